@@ -1,0 +1,59 @@
+package diag
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Diagnostic says what is wrong at a position.
+type Diagnostic struct {
+	Pos     Pos
+	Code    string // stable, such as "ocl/unknown-name"
+	Message string
+	Notes   []Note
+}
+
+// A Note adds detail, or a second position, to a diagnostic.
+type Note struct {
+	Pos     Pos
+	Message string
+}
+
+// New returns a diagnostic with a formatted message.
+func New(pos Pos, code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Pos: pos, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Error returns "file:line:col: message".
+func (d *Diagnostic) Error() string {
+	if at := d.Pos.String(); at != "" {
+		return at + ": " + d.Message
+	}
+	return d.Message
+}
+
+// A List gathers diagnostics, so that one run reports them all.
+type List []*Diagnostic
+
+// Add appends a diagnostic and returns it.
+func (l *List) Add(pos Pos, code, format string, args ...any) *Diagnostic {
+	d := New(pos, code, format, args...)
+	*l = append(*l, d)
+	return d
+}
+
+// Err returns the list as an error, or nil if it is empty.
+func (l List) Err() error {
+	if len(l) == 0 {
+		return nil
+	}
+	return l
+}
+
+func (l List) Error() string {
+	lines := make([]string, len(l))
+	for i, d := range l {
+		lines[i] = d.Error()
+	}
+	return strings.Join(lines, "\n")
+}

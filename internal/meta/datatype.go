@@ -1,0 +1,47 @@
+package meta
+
+import "github.com/modelsmith-dev/modelsmith/internal/diag"
+
+// Kind says what the values of a data type are.
+type Kind uint8
+
+// The kinds up to Enum are held in a Cell. The others are held as text, as files spell them.
+const (
+	Bool Kind = iota
+	Int
+	Real
+	Enum
+	String
+	Char // spelled as its UTF-16 code in decimal
+	BigInt
+	Decimal
+	Date
+	Bytes  // spelled in hexadecimal
+	Opaque // a Java class whose spelling we do not know
+	FeatureMap
+)
+
+// IsText reports whether values of the kind are held as text.
+func (k Kind) IsText() bool { return k > Enum }
+
+// A DataType is the type of an attribute.
+type DataType struct {
+	Name     string
+	Package  *Package
+	Kind     Kind
+	Min, Max int64 // the range of an Int
+	Single   bool  // a Real of 32 bits
+	// Primitive types are never null: while unset they read as false or zero.
+	Primitive bool
+	Literals  []Literal
+	Pos       diag.Pos
+}
+
+// A Literal is a value of an enumeration.
+type Literal struct {
+	Name  string // in OCL
+	Text  string // in files
+	Value int
+}
+
+func (t *DataType) String() string { return t.Name }

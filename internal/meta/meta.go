@@ -1,0 +1,162 @@
+// Package meta is the metamodel that every format reads into.
+//
+// A reader fills in the declared fields and calls Seal, which computes the rest: dense ids,
+// subtype tests and slot offsets. After that nothing changes, so goroutines share it freely.
+package meta
+
+import (
+	"math"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+)
+
+// Unbounded is the upper bound of a feature that has none.
+const Unbounded = math.MaxInt32
+
+// A Metamodel is a closed set of packages.
+type Metamodel struct {
+	Packages  []*Package // nested ones too, those of the user's file first
+	Classes   []*Class   // by ID
+	Features  []*Feature // by ID, hidden inverses last
+	Object    *Class     // EObject, to which every class conforms
+	constants []string
+}
+
+// Origin tells where a package comes from.
+type Origin uint8
+
+// The origins of a package.
+const (
+	Main     Origin = iota // the file that the user named
+	Imported               // a file that it refers to
+	Builtin                // Ecore and the like
+)
+
+// A Package is a namespace of classes and data types.
+type Package struct {
+	Name, URI, Prefix string // URI and Prefix fall back on Name
+	Parent            *Package
+	Origin            Origin
+	File              string // path of the file that declares it
+	Fragment          string // its URI fragment in that file, "" if it is the first root
+	Classes           []*Class
+	DataTypes         []*DataType
+	Pos               diag.Pos
+}
+
+// A Class is a type of objects.
+type Class struct {
+	Name       string
+	Package    *Package
+	Abstract   bool // true for interfaces too
+	Interface  bool
+	MapEntry   bool
+	Supers     []*Class
+	Own        []*Feature
+	Operations []*Operation
+	Pos        diag.Pos
+
+	// Set by Seal.
+	ID        int
+	Features  []*Feature // own and inherited, in EMF's order
+	Slots     []*Feature // Features and hidden inverses, in storage order
+	Ancestors []*Class   // itself, all its supertypes and EObject
+	Concrete  []*Class   // the concrete classes that conform to it, by ID
+	ancestors []uint64
+}
+
+// Is reports whether c is other or one of its subclasses.
+func (c *Class) Is(other *Class) bool {
+	return c.ancestors[other.ID>>6]&(1<<(other.ID&63)) != 0
+}
+
+// Feature returns the own or inherited feature with that name, or nil.
+func (c *Class) Feature(name string) *Feature {
+	for i := len(c.Features) - 1; i >= 0; i-- {
+		if c.Features[i].Name == name {
+			return c.Features[i]
+		}
+	}
+	return nil
+}
+
+func (c *Class) String() string { return c.Name }
+
+// A Feature is an attribute (Data is set) or a reference (Target is set).
+type Feature struct {
+	Name            string
+	Owner           *Class
+	Lower, Upper    int
+	Ordered, Unique bool
+	Derived         bool
+	Transient       bool
+	Unsettable      bool
+	ReadOnly        bool
+	Pos             diag.Pos
+
+	Data           *DataType
+	DefaultLiteral *string
+	IsID           bool
+
+	Target      *Class
+	Containment bool
+	Opposite    *Feature // mutual
+	Keys        []*Feature
+
+	// Set by Seal.
+	ID int
+	// Inverse is the Opposite, or else a hidden feature. It is nil for an attribute, and for a
+	// containment with no opposite, whose inverse is the object's container.
+	Inverse    *Feature
+	Hidden     bool
+	Default    Cell // what a single-valued attribute reads as while unset
+	HasDefault bool
+	slot       int32   // its offset, if that is the same in every class
+	slots      []int32 // otherwise, by class ID
+}
+
+// Many reports whether the feature holds a list.
+func (f *Feature) Many() bool { return f.Upper > 1 }
+
+// IsContainer reports whether the feature is the opposite of a containment.
+func (f *Feature) IsContainer() bool { return f.Opposite != nil && f.Opposite.Containment }
+
+// Written reports whether a file can give the feature a value directly.
+func (f *Feature) Written() bool {
+	return !f.Hidden && !f.Derived && !f.Transient && !f.ReadOnly && !f.IsContainer() &&
+		(f.Data == nil || f.Data.Kind != FeatureMap)
+}
+
+// Persistent reports whether the feature's values survive saving and loading, by themselves or
+// through the opposite end.
+func (f *Feature) Persistent() bool {
+	return f.Written() || !f.Derived && !f.Containment && f.Opposite != nil && f.Opposite.Written()
+}
+
+// Slot returns the feature's offset in objects of the class with that ID, which must have it.
+func (f *Feature) Slot(classID int32) int32 {
+	if f.slots != nil {
+		return f.slots[classID]
+	}
+	return f.slot
+}
+
+func (f *Feature) String() string { return f.Owner.Name + "." + f.Name }
+
+// An Operation is a declared operation of a class.
+type Operation struct {
+	Name       string
+	Owner      *Class
+	Parameters []*Parameter
+	Result     *Parameter // nil if it returns nothing
+	Pos        diag.Pos
+}
+
+// A Parameter is a typed input or result of an operation. One of Target and Data is set.
+type Parameter struct {
+	Name            string
+	Lower, Upper    int
+	Ordered, Unique bool
+	Target          *Class
+	Data            *DataType
+}
