@@ -9,15 +9,76 @@ import (
 type Spec struct {
 	Meta       *meta.Metamodel
 	Invariants []*Invariant
+	// Clauses are all pieces of OCL that are in force, the invariants among them, in source order.
+	Clauses []*Clause
+	// Skipped names the clauses that Options left out, as Class::name.
+	Skipped []string
+
+	names *names
 }
 
 // An Invariant must be true of every instance of its context, subclasses included.
 type Invariant struct {
-	Name    string
+	Name    string // inv1, inv2 and so on within its context, if the author gave none
 	Context *meta.Class
 	Self    *Var
 	Body    *Expr
+	Message *Expr // over Self: the author's account of a violation, or nil
 	Pos     diag.Pos
 }
 
 func (inv *Invariant) String() string { return inv.Context.Name + "::" + inv.Name }
+
+// A ClauseKind says what a piece of OCL is for.
+type ClauseKind uint8
+
+// The kinds of clauses.
+const (
+	InvariantClause ClauseKind = iota // of a Class or a DataType
+	MessageClause                     // of the invariant with the same context and Name
+	DeriveClause                      // of a Feature
+	InitClause                        // of a Feature
+	BodyClause                        // of an Operation
+	PreClause                         // of an Operation
+	PostClause                        // of an Operation
+	DefClause                         // only in files
+)
+
+// String returns the keyword of the kind.
+func (k ClauseKind) String() string {
+	return [...]string{"inv", "message", "derive", "init", "body", "pre", "post", "def"}[k]
+}
+
+// Embedded is one OCL expression that a format found in a metamodel.
+type Embedded struct {
+	Kind      ClauseKind
+	Name      string      // may be empty
+	Class     *meta.Class // may be nil beside a Feature or an Operation
+	DataType  *meta.DataType
+	Feature   *meta.Feature
+	Operation *meta.Operation
+	Source    *diag.Source // the expression; its Outer maps it to the file
+	Classic   bool         // it is written for Eclipse's classic engine
+}
+
+// A Clause is a checked piece of OCL. The positions of Body and Message span their source text.
+type Clause struct {
+	Kind      ClauseKind
+	Name      string
+	Context   *Type
+	Feature   *meta.Feature   // of a derive or an init
+	Operation *meta.Operation // of a body, a pre or a post
+	Func      *Function       // what a def, a derive or a body defines
+	Self      *Var
+	Params    []*Var
+	Result    *Var // of a post
+	Body      *Expr
+	Message   *Expr
+	Pos       diag.Pos
+}
+
+// Options say which OCL to leave out.
+type Options struct {
+	Skip  []string // clauses, as name or Class::name
+	NoOCL bool     // all of it
+}
