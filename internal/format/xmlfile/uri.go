@@ -1,0 +1,50 @@
+package xmlfile
+
+import (
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// Unescape decodes the %XX of a URI. Text that is not escaped properly stands for itself.
+func Unescape(uri string) string {
+	if text, err := url.PathUnescape(uri); err == nil {
+		return text
+	}
+	return uri
+}
+
+// LocalPath returns the file that a URI with no fragment names, when it is written in the file
+// from. It is false for a URI of any scheme but file:.
+func LocalPath(uri, from string) (string, bool) {
+	scheme, rest, found := strings.Cut(uri, ":")
+	switch {
+	case found && scheme == "file":
+		uri = strings.TrimPrefix(rest, "//")
+	case found && len(scheme) > 1 && !strings.Contains(scheme, "/"), strings.HasPrefix(uri, "//"):
+		return "", false
+	}
+	path := filepath.FromSlash(Unescape(uri))
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path), true
+	}
+	return filepath.Join(filepath.Dir(from), path), true
+}
+
+// Absolute returns the one spelling of a path by which files are told apart.
+func Absolute(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// RelativeURI returns the URI by which a file in the folder dir refers to the file at path.
+func RelativeURI(dir, path string) string {
+	path = Absolute(path)
+	relative, err := filepath.Rel(Absolute(dir), path)
+	if err != nil { // on another volume
+		return (&url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path)}).String()
+	}
+	return (&url.URL{Path: filepath.ToSlash(relative)}).String()
+}
