@@ -1,0 +1,81 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - copyloopvar
+    - dupl
+    - durationcheck
+    - errname
+    - errorlint
+    - exptostd
+    - funlen
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - godox
+    - intrange
+    - makezero
+    - mirror
+    - misspell
+    - modernize
+    - nilerr
+    - nilnesserr
+    - nolintlint
+    - predeclared
+    - reassign
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        # Used with defer on files that are only read.
+        - (io.Closer).Close
+        - (io.ReadCloser).Close
+        - (*os.File).Close
+    funlen:
+      lines: 60
+      statements: -1
+    gocognit:
+      min-complexity: 35
+    govet:
+      enable: [nilness, unusedwrite]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: file-length-limit
+          arguments: [{max: 700}]
+    thelper:
+      test: {begin: false}
+      benchmark: {begin: false}
+  exclusions:
+    rules:
+      # A table of cases may be long.
+      - path: _test\.go
+        linters: [funlen]
+      # Types and packages need a comment; a method whose name says it all does not.
+      - linters: [revive]
+        text: "exported (method|const) .* should have comment"
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/modelsmith-dev/modelsmith]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,62 @@
+package output
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File writes one file whole or not at all, making its folder if need be. It replaces a regular
+// file, keeping its permissions, and refuses an input, a symbolic link, a folder or a device.
+func File(path string, data []byte, inputs []string) error {
+	return cannotWrite(path, replaceFile(path, data, statInputs(inputs)))
+}
+
+func replaceFile(path string, data []byte, inputs inputSet) error {
+	old, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case inputs.holds(path, old):
+		return overInput(path)
+	case !old.Mode().IsRegular():
+		return refuse("output/not-a-file", "%s is %s, which is never replaced; name a regular file", path, describe(old))
+	}
+	s, err := newStage(areaBeside(path))
+	if err != nil {
+		return err
+	}
+	defer s.discard()
+	staged := filepath.Join(s.path, "file")
+	if err := writeNew(staged, data); err != nil {
+		return err
+	}
+	if old != nil {
+		if err := os.Chmod(staged, old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	return moveMakingParents(staged, path)
+}
+
+func moveMakingParents(from, to string) error {
+	if parent, _ := filepath.Split(to); parent != "" {
+		if err := os.MkdirAll(parent, 0o777); err != nil {
+			return err
+		}
+	}
+	return os.Rename(from, to)
+}
+
+func describe(entry fs.FileInfo) string {
+	switch {
+	case entry.IsDir():
+		return "a folder"
+	case entry.Mode()&fs.ModeSymlink != 0:
+		return "a symbolic link"
+	default:
+		return "a special file"
+	}
+}
