@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func (b *bench) validity() error {
+	jobs, err := b.grid()
+	if err != nil {
+		return err
+	}
+	metamodels, err := b.metamodels()
+	if err != nil {
+		return err
+	}
+	for _, mm := range metamodels {
+		sets, err := b.inputFiles(stem(mm)+".", ".ocl")
+		if err != nil {
+			return err
+		}
+		for _, ocl := range sets {
+			jobs = append(jobs, job{mm, ocl, 50, cmp.Or(b.setSizes[stem(mm)], b.setSize)})
+		}
+	}
+	b.judgedTable("Validity")
+	for _, j := range jobs {
+		if err := b.judgedRow(j); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) hardProblems() error {
+	text, err := os.ReadFile(b.scopes)
+	if err != nil {
+		return err
+	}
+	b.judgedTable("Hard constraints with exact counts")
+	rows := 0
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Fields(line)
+		if len(fields) < 2 || fields[1] != strconv.Itoa(b.scopeSize) || len(b.problems) > 0 && !slices.Contains(b.problems, fields[0]) {
+			continue
+		}
+		var flags []string
+		for _, count := range fields[2:] {
+			flags = append(flags, "--count", count)
+		}
+		base := filepath.Join(filepath.Dir(b.scopes), fields[0])
+		if err := b.judgedRow(job{base + ".ecore", base + ".ocl", 10, b.scopeSize}, flags...); err != nil {
+			return err
+		}
+		rows++
+	}
+	if rows == 0 {
+		return fmt.Errorf("%s has no such problem of %d objects", b.scopes, b.scopeSize)
+	}
+	return nil
+}
+
+func (b *bench) judgedTable(title string) {
+	b.table(title, "Input", "Models", "Exit status", "Time", "Accepted", "Objects", "Classes", "References", "Distinct")
+}
+
+// judgedRow generates a suite and reports the judge's figures on its valid models.
+func (b *bench) judgedRow(j job, flags ...string) error {
+	dir := b.freshFolder()
+	o, err := b.execute(b.ourCommand(j, 1, dir, flags...), nil)
+	if err != nil {
+		return err
+	}
+	stats := map[string]string{}
+	if o.status == 0 && len(b.judge) > 0 {
+		if stats, err = b.askJudge(j, dir); err != nil {
+			return err
+		}
+	}
+	cells := []string{j.name(), j.shape(), strconv.Itoa(o.status), milliseconds(o.elapsed)}
+	for _, key := range []string{"models", "objects", "classes", "references", "distinct"} {
+		cells = append(cells, cmp.Or(stats[key], unmeasured))
+	}
+	b.row(cells...)
+	return nil
+}
+
+// askJudge reads the judge's line "stats valid: KEY=VALUE...".
+func (b *bench) askJudge(j job, dir string) (map[string]string, error) {
+	command := append(slices.Clone(b.judge), j.metamodel)
+	if j.ocl != "" {
+		command = append(command, "--ocl", j.ocl)
+	}
+	o, err := b.execute(append(command, "--stats", dir), nil)
+	if err != nil {
+		return nil, err
+	}
+	_, rest, found := strings.Cut(o.stdout, "stats valid:")
+	if !found {
+		return nil, fmt.Errorf("the judge gave no figures on %s:\n%s%s", j.name(), o.stdout, o.stderr)
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	stats := map[string]string{}
+	for field := range strings.FieldsSeq(line) {
+		key, value, _ := strings.Cut(field, "=")
+		stats[key] = value
+	}
+	return stats, nil
+}
