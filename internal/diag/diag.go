@@ -1,7 +1,10 @@
 package diag
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -56,4 +59,33 @@ func (l List) Error() string {
 		lines[i] = d.Error()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Sort orders the diagnostics by file and position, and keeps the order of those at one place.
+func (l List) Sort() {
+	key := func(d *Diagnostic) (string, int) {
+		if p := d.Pos.InFile(); p.Source != nil {
+			return p.Source.Name, p.Start
+		}
+		return "", 0
+	}
+	slices.SortStableFunc(l, func(a, b *Diagnostic) int {
+		fileA, offsetA := key(a)
+		fileB, offsetB := key(b)
+		return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(offsetA, offsetB))
+	})
+}
+
+// From returns the diagnostics that an error holds. Any other error becomes one with no position.
+func From(err error) List {
+	if list, ok := errors.AsType[List](err); ok {
+		return list
+	}
+	if d, ok := errors.AsType[*Diagnostic](err); ok {
+		return List{d}
+	}
+	if err == nil {
+		return nil
+	}
+	return List{{Code: "error", Message: err.Error()}}
 }

@@ -29,12 +29,17 @@ type DataType struct {
 	Name     string
 	Package  *Package
 	Kind     Kind
-	Min, Max int64 // the range of an Int
+	Min, Max int64 // the range of an Int, within its facets
 	Single   bool  // a Real of 32 bits
 	// Primitive types are never null: while unset they read as false or zero.
 	Primitive bool
 	Literals  []Literal
-	Pos       diag.Pos
+	// Schema types are spelled as XML Schema spells them (INF, 1 for true), and not as Java does.
+	Schema bool
+	// Facets is nil unless only some values of the kind are allowed. Then Check tells which, and
+	// Examples gives some.
+	Facets *Facets
+	Pos    diag.Pos
 }
 
 // A Literal is a value of an enumeration.

@@ -13,6 +13,9 @@ import (
 // Unbounded is the upper bound of a feature that has none.
 const Unbounded = math.MaxInt32
 
+// EcoreURI is the namespace of Ecore itself.
+const EcoreURI = "http://www.eclipse.org/emf/2002/Ecore"
+
 // A Metamodel is a closed set of packages.
 type Metamodel struct {
 	Packages  []*Package // nested ones too, those of the user's file first
@@ -46,11 +49,15 @@ type Package struct {
 
 // A Class is a type of objects.
 type Class struct {
-	Name       string
-	Package    *Package
-	Abstract   bool // true for interfaces too
-	Interface  bool
-	MapEntry   bool
+	Name      string
+	Package   *Package
+	Abstract  bool // true for interfaces too
+	Interface bool
+	MapEntry  bool
+	// Implicit classes, EObject and the root of an XML document, are Abstract so that nothing
+	// creates them, yet a file may hold an instance.
+	Implicit   bool
+	XMLName    string // its name in plain XML documents, if ExtendedMetaData gives one
 	Supers     []*Class
 	Own        []*Feature
 	Operations []*Operation
@@ -92,7 +99,13 @@ type Feature struct {
 	Transient       bool
 	Unsettable      bool
 	ReadOnly        bool
-	Pos             diag.Pos
+	// Unwritable features cannot be given in XMI: they have no type, or a name that is no XML
+	// name or that an earlier feature of the same class has.
+	Unwritable bool
+	XMLName    string   // its name in plain XML documents, if ExtendedMetaData gives one
+	Group      *Feature // the feature map whose entries hold its values
+	Wildcard   bool     // a feature map that takes tags or attributes of any name
+	Pos        diag.Pos
 
 	Data           *DataType
 	DefaultLiteral *string
@@ -123,8 +136,8 @@ func (f *Feature) IsContainer() bool { return f.Opposite != nil && f.Opposite.Co
 
 // Written reports whether a file can give the feature a value directly.
 func (f *Feature) Written() bool {
-	return !f.Hidden && !f.Derived && !f.Transient && !f.ReadOnly && !f.IsContainer() &&
-		(f.Data == nil || f.Data.Kind != FeatureMap)
+	return !f.Hidden && !f.Derived && !f.Transient && !f.Unwritable && !f.IsContainer() &&
+		(!f.ReadOnly || f.Many()) && (f.Data == nil || f.Data.Kind != FeatureMap)
 }
 
 // Persistent reports whether the feature's values survive saving and loading, by themselves or

@@ -10,8 +10,8 @@ import (
 // object stands for EObject; if it is nil, an abstract one is added.
 func Seal(packages []*Package, object *Class) (*Metamodel, error) {
 	if object == nil {
-		builtin := &Package{Name: "ecore", URI: "http://www.eclipse.org/emf/2002/Ecore", Prefix: "ecore", Origin: Builtin}
-		object = &Class{Name: "EObject", Package: builtin, Abstract: true}
+		builtin := &Package{Name: "ecore", URI: EcoreURI, Prefix: "ecore", Origin: Builtin}
+		object = &Class{Name: "EObject", Package: builtin, Abstract: true, Implicit: true}
 		builtin.Classes = []*Class{object}
 		packages = append(slices.Clip(packages), builtin)
 	}
@@ -27,6 +27,7 @@ func Seal(packages []*Package, object *Class) (*Metamodel, error) {
 		return nil, s.errors
 	}
 	s.placeSlots()
+	s.markShadowed()
 	for _, f := range s.mm.Features {
 		s.setDefault(f)
 	}
@@ -148,6 +149,17 @@ func (s *sealer) placeSlots() {
 	}
 }
 
+// markShadowed follows EMF, where a name in a file means the first feature that has it.
+func (s *sealer) markShadowed() {
+	takenIn := map[string]*Class{}
+	for _, c := range s.mm.Classes {
+		for _, f := range c.Features {
+			f.Unwritable = f.Unwritable || takenIn[f.Name] == c
+			takenIn[f.Name] = c
+		}
+	}
+}
+
 // setDefault follows EMF, where a default literal that does not parse is ignored.
 func (s *sealer) setDefault(f *Feature) {
 	if f.Data == nil || f.Many() {
@@ -157,7 +169,7 @@ func (s *sealer) setDefault(f *Feature) {
 	f.HasDefault = f.Data.Primitive || len(f.Data.Literals) > 0
 	if f.DefaultLiteral != nil {
 		if cell, err := f.Data.Parse(*f.DefaultLiteral); err == nil {
-			f.Default, f.HasDefault, text = cell, true, *f.DefaultLiteral
+			f.Default, f.HasDefault, text = cell, true, f.Data.Canonical(*f.DefaultLiteral)
 		}
 	}
 	if f.HasDefault && f.Data.Kind.IsText() {

@@ -48,3 +48,9 @@ func RelativeURI(dir, path string) string {
 	}
 	return (&url.URL{Path: filepath.ToSlash(relative)}).String()
 }
+
+// IsTypeHint reports whether a word of a reference's value is no target, but names the class of the
+// next one, as in "ecore:EClass other.ecore#//A".
+func IsTypeHint(word string) bool {
+	return word[0] != '/' && strings.Contains(word, ":") && !strings.Contains(word, "#")
+}

@@ -1,0 +1,86 @@
+package ecore
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// The sources of annotations that hold OCL.
+const (
+	classicSource = meta.EcoreURI + "/OCL"
+	pivotSource   = classicSource + "/Pivot"
+	dresdenSource = "http://www.eclipse.org/OCL/1.0.0"
+	exampleSource = "http://www.eclipse.org/ocl/examples/OCL"
+)
+
+// expressions yields the OCL in an element's annotations, each piece named by its key.
+func expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
+	return func(yield func(core.Embedded) bool) {
+		for annotation := range e.Named("eAnnotations") {
+			source := annotation.Get("source")
+			if !strings.HasPrefix(source, classicSource) && !strings.HasPrefix(source, dresdenSource) && source != exampleSource {
+				continue
+			}
+			for detail := range annotation.Named("details") {
+				text := detail.Embedded("value")
+				if child := detail.Child("value"); child != nil {
+					text = child.Content()
+				}
+				if text != nil && !yield(core.Embedded{Name: detail.Get("key"), Source: text, Classic: !strings.HasPrefix(source, pivotSource)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *reader) classifierOCL(e *xmlfile.Element, c *meta.Class, t *meta.DataType) {
+	for piece := range expressions(e) {
+		piece.Class, piece.DataType = c, t
+		if name, ok := strings.CutSuffix(piece.Name, "$message"); ok {
+			piece.Kind, piece.Name = core.MessageClause, name
+		}
+		r.ocl = append(r.ocl, piece)
+	}
+}
+
+func (r *reader) featureOCL(e *xmlfile.Element, f *meta.Feature) {
+	for piece := range expressions(e) {
+		switch piece.Name {
+		case "derivation", "derive", "get", "body":
+			piece.Kind = core.DeriveClause
+		case "initial", "init":
+			piece.Kind = core.InitClause
+		default:
+			r.unknownKey(piece, "derivation or initial")
+		}
+		piece.Name, piece.Class, piece.Feature = "", f.Owner, f
+		r.ocl = append(r.ocl, piece)
+	}
+}
+
+func (r *reader) operationOCL(e *xmlfile.Element, op *meta.Operation) {
+	for piece := range expressions(e) {
+		key := piece.Name
+		switch {
+		case strings.HasPrefix(key, "body"):
+			piece.Kind, piece.Name = core.BodyClause, ""
+		case strings.HasPrefix(key, "pre"):
+			piece.Kind, piece.Name = core.PreClause, strings.TrimPrefix(key[len("pre"):], "_")
+		case strings.HasPrefix(key, "post"):
+			piece.Kind, piece.Name = core.PostClause, strings.TrimPrefix(key[len("post"):], "_")
+		default:
+			r.unknownKey(piece, "body, pre or post")
+		}
+		piece.Class, piece.Operation = op.Owner, op
+		r.ocl = append(r.ocl, piece)
+	}
+}
+
+func (r *reader) unknownKey(piece core.Embedded, expected string) {
+	r.errors.Add(piece.Source.At(0, 0), "ecore/ocl-key", "OCL has the key %q here; expected %s", piece.Name, expected)
+}
