@@ -1,0 +1,232 @@
+package xmi
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+)
+
+// A reference is the value of a feature as it is written, waiting for its targets to be read.
+type reference struct {
+	from    model.Object
+	before  int32 // how many children were in the list already, for a containment
+	feature *meta.Feature
+	value   string
+	at      int // the offset of its tag
+}
+
+func (r *reader) refer(o model.Object, f *meta.Feature, value string, tag diag.Pos) {
+	r.pending = append(r.pending, reference{o, int32(r.Model.Len(o, f)), f, value, tag.Start})
+}
+
+// uris yields the targets as they are written.
+func (ref *reference) uris() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for uri := range strings.FieldsSeq(ref.value) {
+			if !xmlfile.IsTypeHint(uri) && !yield(uri) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) documentOf(o model.Object) *Document {
+	return r.Layout.Documents[r.Layout.Document(o)]
+}
+
+// pos returns where one target of a reference is written, or else the reference's tag.
+func (r *reader) pos(ref *reference, uri string) diag.Pos {
+	src := r.documentOf(ref.from).Source
+	tag, _, _ := strings.Cut(src.Text[ref.at+1:], "<")
+	from := max(0, strings.Index(tag, ref.value))
+	if i := strings.Index(tag[from:], uri); i >= 0 {
+		start := ref.at + 1 + from + i
+		return src.At(start, start+len(uri))
+	}
+	return src.At(ref.at, ref.at)
+}
+
+// openDocuments reads every document that is referred to, and those that they refer to.
+func (r *reader) openDocuments() error {
+	for i := 0; i < len(r.pending); i++ {
+		ref := r.pending[i]
+		if !strings.Contains(ref.value, "#") {
+			continue
+		}
+		for uri := range ref.uris() {
+			if document, _, found := strings.Cut(uri, "#"); found && document != "" {
+				if err := r.openDocument(document, r.documentOf(ref.from).Source.Name); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *reader) openDocument(uri, from string) error {
+	key := [2]string{from, uri}
+	if _, known := r.documents[key]; known {
+		return nil
+	}
+	src, err := r.open(uri, from)
+	if r.documents[key] = nil; src == nil {
+		return err
+	}
+	d, err := r.readDocument(src)
+	if _, isPath := xmlfile.LocalPath(uri, from); !isPath && d.URI == "" {
+		d.URI = uri
+	}
+	r.documents[key] = d
+	return err
+}
+
+// link makes the links in three rounds. Containments come first, since paths lead through them.
+// Of two opposites one end leads, and the other then only adds what is missing and orders its list.
+func (r *reader) link() {
+	r.linkContainments()
+	var followers []*reference
+	for i := range r.pending {
+		switch ref := &r.pending[i]; {
+		case ref.feature.Containment:
+		case leads(ref.feature):
+			for _, target := range r.targets(ref) {
+				r.add(ref.from, ref.feature, target.Cell())
+			}
+		default:
+			followers = append(followers, ref)
+		}
+	}
+	slices.SortStableFunc(followers, func(a, b *reference) int {
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.feature.ID, b.feature.ID))
+	})
+	var order []meta.Cell
+	for i, ref := range followers {
+		for uri, target := range r.targets(ref) {
+			r.follow(ref, uri, target)
+			order = append(order, target.Cell())
+		}
+		if i+1 == len(followers) || followers[i+1].from != ref.from || followers[i+1].feature != ref.feature {
+			r.Model.Arrange(ref.from, ref.feature, order)
+			order = order[:0]
+		}
+	}
+}
+
+func leads(f *meta.Feature) bool {
+	switch {
+	case f.Opposite == nil:
+		return true
+	case f.IsContainer():
+		return false
+	case f.Many() != f.Opposite.Many():
+		return f.Many()
+	}
+	return f.ID < f.Opposite.ID
+}
+
+func (r *reader) follow(ref *reference, uri string, target model.Object) {
+	m, o, f := r.Model, ref.from, ref.feature
+	switch {
+	case m.Linked(o, f, target):
+	case f.IsContainer():
+		if r.canContain(ref, uri, target, o) {
+			m.Add(o, f, target.Cell())
+		}
+	case !f.Many() && f.Opposite.Many() && f.Opposite.Written() && r.documentOf(o) == r.documentOf(target):
+		r.fault("xmi/opposite", func() (diag.Pos, string) {
+			return r.pos(ref, uri), fmt.Sprintf("%s refers to an object whose %s does not refer back; EMF would drop this link", f, f.Opposite.Name)
+		})
+		m.Add(o, f, target.Cell())
+	default:
+		m.Add(o, f, target.Cell())
+	}
+}
+
+func (r *reader) linkContainments() {
+	inserted := map[model.Place]int{}
+	for i := range r.pending {
+		ref := &r.pending[i]
+		if !ref.feature.Containment {
+			continue
+		}
+		list := model.FeaturePlace(ref.from, ref.feature)
+		for uri, child := range r.targets(ref) {
+			if r.canContain(ref, uri, ref.from, child) {
+				r.add(ref.from, ref.feature, child.Cell())
+				r.Model.Move(ref.from, ref.feature, r.Model.Len(ref.from, ref.feature)-1, int(ref.before)+inserted[list])
+				inserted[list]++
+			}
+		}
+	}
+}
+
+// canContain is about a containment, or its opposite, that is written as a reference.
+func (r *reader) canContain(ref *reference, uri string, container, child model.Object) bool {
+	problem := "it would contain itself"
+	if r.Model.Container(child) != model.None {
+		problem = "an object would have two containers"
+	} else if !r.Model.Within(container, child) {
+		return true
+	}
+	r.fault("xmi/containment", func() (diag.Pos, string) {
+		return r.pos(ref, uri), fmt.Sprintf("%s cannot refer to %s: %s", ref.feature, uri, problem)
+	})
+	return false
+}
+
+// targets yields the objects that a reference names and may hold, and reports the rest.
+func (r *reader) targets(ref *reference) iter.Seq2[string, model.Object] {
+	return func(yield func(string, model.Object) bool) {
+		for uri := range ref.uris() {
+			target := r.resolve(ref, uri)
+			if target == model.None {
+				continue
+			}
+			if c := r.Model.Class(target); !c.Is(ref.feature.Target) {
+				r.wrongType(ref.feature, c, func() diag.Pos { return r.pos(ref, uri) })
+			} else if !yield(uri, target) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) wrongType(f *meta.Feature, c *meta.Class, pos func() diag.Pos) {
+	r.fault("xmi/wrong-type", func() (diag.Pos, string) {
+		return pos(), fmt.Sprintf("%s holds objects of %s, not of %s", f, f.Target, c)
+	})
+}
+
+func (r *reader) resolve(ref *reference, uri string) model.Object {
+	home := r.documentOf(ref.from)
+	d := home
+	document, fragment, found := strings.Cut(uri, "#")
+	if !found {
+		fragment = uri
+	} else if document != "" {
+		d = r.documents[[2]string{home.Source.Name, document}]
+	}
+	if d == nil {
+		r.fault("xmi/unresolved", func() (diag.Pos, string) {
+			return r.pos(ref, uri), fmt.Sprintf("%s refers into %s, which cannot be found", ref.feature, document)
+		})
+		return model.None
+	}
+	target := r.find(d, fragment)
+	if target == model.None {
+		r.fault("xmi/unresolved", func() (diag.Pos, string) {
+			return r.pos(ref, uri), fmt.Sprintf("%s refers to %s, but there is no such object", ref.feature, uri)
+		})
+	} else if d != home {
+		r.Layout.fragments[target] = fragment
+	}
+	return target
+}

@@ -1,0 +1,139 @@
+// Package load turns files into one Spec, and into models of it.
+package load
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+)
+
+// Options say what belongs to a metamodel.
+type Options struct {
+	OCL   []string // Complete OCL files
+	Path  []string // folders under which other metamodels are sought
+	Skip  []string // constraints to leave out, as name or Class::name
+	NoOCL bool     // leave out all OCL
+}
+
+// A Project is a Spec with the files that it came from, against which models are read.
+type Project struct {
+	Spec  *core.Spec
+	Files []string // every file that was read for the Spec
+
+	metamodel string
+	opts      Options
+	ocl       []*syntax.File
+	imports   []ecore.Import
+	models    modelState
+}
+
+// Spec loads a metamodel with its OCL.
+func Spec(metamodel string, opts Options) (*core.Spec, error) {
+	p, err := Open(metamodel, opts)
+	if err != nil {
+		return nil, err
+	}
+	return p.Spec, nil
+}
+
+// Open loads a metamodel with its OCL.
+func Open(metamodel string, opts Options) (*Project, error) {
+	p := &Project{metamodel: metamodel, opts: opts}
+	p.models.finder = ecore.NewFinder(metamodel, opts.Path)
+	for _, folder := range opts.Path {
+		if _, err := os.ReadDir(folder); err != nil {
+			return nil, xmlfile.FileError(folder, err)
+		}
+	}
+	var errs diag.List
+	if opts.NoOCL {
+		p.Files = slices.Clone(opts.OCL) // not read, yet inputs all the same
+	} else {
+		for _, path := range opts.OCL {
+			errs = append(errs, p.readOCL(path)...)
+		}
+	}
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	spec, files, err := p.compile(nil)
+	if err != nil {
+		return nil, err
+	}
+	p.Spec, p.Files = spec, append(files, p.Files...)
+	return p, nil
+}
+
+// compile reads the metamodel, with some further ones, and checks all OCL against it.
+func (p *Project) compile(also []ecore.Import) (*core.Spec, []string, error) {
+	read, err := readMetamodel(p.metamodel, ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also)})
+	if err != nil {
+		return nil, nil, err
+	}
+	spec, err := core.Compile(read.Meta, read.OCL, p.ocl, core.Options{Skip: p.opts.Skip, NoOCL: p.opts.NoOCL})
+	return spec, read.Files, err
+}
+
+// readMetamodel picks the format by the file's extension.
+func readMetamodel(path string, opts ecore.Options) (*ecore.Result, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".ocl":
+		return nil, diag.New(diag.Pos{}, "load/not-a-metamodel", "%s is OCL; name the metamodel first, then its OCL files", path)
+	default:
+		return ecore.Read(path, opts)
+	}
+}
+
+// IsOCL reports whether a path names a Complete OCL file.
+func IsOCL(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ocl") }
+
+// readOCL parses a file, after the OCL files that it imports, unless it has been read already.
+func (p *Project) readOCL(path string) diag.List {
+	if slices.ContainsFunc(p.Files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
+		return nil
+	}
+	p.Files = append(p.Files, path)
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return diag.List{xmlfile.FileError(path, err)}
+	}
+	file, err := syntax.ParseFile(&diag.Source{Name: path, Text: string(data)})
+	if err != nil {
+		return diag.From(err)
+	}
+	var errs diag.List
+	for _, im := range file.Imports {
+		errs = append(errs, p.importInto(path, im)...)
+	}
+	p.ocl = append(p.ocl, file)
+	return errs
+}
+
+// importInto follows an import. One of a metamodel that is nowhere is no error by itself: it mostly
+// means the one that the user named, under an older path, and any name that needs it is reported.
+func (p *Project) importInto(from string, im syntax.Import) diag.List {
+	uri, _, _ := strings.Cut(im.URI, "#")
+	wanted := ecore.Import{URI: uri, From: from, Pos: im.Pos, Optional: true}
+	if !IsOCL(uri) {
+		p.imports = append(p.imports, wanted)
+		return nil
+	}
+	path := p.models.finder.Find(wanted)
+	if path == "" {
+		return diag.List{diag.New(im.Pos, "load/not-found", "cannot find %s", uri)}
+	}
+	return p.readOCL(path)
+}

@@ -1,0 +1,202 @@
+package load
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// A Model is a model that was read from files.
+type Model struct {
+	xmi.Result
+	// Spec is that of the project, unless the model also uses other metamodels. Then it is a wider
+	// one, whose classes and features are its own.
+	Spec *core.Spec
+}
+
+// Err returns the model's faults as an error, or nil if it holds all that its files say.
+func (m *Model) Err() error { return m.Faults.Err() }
+
+// modelState is what reading models learns, and shares among goroutines.
+type modelState struct {
+	mutex  sync.Mutex
+	finder *ecore.Finder
+	wider  map[string]*core.Spec // by the metamodels that were added
+}
+
+// ModelFiles returns the files that paths name, in order: a file itself, and of a folder all that
+// lies under it but for hidden files, metamodels and OCL. A folder with no model is an error.
+func (p *Project) ModelFiles(paths []string) ([]string, error) {
+	var files []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, xmlfile.FileError(path, err)
+		}
+		if !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		found, err := p.modelsUnder(path)
+		if err != nil {
+			return nil, xmlfile.FileError(path, err)
+		}
+		if len(found) == 0 {
+			return nil, diag.New(diag.Pos{}, "load/no-models", "the folder %s holds no model", path)
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+func (p *Project) modelsUnder(folder string) (files []string, err error) {
+	ecoreIsModel := p.Spec.Meta.Packages[0].URI == meta.EcoreURI
+	err = fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
+		if err != nil || relative == "." {
+			return err
+		}
+		path, extension := filepath.Join(folder, relative), strings.ToLower(filepath.Ext(relative))
+		switch hidden := strings.HasPrefix(entry.Name(), "."); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case hidden, entry.IsDir(), IsOCL(path), extension == ".ecore" && !ecoreIsModel:
+		case extension == ".xmi" || extension == ".model" || xmlfile.IsXMLFile(path) && !xmlfile.SameFile(path, p.metamodel):
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// Model reads a model, with the documents that it refers to. The error is for a file that cannot be
+// read, is no XML, or is of another metamodel; see Model.Err for the rest. It is safe to call from
+// several goroutines.
+func (p *Project) Model(path string) (*Model, error) {
+	src, err := xmlfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	documents := documents{project: p, read: []*diag.Source{src}}
+	var also []ecore.Import
+	for spec := p.Spec; ; {
+		result, err := xmi.Read(spec.Meta, src, documents.open)
+		unknown, needsMore := errors.AsType[*xmi.UnknownPackage](err)
+		if err == nil {
+			m := &Model{Result: *result, Spec: spec}
+			if err := p.checkBelongs(m); err != nil {
+				return nil, err
+			}
+			return m, nil
+		} else if !needsMore {
+			return nil, err
+		}
+		if slices.ContainsFunc(also, func(im ecore.Import) bool { return im.URI == unknown.URI }) {
+			return nil, p.unknownNamespace(unknown)
+		}
+		also = append(also, ecore.Import{URI: unknown.URI, Location: unknown.Location, From: unknown.Pos.Source.Name, Optional: true})
+		if spec, err = p.widen(also); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (p *Project) unknownNamespace(unknown *xmi.UnknownPackage) error {
+	d := diag.New(unknown.Pos, "load/other-metamodel", "this model uses the metamodel %s, but %s declares %s",
+		unknown.URI, p.metamodel, p.Spec.Meta.Packages[0].URI)
+	d.Notes = []diag.Note{{Message: "if the model needs both, name the other's folder with --path"}}
+	return d
+}
+
+// widen returns the Spec that has some further metamodels.
+func (p *Project) widen(also []ecore.Import) (*core.Spec, error) {
+	p.models.mutex.Lock()
+	defer p.models.mutex.Unlock()
+	var key strings.Builder
+	for _, im := range also {
+		location, _ := xmlfile.LocalPath(im.Location, im.From)
+		key.WriteString(im.URI + " " + location + "\n")
+	}
+	if spec := p.models.wider[key.String()]; spec != nil {
+		return spec, nil
+	}
+	spec, _, err := p.compile(also)
+	if p.models.wider == nil {
+		p.models.wider = map[string]*core.Spec{}
+	}
+	p.models.wider[key.String()] = spec
+	return spec, err
+}
+
+// checkBelongs refuses a model whose file has objects, none of them of the project's metamodel.
+func (p *Project) checkBelongs(m *Model) error {
+	known := map[string]bool{}
+	for _, pkg := range p.Spec.Meta.Packages {
+		known[pkg.URI] = known[pkg.URI] || pkg.Origin != meta.Builtin
+	}
+	for o := range m.Model.Objects() {
+		if m.Layout.Document(o) > 0 {
+			break
+		}
+		if slices.ContainsFunc(m.Model.Class(o).Ancestors, func(c *meta.Class) bool { return known[c.Package.URI] && !c.Implicit }) {
+			return nil
+		}
+	}
+	roots := m.Layout.Documents[0].Roots
+	if len(roots) == 0 || known[m.Model.Class(roots[0]).Package.URI] {
+		return nil
+	}
+	return diag.New(m.Layout.Pos(roots[0]), "load/other-metamodel", "this is a model of %s, but %s declares %s",
+		m.Model.Class(roots[0]).Package.URI, p.metamodel, p.Spec.Meta.Packages[0].URI)
+}
+
+// documents opens the files of one model, each once.
+type documents struct {
+	project *Project
+	read    []*diag.Source
+}
+
+func (d *documents) open(uri, from string) (*diag.Source, error) {
+	src := ecore.Builtin(uri)
+	path := ""
+	if src == nil {
+		if path = d.project.findDocument(uri, from); path == "" {
+			return nil, nil
+		}
+	}
+	for _, known := range d.read {
+		if src != nil && known.Name == src.Name || xmlfile.SameFile(known.Name, path) {
+			return known, nil
+		}
+	}
+	if src == nil {
+		var err error
+		if src, err = xmlfile.Open(path); err != nil {
+			return nil, err
+		}
+	}
+	d.read = append(d.read, src)
+	return src, nil
+}
+
+// findDocument takes a relative path at its word: a model elsewhere with the same name is another model.
+func (p *Project) findDocument(uri, from string) string {
+	if path, isPath := xmlfile.LocalPath(uri, from); isPath && xmlfile.IsFile(path) {
+		return path
+	} else if isPath && filepath.Ext(path) != "" && filepath.Ext(path) != ".ecore" {
+		return ""
+	}
+	p.models.mutex.Lock()
+	defer p.models.mutex.Unlock()
+	return p.models.finder.Find(ecore.Import{URI: uri, From: from})
+}
