@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
+	"github.com/modelsmith-dev/modelsmith/internal/format/uml"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
@@ -29,6 +30,8 @@ type Options struct {
 type Project struct {
 	Spec  *core.Spec
 	Files []string // every file that was read for the Spec
+	// Metamodel is the metamodel as its format read it.
+	Metamodel *ecore.Result
 
 	metamodel string
 	opts      Options
@@ -66,22 +69,22 @@ func Open(metamodel string, opts Options) (*Project, error) {
 	if len(errs) > 0 {
 		return nil, errs
 	}
-	spec, files, err := p.compile(nil)
+	spec, read, err := p.compile(nil)
 	if err != nil {
 		return nil, err
 	}
-	p.Spec, p.Files = spec, append(files, p.Files...)
+	p.Spec, p.Metamodel, p.Files = spec, read, append(read.Files, p.Files...)
 	return p, nil
 }
 
 // compile reads the metamodel, with some further ones, and checks all OCL against it.
-func (p *Project) compile(also []ecore.Import) (*core.Spec, []string, error) {
+func (p *Project) compile(also []ecore.Import) (*core.Spec, *ecore.Result, error) {
 	read, err := readMetamodel(p.metamodel, ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also)})
 	if err != nil {
 		return nil, nil, err
 	}
 	spec, err := core.Compile(read.Meta, read.OCL, p.ocl, core.Options{Skip: p.opts.Skip, NoOCL: p.opts.NoOCL})
-	return spec, read.Files, err
+	return spec, read, err
 }
 
 // readMetamodel picks the format by the file's extension.
@@ -89,6 +92,8 @@ func readMetamodel(path string, opts ecore.Options) (*ecore.Result, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ocl":
 		return nil, diag.New(diag.Pos{}, "load/not-a-metamodel", "%s is OCL; name the metamodel first, then its OCL files", path)
+	case ".uml":
+		return uml.Read(path, opts)
 	default:
 		return ecore.Read(path, opts)
 	}

@@ -247,5 +247,5 @@ func writeFeature(out *strings.Builder, line string) {
 		return
 	}
 	fmt.Fprintf(out, " derived='true'><eAnnotations source='%s'><details key='derivation' value=%q/></eAnnotations></eStructuralFeatures>\n",
-		pivotSource, strings.ReplaceAll(derivation, "<", "&lt;"))
+		PivotSource, strings.ReplaceAll(derivation, "<", "&lt;"))
 }

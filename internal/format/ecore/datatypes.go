@@ -54,7 +54,9 @@ func javaType(class string) meta.DataType {
 }
 
 // namedType returns the meaning of a data type that has no Java class, as in ATL's metamodels.
-func namedType(name string) meta.DataType {
+func namedType(name string) meta.DataType { return javaType(namedClass(name)) }
+
+func namedClass(name string) string {
 	class := "String"
 	switch strings.ToLower(name) {
 	case "boolean", "bool":
@@ -70,7 +72,7 @@ func namedType(name string) meta.DataType {
 	case "float":
 		class = "Float"
 	}
-	return javaType(class)
+	return class
 }
 
 // ecoreDataTypes pairs each of Ecore's own data types with its Java class.

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Path []string // folders to search, with all below them, after that of the metamodel
 	Also []Import // metamodels to read even if no file refers to them
+	// Source, if set, stands for the metamodel's file, which another format has translated.
+	Source *diag.Source
 }
 
 // An Import names a metamodel.
@@ -35,6 +37,10 @@ type Result struct {
 	Meta  *meta.Metamodel
 	OCL   []core.Embedded
 	Files []string // all that were read
+	// Warnings name what a translation has left out.
+	Warnings diag.List
+
+	reader *reader
 }
 
 type reader struct {
@@ -80,7 +86,7 @@ func Read(path string, opts Options) (*Result, error) {
 		underived: map[*meta.DataType]*xmlfile.Element{}, deriving: map[*meta.DataType]bool{},
 		featureMaps: map[*meta.Feature]bool{},
 	}
-	if r.open(path, meta.Main) == nil {
+	if r.openMain(path, opts.Source) == nil {
 		return nil, r.errors
 	}
 	for _, also := range opts.Also {
@@ -96,7 +102,7 @@ func Read(path string, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Meta: mm, OCL: r.ocl}
+	result := &Result{Meta: mm, OCL: r.ocl, reader: r}
 	for _, f := range r.files {
 		if f.origin != meta.Builtin {
 			result.Files = append(result.Files, f.name)

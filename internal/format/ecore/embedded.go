@@ -11,18 +11,18 @@ import (
 
 // The sources of annotations that hold OCL.
 const (
-	classicSource = meta.EcoreURI + "/OCL"
-	pivotSource   = classicSource + "/Pivot"
+	ClassicSource = meta.EcoreURI + "/OCL"
+	PivotSource   = ClassicSource + "/Pivot"
 	dresdenSource = "http://www.eclipse.org/OCL/1.0.0"
 	exampleSource = "http://www.eclipse.org/ocl/examples/OCL"
 )
 
-// expressions yields the OCL in an element's annotations, each piece named by its key.
-func expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
+// Expressions yields the OCL in an element's annotations, each piece named by its key.
+func Expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
 	return func(yield func(core.Embedded) bool) {
 		for annotation := range e.Named("eAnnotations") {
 			source := annotation.Get("source")
-			if !strings.HasPrefix(source, classicSource) && !strings.HasPrefix(source, dresdenSource) && source != exampleSource {
+			if !strings.HasPrefix(source, ClassicSource) && !strings.HasPrefix(source, dresdenSource) && !strings.EqualFold(source, exampleSource) {
 				continue
 			}
 			for detail := range annotation.Named("details") {
@@ -30,7 +30,7 @@ func expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
 				if child := detail.Child("value"); child != nil {
 					text = child.Content()
 				}
-				if text != nil && !yield(core.Embedded{Name: detail.Get("key"), Source: text, Classic: !strings.HasPrefix(source, pivotSource)}) {
+				if text != nil && !yield(core.Embedded{Name: detail.Get("key"), Source: text, Classic: !strings.HasPrefix(source, PivotSource)}) {
 					return
 				}
 			}
@@ -39,7 +39,7 @@ func expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
 }
 
 func (r *reader) classifierOCL(e *xmlfile.Element, c *meta.Class, t *meta.DataType) {
-	for piece := range expressions(e) {
+	for piece := range Expressions(e) {
 		piece.Class, piece.DataType = c, t
 		if name, ok := strings.CutSuffix(piece.Name, "$message"); ok {
 			piece.Kind, piece.Name = core.MessageClause, name
@@ -49,7 +49,7 @@ func (r *reader) classifierOCL(e *xmlfile.Element, c *meta.Class, t *meta.DataTy
 }
 
 func (r *reader) featureOCL(e *xmlfile.Element, f *meta.Feature) {
-	for piece := range expressions(e) {
+	for piece := range Expressions(e) {
 		switch piece.Name {
 		case "derivation", "derive", "get", "body":
 			piece.Kind = core.DeriveClause
@@ -64,7 +64,7 @@ func (r *reader) featureOCL(e *xmlfile.Element, f *meta.Feature) {
 }
 
 func (r *reader) operationOCL(e *xmlfile.Element, op *meta.Operation) {
-	for piece := range expressions(e) {
+	for piece := range Expressions(e) {
 		key := piece.Name
 		switch {
 		case strings.HasPrefix(key, "body"):

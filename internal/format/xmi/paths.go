@@ -75,7 +75,7 @@ func appendIndex(dst []byte, i int32) []byte {
 func (w *Writer) appendFragment(dst []byte, o model.Object) []byte {
 	if l := w.opts.Layout; l != nil {
 		if id, ok := l.ids[o]; ok && xmlfile.IsName("_"+id) {
-			return appendEscaped(dst, id)
+			return xmlfile.AppendEscaped(dst, id)
 		}
 	}
 	return append(dst, w.path(o)...)
@@ -101,9 +101,9 @@ func (w *Writer) appendURI(dst []byte, o model.Object) []byte {
 			w.uris[index] = xmlfile.RelativeURI(dir, l.Documents[index].Source.Name)
 		}
 	}
-	dst = append(appendEscaped(dst, w.uris[index]), '#')
+	dst = append(xmlfile.AppendEscaped(dst, w.uris[index]), '#')
 	if fragment, ok := l.fragments[o]; ok {
-		return appendEscaped(dst, fragment)
+		return xmlfile.AppendEscaped(dst, fragment)
 	}
 	return w.appendFragment(dst, o)
 }

@@ -123,40 +123,4 @@ func (w *Writer) field(f *meta.Feature) *field {
 	return w.fields[f.ID]
 }
 
-func escape(text string) string { return string(appendEscaped(nil, text)) }
-
-// appendEscaped escapes text for an attribute or an element. Control characters that XML cannot
-// hold become U+FFFD.
-func appendEscaped(dst []byte, text string) []byte {
-	const special = 1<<' ' - 1 | 1<<'&' | 1<<'<' | 1<<'>' | 1<<'"'
-	done := 0
-	for i := range len(text) {
-		c := text[i]
-		if c >= 64 || uint64(special)>>c&1 == 0 {
-			continue
-		}
-		dst = append(append(dst, text[done:i]...), replacement(c)...)
-		done = i + 1
-	}
-	return append(dst, text[done:]...)
-}
-
-func replacement(c byte) string {
-	switch c {
-	case '&':
-		return "&amp;"
-	case '<':
-		return "&lt;"
-	case '>':
-		return "&gt;"
-	case '"':
-		return "&quot;"
-	case '\n':
-		return "&#xA;"
-	case '\r':
-		return "&#xD;"
-	case '\t':
-		return "&#x9;"
-	}
-	return "\uFFFD"
-}
+func escape(text string) string { return string(xmlfile.AppendEscaped(nil, text)) }

@@ -146,7 +146,7 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 	m, layout := w.model, w.opts.Layout
 	if layout != nil {
 		if id, ok := layout.ids[o]; ok {
-			dst = append(appendEscaped(append(dst, ` xmi:id="`...), id), '"')
+			dst = append(xmlfile.AppendEscaped(append(dst, ` xmi:id="`...), id), '"')
 		}
 	}
 	for _, f := range t.attributes {
@@ -179,9 +179,9 @@ func (w *Writer) leaves(targets []meta.Cell) bool {
 func (w *Writer) appendValue(dst []byte, t *meta.DataType, value meta.Cell) []byte {
 	switch {
 	case t.Kind.IsText():
-		return appendEscaped(dst, w.model.Text(value))
+		return xmlfile.AppendEscaped(dst, w.model.Text(value))
 	case t.Kind == meta.Enum:
-		return appendEscaped(dst, t.Literals[value].Text)
+		return xmlfile.AppendEscaped(dst, t.Literals[value].Text)
 	}
 	return t.Append(dst, value)
 }
@@ -203,7 +203,7 @@ func (w *Writer) appendBodies(dst []byte, base int) []byte {
 		if f.Data != nil && f.Data.Kind == meta.FeatureMap {
 			entry := w.model.Text(value)
 			if text, ok := strings.CutPrefix(entry, textEntry); ok {
-				dst = appendEscaped(dst, text)
+				dst = xmlfile.AppendEscaped(dst, text)
 				continue
 			}
 			f, value = w.take(top.object, entry)

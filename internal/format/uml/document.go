@@ -1,0 +1,166 @@
+package uml
+
+import (
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+)
+
+type document struct {
+	path string
+	ids  map[string]*element
+}
+
+func isUML(space string) bool {
+	return strings.HasPrefix(space, "http://www.eclipse.org/uml2/") && strings.HasSuffix(space, "/UML") ||
+		strings.Contains(space, "omg.org/spec/UML/")
+}
+
+// kindOf returns the metaclass of an element that states one.
+func kindOf(e *element) string { return e.Type().Local }
+
+func isPackage(e *element) bool {
+	return kindOf(e) == "Model" || kindOf(e) == "Package" || kindOf(e) == "Profile"
+}
+
+func flag(e *element, name string) bool { return e.Get(name) == "true" }
+
+// open reads a file on first use and declares what it holds. It returns nil after an error.
+func (t *translator) open(path string) *document {
+	key := xmlfile.Absolute(path)
+	if d, known := t.documents[key]; known {
+		return d
+	}
+	t.documents[key] = nil
+	src, err := xmlfile.Open(path)
+	var top *element
+	if err == nil {
+		top, err = xmlfile.Parse(src)
+	}
+	if err != nil {
+		t.errors = append(t.errors, diag.From(err)...)
+		return nil
+	}
+	d := &document{path: path, ids: map[string]*element{}}
+	t.documents[key], t.bySource[src], t.files = d, d, append(t.files, path)
+	d.index(top)
+	roots := []*element{top}
+	if xmlfile.IsXMI(top.Name.Space) {
+		roots = top.Children
+	}
+	var models []*element
+	for _, root := range roots {
+		if isUML(root.Name.Space) && isPackage(root) {
+			models = append(models, root)
+		}
+		t.applyStereotype(d, root)
+	}
+	if len(models) == 0 {
+		t.errors.Add(top.Pos, "uml/not-a-model", "this is no UML 2 model: <%s> is not a Model or a Package, and holds none", top.Name.Local)
+		return nil
+	}
+	for _, model := range models {
+		t.declare(model)
+	}
+	return d
+}
+
+func (d *document) index(e *element) {
+	if id := e.GetNS(xmlfile.XMI, "id"); id != "" && d.ids[id] == nil {
+		d.ids[id] = e
+	}
+	for _, child := range e.Children {
+		d.index(child)
+	}
+}
+
+func (t *translator) applyStereotype(d *document, application *element) {
+	for _, a := range application.Attrs {
+		if base := d.ids[a.Value]; base != nil && strings.HasPrefix(a.Name.Local, "base_") {
+			t.stereotypes[base] = append(t.stereotypes[base], application)
+		}
+	}
+}
+
+// tagged returns a value that some stereotype of an element has, or "".
+func (t *translator) tagged(e *element, tag string) string {
+	for _, application := range t.stereotypes[e] {
+		if value := application.Get(tag); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func (t *translator) hasStereotype(e *element, name string) bool {
+	for _, application := range t.stereotypes[e] {
+		if application.Name.Local == name {
+			return true
+		}
+	}
+	return false
+}
+
+// A reference is the URI or bare id of an element, with the place where it is written.
+type reference struct {
+	file, id string
+	pos      diag.Pos
+}
+
+// references returns the values of a property, which XMI puts in an attribute or in children.
+func references(e *element, property string) (found []reference) {
+	add := func(uri string, pos diag.Pos) {
+		file, id, external := strings.Cut(uri, "#")
+		if !external {
+			file, id = "", uri
+		}
+		id, _, _ = strings.Cut(id, "?") // Rational's tools add a path of names
+		found = append(found, reference{file, id, pos})
+	}
+	if value := e.Get(property); value != "" {
+		pos := e.AttrPos(property)
+		for uri := range strings.FieldsSeq(value) {
+			if !xmlfile.IsTypeHint(uri) || value == uri {
+				add(uri, pos)
+			}
+		}
+	}
+	for child := range e.Named(property) {
+		if i := max(child.Index("", "href"), child.Index(xmlfile.XMI, "idref")); i >= 0 {
+			add(child.Attrs[i].Value, child.ValuePos(i))
+		}
+	}
+	return found
+}
+
+// resolve returns the element that a reference names, or nil after an error.
+func (t *translator) resolve(ref reference) *element {
+	d := t.bySource[ref.pos.Source]
+	if ref.file != "" {
+		path := t.finder.Find(ecore.Import{URI: ref.file, From: d.path})
+		if path == "" {
+			t.errors.Add(ref.pos, "uml/not-found", "cannot find %s; put its file beside %s, or name its folder with --path", ref.file, t.files[0])
+			return nil
+		}
+		if d = t.open(path); d == nil {
+			return nil
+		}
+	}
+	e := d.ids[ref.id]
+	if e == nil {
+		t.errors.Add(ref.pos, "uml/unresolved", "no element of %s has the id %s", d.path, ref.id)
+	}
+	return e
+}
+
+// targets resolves the values of a property.
+func (t *translator) targets(e *element, property string) (found []*element) {
+	for _, ref := range references(e, property) {
+		if target := t.resolve(ref); target != nil {
+			found = append(found, target)
+		}
+	}
+	return found
+}
