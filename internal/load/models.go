@@ -14,6 +14,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
@@ -199,4 +200,22 @@ func (p *Project) findDocument(uri, from string) string {
 	p.models.mutex.Lock()
 	defer p.models.mutex.Unlock()
 	return p.models.finder.Find(ecore.Import{URI: uri, From: from})
+}
+
+// Own returns the test of whether an object is in the model's first document, or contained by one
+// that is.
+func (m *Model) Own() func(model.Object) bool {
+	own := make([]bool, m.Model.End())
+	for queue := slices.Clone(m.Layout.Documents[0].Roots); len(queue) > 0; queue = queue[1:] {
+		o := queue[0]
+		own[o] = true
+		for _, f := range m.Model.Class(o).Features {
+			for _, child := range m.Model.Values(o, f) {
+				if f.Containment && !own[child] {
+					queue = append(queue, model.Object(child))
+				}
+			}
+		}
+	}
+	return func(o model.Object) bool { return own[o] }
 }

@@ -1,0 +1,71 @@
+// Package cli is the command line: flags and printing, with one file for each command.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// An app is what the commands of one run share.
+type app struct {
+	stdout, stderr io.Writer
+	json           bool
+	printedJSON    bool
+}
+
+// commands makes each command. To add one, give it a file and a line here.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.validateCommand(),
+	}
+}
+
+// Main runs the command that the process was started with, and returns its exit status. Ctrl-C and
+// SIGTERM cancel the command's context; a second signal ends the process at once.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+	return a.run(ctx, os.Args[1:])
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	root := &cobra.Command{
+		Use:   "modelsmith",
+		Short: "Validate and generate models of Ecore and UML metamodels with OCL",
+		Long: `Validate and generate models of Ecore and UML metamodels with OCL.
+
+Exit status: 0 yes (valid, found), 1 no (invalid, none), 2 bad input or usage,
+3 undecided (a time-out, a stated limit or an unsupported construct).`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("modelsmith {{.Version}}\n")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document in place of the text")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+	root.AddCommand(a.commands()...)
+	root.SetArgs(args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	err := root.ExecuteContext(ctx)
+	a.json = a.json || slices.Contains(args, "--json") // a bad flag stops the parsing of those after it
+	return a.finish(err)
+}
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(devel)"
+	}
+	return cmp.Or(info.Main.Version, "(devel)")
+}

@@ -1,0 +1,54 @@
+package modelsmith
+
+import (
+	"io"
+
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
+	"github.com/modelsmith-dev/modelsmith/internal/load"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// A Model is a graph of objects, read from a file or generated. It is safe for concurrent use.
+type Model struct {
+	spec  *core.Spec
+	store *model.Model
+	read  *load.Model // nil unless it comes from a file
+}
+
+// ModelFiles returns the model files that paths name: a file itself, and for a folder the XML files
+// under it that are neither hidden nor metamodels. A folder that holds none is an error.
+func (s *Spec) ModelFiles(paths ...string) ([]string, error) { return s.project.ModelFiles(paths) }
+
+// ReadModel reads an XMI file, and the documents that it refers to. It fails if a file cannot be
+// read, is not XML or is of another metamodel. Validate reports all else that is wrong with it.
+func (s *Spec) ReadModel(path string) (*Model, error) {
+	read, err := s.project.Model(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{spec: read.Spec, store: read.Model, read: read}, nil
+}
+
+// Size returns the number of objects, in all the model's documents.
+func (m *Model) Size() int { return m.store.Size() }
+
+// WriteOptions say where a model goes.
+type WriteOptions struct {
+	// Dir is the folder that the file will lie in. References to other files start from there. If
+	// it is set, the file also says where its metamodel is, so that Eclipse opens it with no set-up.
+	Dir string
+}
+
+// WriteXMI writes the model as EMF would. It refuses one whose file could be read only in part.
+func (m *Model) WriteXMI(w io.Writer, opts WriteOptions) error {
+	options := xmi.WriteOptions{Dir: opts.Dir}
+	if m.read != nil {
+		if err := m.read.Err(); err != nil {
+			return err
+		}
+		options.Layout = m.read.Layout
+	}
+	_, err := w.Write(xmi.NewWriter(m.spec.Meta, options).Append(nil, m.store))
+	return err
+}

@@ -1,0 +1,89 @@
+package modelsmith
+
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// ValidateOptions say how much to tell.
+type ValidateOptions struct {
+	Limit int // of the violations to describe, beyond which they are only counted; 0 for all
+}
+
+// A Violation is one way in which a model is wrong.
+type Violation struct {
+	Diagnostic
+	Object    string `json:"object,omitempty"`    // a readable name, such as State "open"
+	Feature   string `json:"feature,omitempty"`   // as Class.name
+	Invariant string `json:"invariant,omitempty"` // as Class::name
+	Undecided bool   `json:"undecided,omitempty"` // a limit stopped the check
+}
+
+// A Report is the verdict on one model.
+type Report struct {
+	Valid      bool        `json:"valid"`
+	Violations []Violation `json:"violations"`
+	Omitted    int         `json:"omitted,omitempty"` // further violations, beyond the limit
+	Objects    int         `json:"objects"`           // how many were checked
+	Invariants int         `json:"invariants"`        // how many had an object to run on
+	Checks     int         `json:"checks"`            // how often an invariant ran on an object
+}
+
+// Validate checks the model's structure and invariants. Of a model that spans files, it checks the
+// objects of the file that was named and all that they contain. If the files say something that no
+// model can hold, such as a reference to nothing, it reports that and checks no further.
+func (m *Model) Validate(opts ValidateOptions) Report {
+	if m.read != nil && len(m.read.Faults) > 0 {
+		return m.faultReport(opts.Limit)
+	}
+	scope := validate.Scope{Limit: opts.Limit}
+	if m.read != nil && len(m.read.Layout.Documents) > 1 {
+		scope.Includes, scope.Document = m.read.Own(), m.read.Layout.Document
+	}
+	found := validate.New(m.spec).CheckScope(m.store, scope)
+	report := Report{
+		Valid: found.Valid(), Violations: make([]Violation, len(found.Violations)), Omitted: found.Omitted,
+		Objects: found.Objects, Invariants: found.Invariants, Checks: found.Checks,
+	}
+	for i, v := range found.Violations {
+		report.Violations[i] = m.violation(v)
+	}
+	return report
+}
+
+func (m *Model) faultReport(limit int) Report {
+	faults := m.read.Faults
+	if limit > 0 {
+		faults = faults[:min(limit, len(faults))]
+	}
+	report := Report{Omitted: len(m.read.Faults) - len(faults) + m.read.MoreFaults}
+	for _, d := range faults {
+		report.Violations = append(report.Violations, Violation{Diagnostic: newDiagnostic(d)})
+	}
+	return report
+}
+
+func (m *Model) violation(v validate.Violation) Violation {
+	name := validate.Name(m.store, v.Object)
+	d := &diag.Diagnostic{Pos: m.pos(v.Object), Code: v.Code, Message: name + " " + v.Message, Notes: v.Notes}
+	if v.Other != model.None {
+		other := diag.Note{Pos: m.pos(v.Other), Message: "the other is " + validate.Name(m.store, v.Other)}
+		d.Notes = append([]diag.Note{other}, d.Notes...)
+	}
+	violation := Violation{Diagnostic: newDiagnostic(d), Object: name, Undecided: v.Undecided}
+	if v.Feature != nil {
+		violation.Feature = v.Feature.String()
+	}
+	if v.Invariant != nil {
+		violation.Invariant = v.Invariant.String()
+	}
+	return violation
+}
+
+func (m *Model) pos(o model.Object) diag.Pos {
+	if m.read == nil {
+		return diag.Pos{}
+	}
+	return m.read.Layout.Pos(o)
+}
