@@ -1,14 +1,19 @@
 package modelsmith
 
 import (
+	"slices"
+
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
-// ValidateOptions say how much to tell.
+// ValidateOptions say how to judge and how much to tell.
 type ValidateOptions struct {
 	Limit int // of the violations to describe, beyond which they are only counted; 0 for all
+	// Strict makes violations of the warnings, which are the faults that EMF lets pass.
+	Strict bool
 }
 
 // A Violation is one way in which a model is wrong.
@@ -24,6 +29,7 @@ type Violation struct {
 type Report struct {
 	Valid      bool        `json:"valid"`
 	Violations []Violation `json:"violations"`
+	Warnings   []Violation `json:"warnings,omitempty"`
 	Omitted    int         `json:"omitted,omitempty"` // further violations, beyond the limit
 	Objects    int         `json:"objects"`           // how many were checked
 	Invariants int         `json:"invariants"`        // how many had an object to run on
@@ -34,34 +40,45 @@ type Report struct {
 // objects of the file that was named and all that they contain. If the files say something that no
 // model can hold, such as a reference to nothing, it reports that and checks no further.
 func (m *Model) Validate(opts ValidateOptions) Report {
-	if m.read != nil && len(m.read.Faults) > 0 {
-		return m.faultReport(opts.Limit)
+	report := Report{Violations: []Violation{}}
+	scope := validate.Scope{Limit: opts.Limit, Lenient: !opts.Strict}
+	if m.read != nil {
+		report.addFaults(m.read, opts)
+		if len(m.read.Layout.Documents) > 1 {
+			scope.Includes, scope.Document = m.read.Own(), m.read.Layout.Document
+		}
 	}
-	scope := validate.Scope{Limit: opts.Limit}
-	if m.read != nil && len(m.read.Layout.Documents) > 1 {
-		scope.Includes, scope.Document = m.read.Own(), m.read.Layout.Document
+	if len(report.Violations) > 0 {
+		return report
 	}
 	found := validate.New(m.spec).CheckScope(m.store, scope)
-	report := Report{
-		Valid: found.Valid(), Violations: make([]Violation, len(found.Violations)), Omitted: found.Omitted,
-		Objects: found.Objects, Invariants: found.Invariants, Checks: found.Checks,
+	report.Valid, report.Omitted = found.Valid(), found.Omitted
+	report.Objects, report.Invariants, report.Checks = found.Objects, found.Invariants, found.Checks
+	for _, v := range found.Violations {
+		report.Violations = append(report.Violations, m.violation(v))
 	}
-	for i, v := range found.Violations {
-		report.Violations[i] = m.violation(v)
+	for _, v := range found.Warnings {
+		report.Warnings = append(report.Warnings, m.violation(v))
 	}
 	return report
 }
 
-func (m *Model) faultReport(limit int) Report {
-	faults := m.read.Faults
-	if limit > 0 {
-		faults = faults[:min(limit, len(faults))]
+func (r *Report) addFaults(read *load.Model, opts ValidateOptions) {
+	faults, warnings := read.Faults, read.Warnings
+	if opts.Strict {
+		faults, warnings = slices.Concat(faults, warnings), nil
 	}
-	report := Report{Omitted: len(m.read.Faults) - len(faults) + m.read.MoreFaults}
-	for _, d := range faults {
-		report.Violations = append(report.Violations, Violation{Diagnostic: newDiagnostic(d)})
+	r.Omitted = read.MoreFaults
+	for i, d := range faults {
+		if opts.Limit > 0 && i >= opts.Limit {
+			r.Omitted++
+		} else {
+			r.Violations = append(r.Violations, Violation{Diagnostic: newDiagnostic(d)})
+		}
 	}
-	return report
+	for _, d := range warnings {
+		r.Warnings = append(r.Warnings, Violation{Diagnostic: newDiagnostic(d)})
+	}
 }
 
 func (m *Model) violation(v validate.Violation) Violation {

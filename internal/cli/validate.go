@@ -16,7 +16,7 @@ import (
 
 type validateFlags struct {
 	specFlags
-	limit int
+	opts modelsmith.ValidateOptions
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -32,14 +32,15 @@ Exits 0 if all is valid, 1 if a model is not, and 2 if a file cannot be read.`,
   modelsmith validate library.ecore rules.ocl models/`,
 		Args: needsMetamodel,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.limit < 0 {
+			if flags.opts.Limit < 0 {
 				return usageError(cmd, "--max-violations must not be negative")
 			}
 			return a.validate(cmd.Context(), &flags, args)
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().IntVar(&flags.limit, "max-violations", 100, "describe at most `N` violations of each model and count the rest; 0 for all")
+	cmd.Flags().IntVar(&flags.opts.Limit, "max-violations", 100, "describe at most `N` violations of each model and count the rest; 0 for all")
+	cmd.Flags().BoolVar(&flags.opts.Strict, "strict", false, "count as violations the faults that EMF lets pass, which are otherwise warnings")
 	return cmd
 }
 
@@ -52,7 +53,7 @@ type validation struct {
 	Errors    []modelsmith.Diagnostic `json:"errors,omitempty"`
 
 	valid, invalid, undecided, unreadable int
-	objects, checks                       int
+	objects, checks, warnings             int
 }
 
 // A verdict is what became of one file.
@@ -72,7 +73,7 @@ func (a *app) validate(ctx context.Context, flags *validateFlags, args []string)
 		return err
 	}
 	result := validation{Metamodel: spec.Info(), NoOCL: flags.noOCL, Models: []verdict{}}
-	for v := range judge(ctx, spec, files, modelsmith.ValidateOptions{Limit: flags.limit}) {
+	for v := range judge(ctx, spec, files, flags.opts) {
 		result.count(v)
 		if err := a.tell(&result, v); err != nil {
 			return err
@@ -125,7 +126,7 @@ func judge(ctx context.Context, spec *modelsmith.Spec, files []string, opts mode
 }
 
 func (r *validation) count(v verdict) {
-	r.objects, r.checks = r.objects+v.Objects, r.checks+v.Checks
+	r.objects, r.checks, r.warnings = r.objects+v.Objects, r.checks+v.Checks, r.warnings+len(v.Warnings)
 	switch {
 	case v.err != nil:
 		r.unreadable++
@@ -147,9 +148,13 @@ func (a *app) tell(result *validation, v verdict) error {
 		result.Models = append(result.Models, v)
 	case v.err != nil:
 		a.printError(v.err)
-	case !v.Valid:
+	case !v.Valid || len(v.Warnings) > 0:
 		var out strings.Builder
 		colours := styleFor(a.stdout)
+		for _, warning := range v.Warnings {
+			warning.Message = "warning: " + warning.Message
+			out.WriteString(render(warning.Diagnostic, colours))
+		}
 		for _, violation := range v.Violations {
 			out.WriteString(render(violation.Diagnostic, colours))
 		}
@@ -185,6 +190,9 @@ func (r *validation) summary(files int) string {
 	}
 	if r.unreadable > 0 {
 		counts += fmt.Sprintf(", %d unreadable", r.unreadable)
+	}
+	if r.warnings > 0 {
+		counts += ", " + plural(r.warnings, "warning")
 	}
 	return fmt.Sprintf("%s: %s (%s on %s, %s)\n", plural(files, "model"), counts, invariants, plural(r.objects, "object"), plural(r.checks, "evaluation"))
 }

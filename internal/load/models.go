@@ -26,8 +26,8 @@ type Model struct {
 	Spec *core.Spec
 }
 
-// Err returns the model's faults as an error, or nil if it holds all that its files say.
-func (m *Model) Err() error { return m.Faults.Err() }
+// Err returns the model's faults and warnings as an error, or nil if it holds all that its files say.
+func (m *Model) Err() error { return slices.Concat(m.Faults, m.Warnings).Err() }
 
 // modelState is what reading models learns, and shares among goroutines.
 type modelState struct {
@@ -206,13 +206,18 @@ func (p *Project) findDocument(uri, from string) string {
 // that is.
 func (m *Model) Own() func(model.Object) bool {
 	own := make([]bool, m.Model.End())
-	for queue := slices.Clone(m.Layout.Documents[0].Roots); len(queue) > 0; queue = queue[1:] {
+	var queue []model.Object
+	for o := range m.Model.Objects() {
+		if own[o] = m.Layout.Document(o) == 0; own[o] {
+			queue = append(queue, o)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		o := queue[0]
-		own[o] = true
 		for _, f := range m.Model.Class(o).Features {
 			for _, child := range m.Model.Values(o, f) {
 				if f.Containment && !own[child] {
-					queue = append(queue, model.Object(child))
+					own[child], queue = true, append(queue, model.Object(child))
 				}
 			}
 		}

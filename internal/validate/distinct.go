@@ -10,6 +10,8 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
+const duplicate = "validate/duplicate"
+
 // identities holds the memory with which values, keys and IDs are told apart.
 type identities struct {
 	ids   textSet  // of the whole model
@@ -64,7 +66,7 @@ func (s *structure) checkUnique(o model.Object, f *meta.Feature, values []meta.C
 	if i < 0 {
 		return
 	}
-	s.fail("validate/duplicate", o, f, model.None, func() string {
+	s.fail(duplicate, o, f, model.None, func() string {
 		if f.Data != nil {
 			return fmt.Sprintf("has %s twice in %s, which is unique", meta.Quote(s.model.Spell(f.Data, values[i])), f.Name)
 		}

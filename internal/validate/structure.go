@@ -13,9 +13,10 @@ import (
 type structure struct {
 	rules []*classRules // by class ID, made on first use
 
-	model  *model.Model
-	report *Report // nil if only the verdict is wanted
-	valid  bool
+	model     *model.Model
+	report    *Report // nil if only the verdict is wanted
+	valid     bool
+	wellTyped bool // no reference holds an object of the wrong class
 	identities
 }
 
@@ -63,7 +64,7 @@ func newClassRules(mm *meta.Metamodel, c *meta.Class) *classRules {
 }
 
 func (s *structure) check(m *model.Model, report *Report) bool {
-	s.model, s.report, s.valid = m, report, true
+	s.model, s.report, s.valid, s.wellTyped = m, report, true, true
 	s.forgetIDs()
 	for o := range m.Objects() {
 		if report != nil {
@@ -115,13 +116,19 @@ func (s *structure) fail(code string, o model.Object, f *meta.Feature, other mod
 	if s.valid = false; s.report == nil {
 		return
 	}
-	s.report.add(func() Violation {
+	describe := func() Violation {
 		v := Violation{Code: code, Object: o, Feature: f, Other: other, Message: message()}
 		if f != nil && f.Pos.Source != nil {
 			v.Notes = []diag.Note{{Pos: f.Pos, Message: f.String() + " is declared here"}}
 		}
 		return v
-	})
+	}
+	switch scope := s.report.scope; {
+	case code != duplicate || !scope.Lenient:
+		s.report.add(describe)
+	case scope.Limit == 0 || len(s.report.Warnings) < scope.Limit:
+		s.report.Warnings = append(s.report.Warnings, describe())
+	}
 }
 
 func (s *structure) failCount(o model.Object, f *meta.Feature, count int) {
@@ -156,6 +163,7 @@ func (s *structure) checkTypes(o model.Object, f *meta.Feature, values []meta.Ce
 				return false
 			}
 		} else if target := model.Object(value); !m.Class(target).Is(f.Target) {
+			s.wellTyped = false
 			s.fail("validate/wrong-type", o, f, target, func() string {
 				return fmt.Sprintf("has %s in %s, which holds objects of %s", Name(m, target), f.Name, f.Target)
 			})

@@ -25,6 +25,7 @@ type Violation struct {
 // A Report is what checking one model found.
 type Report struct {
 	Violations []Violation // those of structure first, then those of invariants
+	Warnings   []Violation // in a Lenient scope, those that EMF lets pass
 	Omitted    int         // further violations, beyond the Scope's Limit
 	Objects    int         // how many were checked
 	Invariants int         // how many had an object to run on
@@ -38,6 +39,7 @@ type Scope struct {
 	Includes func(model.Object) bool // nil for all objects
 	Document func(model.Object) int  // IDs need differ only within one; nil if there is only one
 	Limit    int                     // of the violations to describe; 0 for all
+	Lenient  bool                    // a repeated value in a unique feature, which EMF lets pass, is only a warning
 }
 
 // Valid reports whether nothing was found.
@@ -79,6 +81,8 @@ func (v *Validator) Check(m *model.Model) Report { return v.CheckScope(m, Scope{
 func (v *Validator) CheckScope(m *model.Model, scope Scope) Report {
 	report := Report{scope: scope}
 	v.structure.check(m, &report)
-	v.invariants.check(m, &report)
+	if v.structure.wellTyped { // OCL reads slots on the word of static types
+		v.invariants.check(m, &report)
+	}
 	return report
 }

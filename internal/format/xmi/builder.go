@@ -50,6 +50,7 @@ func (b *builder) start(tag *xmlfile.Tag) error {
 	var top element
 	if len(b.stack) == 0 {
 		b.schemaLocation = tag.GetNS(xmlfile.XSI, "schemaLocation")
+		b.aliasPackages(b.schemaLocation, b.document.Source.Name)
 	} else if top = b.stack[len(b.stack)-1]; top.content != nil {
 		b.takeContent(top)
 	}
@@ -144,8 +145,7 @@ func (b *builder) child(parent model.Object, tag *xmlfile.Tag) error {
 			return err
 		}
 	}
-	if !c.Is(f.Target) {
-		b.wrongType(f, c, func() diag.Pos { return tag.ValuePos(tag.TypeIndex()) })
+	if !c.Is(f.Target) && !b.tolerateType(parent, f, c, func() diag.Pos { return tag.ValuePos(tag.TypeIndex()) }) {
 		return nil
 	}
 	o := b.create(c, tag)

@@ -170,13 +170,15 @@ func (r *reader) linkContainments() {
 
 // canContain is about a containment, or its opposite, that is written as a reference.
 func (r *reader) canContain(ref *reference, uri string, container, child model.Object) bool {
-	problem := "it would contain itself"
-	if r.Model.Container(child) != model.None {
-		problem = "an object would have two containers"
+	report, problem := r.fault, "an object would contain itself"
+	if first := r.Model.Container(child); first != model.None {
+		if problem = "an object would have two containers"; r.documentOf(first) != r.documentOf(container) {
+			report = r.warn
+		}
 	} else if !r.Model.Within(container, child) {
 		return true
 	}
-	r.fault("xmi/containment", func() (diag.Pos, string) {
+	report("xmi/containment", func() (diag.Pos, string) {
 		return r.pos(ref, uri), fmt.Sprintf("%s cannot refer to %s: %s", ref.feature, uri, problem)
 	})
 	return false
@@ -190,19 +192,45 @@ func (r *reader) targets(ref *reference) iter.Seq2[string, model.Object] {
 			if target == model.None {
 				continue
 			}
-			if c := r.Model.Class(target); !c.Is(ref.feature.Target) {
-				r.wrongType(ref.feature, c, func() diag.Pos { return r.pos(ref, uri) })
-			} else if !yield(uri, target) {
+			c := r.Model.Class(target)
+			fits := c.Is(ref.feature.Target) || r.tolerateType(ref.from, ref.feature, c, func() diag.Pos { return r.pos(ref, uri) })
+			if fits && !yield(uri, target) {
 				return
 			}
 		}
 	}
 }
 
-func (r *reader) wrongType(f *meta.Feature, c *meta.Class, pos func() diag.Pos) {
-	r.fault("xmi/wrong-type", func() (diag.Pos, string) {
+// tolerateType reports an object of the wrong class, and returns whether EMF lets it pass, which
+// it does in a list with no opposite.
+func (r *reader) tolerateType(o model.Object, f *meta.Feature, c *meta.Class, pos func() diag.Pos) bool {
+	describe := func() (diag.Pos, string) {
 		return pos(), fmt.Sprintf("%s holds objects of %s, not of %s", f, f.Target, c)
-	})
+	}
+	if !f.Many() || f.Opposite != nil {
+		r.fault("xmi/wrong-type", describe)
+		return false
+	}
+	r.warn("xmi/wrong-type", describe)
+	if f.Containment {
+		r.illTyped[model.FeaturePlace(o, f)] = true
+	}
+	return f.Containment // paths count it, so it stays for now
+}
+
+// dropIllTyped makes roots of the children of the wrong class, since all else trusts the store's types.
+func (r *reader) dropIllTyped() {
+	m := r.Model
+	for list := range r.illTyped {
+		f, _ := m.Describe(list)
+		children := slices.Clone(m.Values(list.Object, f))
+		m.Clear(list.Object, f)
+		for _, child := range children {
+			if m.Class(model.Object(child)).Is(f.Target) {
+				m.Add(list.Object, f, child)
+			}
+		}
+	}
 }
 
 func (r *reader) resolve(ref *reference, uri string) model.Object {

@@ -22,6 +22,8 @@ type Result struct {
 	// feature or a reference to nothing. The model leaves it out.
 	Faults     diag.List
 	MoreFaults int
+	// Warnings are the faults that EMF lets pass.
+	Warnings diag.List
 }
 
 // An UnknownPackage is the error for a namespace that the metamodel lacks. A caller that can find
@@ -48,6 +50,7 @@ type reader struct {
 	features []map[string]*meta.Feature // by class ID, made on first use
 
 	pending   []reference
+	illTyped  map[model.Place]bool    // lists that hold a wrong object until all paths have been followed
 	documents map[[2]string]*Document // by the referring file and the URI; nil if there is none
 	indexes   map[index]map[string]model.Object
 }
@@ -59,6 +62,7 @@ func Read(mm *meta.Metamodel, src *diag.Source, open Opener) (*Result, error) {
 		open: open, classes: map[xml.Name]*meta.Class{}, packages: map[string][]*meta.Package{},
 		features:  make([]map[string]*meta.Feature, len(mm.Classes)),
 		documents: map[[2]string]*Document{}, indexes: map[index]map[string]model.Object{},
+		illTyped: map[model.Place]bool{},
 	}
 	r.Model = model.New(mm)
 	r.Layout = &Layout{offsets: []int{0}, ids: map[model.Object]string{}, fragments: map[model.Object]string{}}
@@ -72,7 +76,9 @@ func Read(mm *meta.Metamodel, src *diag.Source, open Opener) (*Result, error) {
 		return nil, err
 	}
 	r.link()
+	r.dropIllTyped()
 	r.Faults.Sort()
+	r.Warnings.Sort()
 	return new(r.Result), nil
 }
 
@@ -97,6 +103,14 @@ func (r *reader) fault(code string, describe func() (diag.Pos, string)) {
 	}
 	pos, message := describe()
 	r.Faults.Add(pos, code, "%s", message)
+}
+
+// warn is fault for what EMF lets pass.
+func (r *reader) warn(code string, describe func() (diag.Pos, string)) {
+	if len(r.Warnings) < MaxFaults {
+		pos, message := describe()
+		r.Warnings.Add(pos, code, "%s", message)
+	}
 }
 
 // class returns the class with a name, or nil.
@@ -172,4 +186,24 @@ func locationOf(uri, schemaLocation string) string {
 		}
 	}
 	return ""
+}
+
+// aliasPackages lets a namespace stand for the package that xsi:schemaLocation gives for it, even
+// if that package has another nsURI, as EMF does.
+func (r *reader) aliasPackages(schemaLocation, from string) {
+	for words := strings.Fields(schemaLocation); len(words) >= 2; words = words[2:] {
+		file, fragment, _ := strings.Cut(words[1], "#")
+		path, isPath := xmlfile.LocalPath(file, from)
+		if !isPath || r.packages[words[0]] != nil {
+			continue
+		}
+		if fragment = xmlfile.Unescape(fragment); fragment == "/" || fragment == "/0" {
+			fragment = ""
+		}
+		for _, p := range r.Model.Meta.Packages {
+			if p.Fragment == fragment && xmlfile.SameFile(p.File, path) {
+				r.packages[words[0]] = []*meta.Package{p}
+			}
+		}
+	}
 }

@@ -106,10 +106,20 @@ func (w *Writer) prepare(m *model.Model, document int) {
 		return
 	}
 	documents := w.opts.Layout.Documents
-	for _, d := range documents {
-		w.placeRoots(d.Roots)
+	w.uris = make([]string, len(documents))
+	for i := range documents {
+		w.placeRoots(w.rootsOf(i))
 	}
-	w.roots, w.uris = append(w.roots[:0], documents[document].Roots...), make([]string, len(documents))
+	w.roots = w.rootsOf(document)
+}
+
+// rootsOf leaves out the top-level objects that their own document contains by reference.
+func (w *Writer) rootsOf(document int) []model.Object {
+	l := w.opts.Layout
+	return slices.DeleteFunc(slices.Clone(l.Documents[document].Roots), func(o model.Object) bool {
+		container := w.model.Container(o)
+		return container != model.None && l.Document(container) == document
+	})
 }
 
 func (w *Writer) appendHeader(dst []byte) []byte {
