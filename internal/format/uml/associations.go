@@ -52,7 +52,7 @@ func (t *translator) joinsClasses(a *element, members []*element) bool {
 // lend gives an end that the association owns to the class at the other end.
 func lend(end, other *feature, a *element) {
 	if end.owner == nil && end.element.Name.Local == "ownedEnd" && other.of.kind == classKind && other.of.uri == "" {
-		end.borrowed, end.suffix = true, identifier(cmp.Or(a.Get("name"), other.name))
+		end.borrowed, end.suffix = true, meta.Identifier(cmp.Or(a.Get("name"), other.name))
 		other.of.add(end)
 	}
 }

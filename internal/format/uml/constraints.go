@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 var (
@@ -113,7 +114,7 @@ func (t *translator) attachRule(rule *element) string {
 	if !ok {
 		return "it has no body in OCL"
 	}
-	name := identifier(rule.Get("name"))
+	name := meta.Identifier(rule.Get("name"))
 	if op := t.operations[rule.Parent]; op != nil {
 		return t.attachCondition(op, rule, c, name)
 	}

@@ -14,11 +14,9 @@ type pack struct {
 
 // named is something with a name in Ecore, and the element that it comes from.
 type named struct {
-	element *element
-	name    string
-	// original is what OCL may call it besides: its name in UML, where that is no identifier, or
-	// the class after which an unnamed end is called.
-	original string
+	element  *element
+	name     string
+	original string // its name in UML, which may be no identifier
 	clauses  []clause
 }
 

@@ -7,32 +7,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-// identifier returns a name that Ecore, XML and OCL all accept.
-func identifier(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '_'
-	}, strings.TrimSpace(name))
-	if first, _ := utf8.DecodeRuneInString(name); unicode.IsDigit(first) {
-		return "_" + name
-	}
-	return name
-}
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+)
 
 func nameOf(e *element, unnamed string) named {
 	given := strings.TrimSpace(e.Get("name"))
-	return named{element: e, name: cmp.Or(identifier(cmp.Or(given, unnamed)), "_"), original: given}
+	return named{element: e, name: cmp.Or(meta.Identifier(cmp.Or(given, unnamed)), "_"), original: given}
 }
 
-// nameAfter names an end as OCL does: after its class, in lower case up to version 2.2 and as it
-// is written since.
+// nameAfter names an end as OCL does, after its class.
 func (f *feature) nameAfter(c *classifier) {
 	first, size := utf8.DecodeRuneInString(c.name)
-	f.name, f.original = string(unicode.ToLower(first))+c.name[size:], cmp.Or(c.original, c.name)
+	f.name, f.original = string(unicode.ToLower(first))+c.name[size:], ""
 }
 
 // unused returns name, with a number after it if it is taken.
