@@ -39,6 +39,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        # It returns the diagnostic only so that notes can be added.
+        - (*github.com/modelsmith-dev/modelsmith/internal/diag.List).Add
         # Used with defer on files that are only read.
         - (io.Closer).Close
         - (io.ReadCloser).Close
