@@ -88,45 +88,6 @@ func (t *translator) implyConstraints() {
 	}
 }
 
-// narrowRedefined holds the inherited feature to the type and bounds of its redefinition, which
-// is another name for it.
-func (f *feature) narrowRedefined() {
-	old := f.redefined
-	if old == nil {
-		return
-	}
-	values := old.on("self")
-	if f.of.kind == classKind && f.of.uri == "" && f.of != old.of {
-		f.owner.imply(f.name+"_type", "%s->forAll(o | o.oclIsKindOf(%s))", values, f.of.ocl())
-		values += "->selectByKind(" + f.of.ocl() + ")"
-	}
-	if f.lower > old.lower {
-		f.owner.imply(f.name+"_lower", "%s->size() >= %d", old.on("self"), f.lower)
-	}
-	if f.upper < old.upper {
-		f.owner.imply(f.name+"_upper", "%s->size() <= %d", old.on("self"), f.upper)
-	}
-	switch {
-	case f.merged:
-		for _, c := range f.clauses {
-			f.restate(c)
-		}
-	case old.many() || values != old.on("self"):
-		f.derive(f.collected(values))
-	default:
-		f.derive(values)
-	}
-}
-
-// restate keeps the derivation of a redefinition that Ecore has no feature for.
-func (f *feature) restate(c clause) {
-	if kept := f.declared(); f.derived && kept.derived {
-		kept.overrides = append(kept.overrides, override{f.owner, c})
-	} else if f.derived {
-		f.owner.imply(f.name+"_derived", "%s = (%s\n)", f.on("self"), c)
-	}
-}
-
 // separateFromOpposite leaves two ends opposite only if both are stored. Otherwise an end that
 // nothing else defines is derived by looking for the objects that lead to self.
 func (f *feature) separateFromOpposite() {
@@ -134,7 +95,7 @@ func (f *feature) separateFromOpposite() {
 	if other == nil || !f.derived && !f.merged {
 		return
 	}
-	if len(f.clauses) == 0 && !f.merged && !other.derived && !other.merged && !other.borrowed {
+	if len(f.clauses)+len(f.overrides) == 0 && !f.merged && !other.derived && !other.merged && !other.borrowed {
 		f.derived = false // derived from its opposite
 		return
 	}
@@ -153,7 +114,9 @@ func (t *translator) implySubsets(all []*feature) {
 		}
 		for _, e := range t.targets(f.element, "subsettedProperty") {
 			switch whole := t.features[e]; {
-			case whole == nil || !f.owner.is(whole.owner):
+			case whole == nil || whole.owner == nil:
+			case !f.fitsIn(whole):
+				t.warnings.Add(f.element.Pos, "uml/unchecked", "%s cannot be a subset of %s.%s, whose owner or type is another", f.name, whole.owner.name, whole.name)
 			case flag(e, "isDerivedUnion"):
 				parts[whole] = append(parts[whole], fmt.Sprintf("Sequence{self}->selectByKind(%s).%s->excluding(null)", f.owner.ocl(), f.ocl()))
 			case !whole.derived || len(whole.clauses) > 0:
@@ -184,22 +147,6 @@ func (f *feature) fitEcore() {
 		f.opposite.lower, f.opposite.upper = min(f.opposite.lower, 1), 1
 	}
 	f.joinOverrides()
-}
-
-// joinOverrides makes one derivation of those that subclasses give, the most special first.
-func (f *feature) joinOverrides() {
-	if len(f.overrides) == 0 {
-		return
-	}
-	text := "invalid"
-	if len(f.clauses) > 0 {
-		text = f.clauses[0].String()
-	}
-	slices.SortStableFunc(f.overrides, func(a, b override) int { return len(a.class.ancestors) - len(b.class.ancestors) })
-	for _, o := range f.overrides {
-		text = fmt.Sprintf("if self.oclIsKindOf(%[1]s) then let self = self.oclAsType(%[1]s) in %s\nelse %s\nendif", o.class.ocl(), o.clause, text)
-	}
-	f.clauses = []clause{written("derivation", text)}
 }
 
 // freeParts turns a required container into an invariant where another composition leads to the

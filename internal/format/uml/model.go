@@ -75,6 +75,7 @@ type feature struct {
 	defaultLiteral               string
 	opposite                     *feature
 	redefined                    *feature // the inherited feature that holds its values
+	supplies                     bool     // that feature is derived, so this one holds the values of both
 	merged                       bool     // it has that feature's name too, so Ecore has just the one
 	overrides                    []override
 }

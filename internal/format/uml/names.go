@@ -111,7 +111,7 @@ func (t *translator) nameFeatures() {
 	var borrowed []*feature
 	for _, c := range classes {
 		for _, f := range c.features {
-			if t.redefine(f); f.merged {
+			if t.findRedefined(f); f.merged {
 				continue
 			}
 			if f.borrowed {
@@ -135,8 +135,10 @@ func (t *translator) nameDeclared(f *feature, names featureNames) {
 	case other.owner == f.owner && other.element.Get("name") == f.element.Get("name"):
 		t.duplicate(&f.named, &other.named, f.owner.name)
 	case other.owner != f.owner && f.owner.is(other.owner) && f.canRedefine(other):
-		f.redefined, f.merged = other, true
-		return
+		if f.redefine(other, true); f.merged {
+			return
+		}
+		f.suffix = f.owner.name
 	default:
 		f.suffix = f.owner.name
 	}
@@ -149,23 +151,4 @@ func (names featureNames) take(f *feature, contested bool) {
 		f.name, f.original = unused(f.name+"_"+f.suffix, taken), ""
 	}
 	names[f.name] = append(names[f.name], f)
-}
-
-// redefine finds the inherited feature that a property says it redefines.
-func (t *translator) redefine(f *feature) {
-	if t.features[f.element] != f {
-		return
-	}
-	for _, e := range t.targets(f.element, "redefinedProperty") {
-		if other := t.features[e]; other != nil && other.owner != f.owner && f.owner.is(other.owner) && f.canRedefine(other) {
-			f.redefined, f.merged = other, f.element.Get("name") == e.Get("name")
-			return
-		}
-	}
-}
-
-// canRedefine reports whether other can hold the values of f. A derived feature holds none.
-func (f *feature) canRedefine(other *feature) bool {
-	sameType := f.of == other.of || f.of.uri != "" && nullable(f.of).uri == nullable(other.of).uri
-	return (sameType || f.of.is(other.of)) && (other.many() || !f.many()) && (!other.derived || f.derived)
 }

@@ -174,6 +174,10 @@ func lowerings() []lowering {
 			"A /next:A[0..1]\nB<A", map[string]string{"": `<m:A/>`, "Loop": `<m:B/>`},
 		},
 		{
+			"a stored redefinition of a derived property", class("A", derived("next.1", "null"), rule("Open", "OCL", "next = null")) + class("B", extends("A"), attribute("next.2 A 0..1")),
+			"A /next:A[0..1]\nB<A next_B:A[0..1]", map[string]string{"": `<m:A/><m:B/>`, "Open": `<m:B next_B="/0"/>`},
+		},
+		{
 			"a reflexive association class", a + packaged("AssociationClass", "L", end("boss A 0..1"), end("staff A 0..*"), rule("Up", "OCL", "staff.boss = boss and boss &lt;> staff")),
 			"A l_boss:L[0..*]~boss /staff:A[0..*] l_staff:L[0..1]~staff /boss:A[0..1]\nL boss:A[1..1]~l_boss staff:A[1..1]~l_staff",
 			map[string]string{"": `<m:A l_boss="/2"/><m:A l_staff="/2"/><m:L boss="/0" staff="/1"/>`, "Up": `<m:A l_boss="/1" l_staff="/1"/><m:L boss="/0" staff="/0"/>`},
