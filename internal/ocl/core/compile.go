@@ -1,17 +1,186 @@
 package core
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
-type names struct{}
-
 // Compile checks and lowers all OCL of a sealed metamodel. The error is a diag.List.
+//
+// It first gathers the clauses, then declares what they define, and only then checks their
+// expressions, so that the order of clauses and files does not matter.
 func Compile(mm *meta.Metamodel, embedded []Embedded, files []*syntax.File, opts Options) (*Spec, error) {
-	if len(embedded)+len(files) > 0 && !opts.NoOCL {
-		return nil, diag.List{diag.New(diag.Pos{}, "ocl/unsupported", "OCL is not checked yet")}
+	c := &compiler{spec: &Spec{Meta: mm, names: newNames(mm)}, unnamed: map[string]int{}, definers: map[*Function]*unit{}}
+	c.gatherEmbedded(embedded)
+	for _, file := range files {
+		c.gatherFile(file)
 	}
-	return &Spec{Meta: mm, names: &names{}}, nil
+	c.skip(opts)
+	for _, u := range c.units {
+		c.declare(u)
+	}
+	for _, u := range c.units {
+		u.check()
+		c.report(u)
+	}
+	if len(c.errors) > 0 {
+		return nil, c.errors
+	}
+	c.spec.names.linkOverrides()
+	c.publish()
+	return c.spec, nil
+}
+
+// Expression checks an expression on its own. If context is nil, so is self.
+func (s *Spec) Expression(src *diag.Source, context *meta.Class) (body *Expr, self *Var, err error) {
+	written, err := syntax.ParseExpr(src)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := &checker{names: s.names}
+	if context != nil {
+		self = &Var{"self", ClassType(context)}
+		c.pkg, c.scope, c.implicit = context.Package, []binding{{"self", self}}, []*Var{self}
+	}
+	if body = c.expr(written); len(c.errors) > 0 {
+		return nil, nil, c.errors
+	}
+	return body, self, nil
+}
+
+type compiler struct {
+	spec     *Spec
+	units    []*unit
+	unnamed  map[string]int // invariants so far, by context
+	definers map[*Function]*unit
+	errors   diag.List
+}
+
+// A unit is a clause on its way through the compiler.
+type unit struct {
+	Clause
+	checker
+
+	contextName string
+	definition  *syntax.Clause // of a def
+	body        *syntax.Expr   // nil if it does not parse
+	message     *syntax.Expr
+	inMetamodel bool
+	started     bool
+	superseded  bool
+}
+
+func (u *unit) label() string { return u.contextName + "::" + u.shortName() }
+
+// shortName is what --skip calls the clause.
+func (u *unit) shortName() string { return cmp.Or(u.Name, u.memberName()) }
+
+func (u *unit) memberName() string {
+	switch {
+	case u.Feature != nil:
+		return u.Feature.Name
+	case u.Operation != nil:
+		return u.Operation.Name
+	case u.definition != nil && u.definition.Defines != nil:
+		return u.definition.Defines.Name
+	}
+	return u.Name
+}
+
+func (c *compiler) add(u *unit) {
+	if u.Kind == InvariantClause && u.Name == "" {
+		c.unnamed[u.contextName]++
+		u.Name = "inv" + strconv.Itoa(c.unnamed[u.contextName])
+	}
+	u.Package = u.pkg
+	c.units = append(c.units, u)
+}
+
+func (c *compiler) skip(opts Options) {
+	var known []string
+	matched := map[string]bool{}
+	c.units = slices.DeleteFunc(c.units, func(u *unit) bool {
+		if len(opts.Skip) == 0 && !opts.NoOCL {
+			return false
+		}
+		skipped := opts.NoOCL
+		for _, name := range [...]string{u.shortName(), u.label(), u.memberName(), u.contextName + "::" + u.memberName()} {
+			known = append(known, name)
+			if slices.Contains(opts.Skip, name) {
+				skipped, matched[name] = true, true
+			}
+		}
+		if skipped {
+			c.spec.Skipped = append(c.spec.Skipped, u.label())
+		}
+		return skipped
+	})
+	c.spec.Skipped = slices.Compact(c.spec.Skipped)
+	for _, name := range opts.Skip {
+		if !matched[name] && !opts.NoOCL {
+			c.errors.Add(diag.Pos{}, "ocl/unknown-skip", "there is no constraint %s to skip%s", name, diag.Suggest(name, known))
+		}
+	}
+}
+
+// report passes on a unit's errors. The clauses of a faulty context share theirs.
+func (c *compiler) report(u *unit) {
+	var last *diag.Diagnostic
+	for _, d := range u.errors {
+		if !slices.ContainsFunc(c.errors[max(0, len(c.errors)-8):], func(e *diag.Diagnostic) bool { return e.Pos == d.Pos && e.Message == d.Message }) {
+			c.errors, last = append(c.errors, d), d
+		}
+	}
+	if last != nil && u.shortName() != "" && u.Context != faulty {
+		last.Notes = append(slices.Clip(last.Notes), diag.Note{Message: "--skip " + u.label() + " leaves this " + u.Kind.String() + " out"})
+	}
+}
+
+// repeats reports whether a file's clause says what an embedded one says, as an exported one does.
+func (u *unit) repeats(other *unit) bool {
+	return other.inMetamodel && !u.inMetamodel && u.Func == nil && u.Kind == other.Kind && u.Name == other.Name &&
+		u.Context.Class == other.Context.Class && u.data == other.data && u.Feature == other.Feature && u.Operation == other.Operation &&
+		u.portable(u.text) == other.portable(other.text)
+}
+
+func (c *compiler) publish() {
+	embedded := map[string][]*unit{}
+	for _, u := range c.units {
+		if u.superseded || slices.ContainsFunc(embedded[u.shortName()], u.repeats) {
+			continue
+		}
+		if u.inMetamodel {
+			embedded[u.shortName()] = append(embedded[u.shortName()], u)
+		}
+		clause := u.Clause
+		c.spec.Clauses = append(c.spec.Clauses, &clause)
+		switch {
+		case u.Kind != InvariantClause:
+		case u.Context.Kind == ObjectType:
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{u.Name, u.Context.Class, u.Self, u.Body, u.Message, u.Pos})
+		default:
+			c.constrainValues(u)
+		}
+	}
+}
+
+// constrainValues makes an invariant of a data type one of every class with such an attribute.
+func (c *compiler) constrainValues(u *unit) {
+	for _, f := range c.spec.Meta.Features {
+		if f.Data == nil || f.Owner.Package.Origin == meta.Builtin || u.data != f.Data && (u.data != nil || !dataType(f.Data).Conforms(u.Context)) {
+			continue
+		}
+		p, self := at(u.Body.Pos), &Var{"self", ClassType(f.Owner)}
+		values := u.read(p, p.variable(self), f)
+		if !f.Many() {
+			values = p.asSet(values)
+		}
+		body := p.iteration(ForAll, u.Self, values, u.Body)
+		c.spec.Invariants = append(c.spec.Invariants, &Invariant{Name: u.Name, Context: f.Owner, Self: self, Body: body, Pos: u.Pos})
+	}
 }

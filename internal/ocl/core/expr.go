@@ -21,9 +21,9 @@ const (
 	Get          // the stored Feature of the one object a
 	Container    // a.oclContainer()
 	AllInstances // of Class
-	IsKind       // a conforms to Class
+	IsKind       // a conforms to Class, as null does
 	IsType       // the class of a is exactly Class
-	Cast         // a, if it conforms to Class
+	Cast         // a, if it conforms to Class, as null does
 
 	Not
 	And
@@ -64,12 +64,36 @@ type Expr struct {
 	Pos  diag.Pos // the source text that it was lowered from
 	Args []*Expr
 
-	Value   any // of a Const: nil (null), Invalid, bool, int64, float64, string or EnumValue
+	Value   any // of a Const: nil (null), Invalid, bool, int64, float64, string, EnumValue or *Type
 	Var     *Var
 	Feature *meta.Feature
 	Class   *meta.Class
 	Func    *Function
 	Name    string
+
+	Variant     Variant
+	Accumulator *Var // of the library's iterate, whose c is its first value
+}
+
+// A Variant adjusts a node where the plain one would not mean exactly what was written.
+type Variant uint8
+
+// The variants.
+const (
+	Plain Variant = iota
+	// Strict on a Let is invalid if a is invalid, or is a null collection, whether or not b reads
+	// it.
+	Strict
+	KeepsNull     // an Equal that is null if an operand is
+	NullIsFalse   // an IsKind that is false of null
+	WithoutSource // a Closure that holds an element of a only if it is reached again
+	Static        // a Call that runs Func itself, whatever the receiver
+	Implication   // an Or that was written "implies"; it means the same
+)
+
+// Binds reports whether the node binds v in its argument number i.
+func (e *Expr) Binds(v *Var, i int) bool {
+	return e.Op != Variable && i > 0 && (v == e.Var || v == e.Accumulator && i == 1)
 }
 
 // Invalid is the Value of the constant invalid.
@@ -83,19 +107,23 @@ type EnumValue struct {
 
 // A Var is a variable. Its identity is its address.
 type Var struct {
-	Name string
+	Name string // empty if the author did not name it
 	Type *Type
 }
 
-// A Function is an operation or a derived feature that has a body.
+// A Function is an operation or a derived feature. If OCL does not define it, its Body is the
+// library's Unknown or Stored.
 type Function struct {
 	Name   string
-	Owner  *meta.Class
+	Owner  *meta.Class // nil if it is defined on a type that is no class
 	Self   *Var
 	Params []*Var
+	Result *Type
 	Body   *Expr
 	// Overrides are the bodies that subclasses give it, the most specific first.
 	Overrides []*Function
+
+	isProperty, isStatic bool
 }
 
 // For returns the function that a receiver of class c runs.

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
 // A Spec is a metamodel with its checked OCL. It is immutable, so goroutines share it freely.
@@ -57,15 +58,17 @@ type Embedded struct {
 	DataType  *meta.DataType
 	Feature   *meta.Feature
 	Operation *meta.Operation
-	Source    *diag.Source // the expression; its Outer maps it to the file
-	Classic   bool         // it is written for Eclipse's classic engine
+	Source    *diag.Source    // the expression; its Outer maps it to the file
+	Classic   bool            // it is written for Eclipse's classic engine
+	Imports   []syntax.Import // the aliases that its package declares for others
 }
 
-// A Clause is a checked piece of OCL. The positions of Body and Message span their source text.
+// A Clause is a checked piece of OCL.
 type Clause struct {
 	Kind      ClauseKind
 	Name      string
 	Context   *Type
+	Package   *meta.Package   // in which its names are looked up first
 	Feature   *meta.Feature   // of a derive or an init
 	Operation *meta.Operation // of a body, a pre or a post
 	Func      *Function       // what a def, a derive or a body defines
@@ -75,6 +78,12 @@ type Clause struct {
 	Body      *Expr
 	Message   *Expr
 	Pos       diag.Pos
+
+	data              *meta.DataType // the context, if it is a data type
+	selfName          string         // a second name for self
+	paramNames        []string       // as this clause calls them
+	text, messageText diag.Pos
+	respellings       []edit // by position
 }
 
 // Options say which OCL to leave out.

@@ -153,7 +153,10 @@ func (p *parser) literal() (value any) {
 	var err error
 	switch t := p.token; {
 	case t.Kind == Integer:
-		value, err = strconv.ParseInt(t.Text, 10, 64)
+		value = BigInteger(t.Text)
+		if n, err := strconv.ParseInt(t.Text, 10, 64); err == nil {
+			value = n
+		}
 	case t.Kind == Real:
 		value, err = strconv.ParseFloat(t.Text, 64)
 	case t.Kind == String:
@@ -168,13 +171,13 @@ func (p *parser) literal() (value any) {
 		p.expected("an expression")
 	}
 	if err != nil {
-		p.fail("ocl/number-range", "the number %s does not fit in 64 bits", p.token.Text)
+		p.fail("ocl/number-range", "the number %s is too large for a Real", p.token.Text)
 	}
 	p.advance()
 	return value
 }
 
-// adjacentStrings joins 'a' 'b' as the standard says, and reads 'it''s' as classic Eclipse does.
+// adjacentStrings joins 'a' 'b' as the standard says, and reads 'it”s' as classic Eclipse does.
 func (p *parser) adjacentStrings() string {
 	text := []byte(p.advance().Text)
 	for p.token.Kind == String {

@@ -2,8 +2,8 @@ package syntax
 
 import "github.com/modelsmith-dev/modelsmith/internal/diag"
 
-// ParseFile parses a Complete OCL document. The error is a diag.List, with the first fault of
-// each faulty clause.
+// ParseFile parses a Complete OCL document. A fault within a clause is left in that clause. Any
+// other is an error: a diag.List of all the faults.
 func ParseFile(src *diag.Source) (*File, error) {
 	p := &fileParser{parser: newParser(src), file: &File{Source: src}}
 	for p.token.Kind != End {
@@ -13,7 +13,7 @@ func ParseFile(src *diag.Source) (*File, error) {
 			p.resume(start)
 		}
 	}
-	if len(p.errors) > 0 {
+	if len(p.errors) > p.clauseFaults {
 		return nil, p.errors
 	}
 	return p.file, nil
@@ -24,6 +24,8 @@ type fileParser struct {
 	file    *File
 	pkg     Path
 	context *Context
+
+	clauseFaults int
 }
 
 // resume moves on to the next clause or context after the declaration that failed.
@@ -46,7 +48,7 @@ func (p *parser) atDeclaration() bool {
 
 func (p *fileParser) topLevel() {
 	switch t := p.token; {
-	case t.is("import"), t.is("include"), t.is("library"):
+	case t.isImport():
 		p.importLine()
 	case p.accept("package"):
 		p.pkg, p.context = p.path(), nil
@@ -56,13 +58,14 @@ func (p *fileParser) topLevel() {
 		p.contextHeader()
 	case p.context != nil && t.Kind == Word && isClauseKeyword(t.Text):
 		p.context.Clauses = append(p.context.Clauses, p.clause())
-		p.accept(";")
 	case p.context == nil:
 		p.expected(`"context"`)
 	default:
-		p.expected(`an operator, or a new clause such as "inv"`)
+		p.expected(`a clause such as "inv"`)
 	}
 }
+
+func (t Token) isImport() bool { return t.is("import") || t.is("include") || t.is("library") }
 
 func (p *fileParser) importLine() {
 	start := p.advance().Start
@@ -121,6 +124,14 @@ func (p *fileParser) clause() *Clause {
 		p.definition(c)
 	}
 	c.Body = p.expression()
+	p.accept(";")
+	if t := p.token; t.Kind != End && !t.isImport() && (t.Kind != Word || !isStructural(t.Text)) {
+		p.expected(`an operator, or a new clause such as "inv"`)
+	}
+	if p.failed {
+		c.Fault = p.errors[len(p.errors)-1]
+		p.clauseFaults++
+	}
 	return c
 }
 

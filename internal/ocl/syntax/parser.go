@@ -128,7 +128,7 @@ func (p *parser) name() string {
 
 // anyName reads a name where not even a reserved word can mean anything else.
 func (p *parser) anyName() string {
-	if p.token.Kind == Word {
+	if p.token.Kind == Word || p.token.Kind == String && p.src.Text[p.token.Start] == '"' {
 		return p.advance().Text
 	}
 	return p.name()

@@ -54,6 +54,8 @@ type Clause struct {
 	Pos     diag.Pos
 	Message *Expr
 	Body    *Expr
+	// Fault is a syntax error in the clause. It is kept here so that the clause can be skipped.
+	Fault *diag.Diagnostic
 
 	// What a def defines.
 	Defines     *Decl
@@ -85,7 +87,7 @@ type Form uint8
 
 // The forms, with the fields that they use.
 const (
-	Literal           Form = iota // Value: nil, bool, int64, float64, string, Invalid or Unlimited
+	Literal           Form = iota // Value: nil, bool, int64, float64, string, BigInteger, Invalid or Unlimited
 	Name                          // Path, and Source if it is a navigation
 	Call                          // Path, Args, and Source unless implicit; Decls and Accumulator of an iteration
 	Unary                         // Operator, Args
@@ -101,6 +103,9 @@ const (
 
 // Invalid is the Value of the literal invalid.
 type Invalid struct{}
+
+// BigInteger is the Value of an integer that does not fit in 64 bits: its digits.
+type BigInteger string
 
 // Unlimited is the Value of the literal *.
 type Unlimited struct{}
