@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -72,6 +74,9 @@ func (a *app) validate(ctx context.Context, flags *validateFlags, args []string)
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(files, isLarge) {
+		debug.SetGCPercent(20) // a model holds no pointers, so collecting is cheap, and it halves the memory
+	}
 	result := validation{Metamodel: spec.Info(), NoOCL: flags.noOCL, Models: []verdict{}}
 	for v := range judge(ctx, spec, files, flags.opts) {
 		result.count(v)
@@ -91,6 +96,11 @@ func (a *app) validate(ctx context.Context, flags *validateFlags, args []string)
 		return err
 	}
 	return exit(result.status(), nil)
+}
+
+func isLarge(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Size() > 16<<20
 }
 
 // judge yields the verdicts in order, while a few files ahead are being read on other cores.

@@ -14,6 +14,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/uml"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
@@ -87,8 +88,11 @@ func (p *Project) compile(also []ecore.Import) (*core.Spec, *ecore.Result, error
 	return spec, read, err
 }
 
-// readMetamodel picks the format by the file's extension.
+// readMetamodel picks the format by the file's extension. Ecore's nsURI stands for Ecore itself.
 func readMetamodel(path string, opts ecore.Options) (*ecore.Result, error) {
+	if path == meta.EcoreURI {
+		opts.Source = ecore.Builtin(path)
+	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ocl":
 		return nil, diag.New(diag.Pos{}, "load/not-a-metamodel", "%s is OCL; name the metamodel first, then its OCL files", path)

@@ -100,7 +100,7 @@ func translateClass(text string) (class, rest string) {
 			piece, rest = translateEscape(rest)
 		case strings.HasPrefix(rest, "-["):
 			piece, rest = translateClass(rest[1:])
-			return "[^" + complement(class+"]") + complement("[^"+complement(piece)+"]") + "]", strings.TrimPrefix(rest, "]")
+			return "[^" + complement(class+"]") + complement("["+complement(piece)+"]") + "]", strings.TrimPrefix(rest, "]")
 		default:
 			piece, rest = rest[:1], rest[1:]
 		}

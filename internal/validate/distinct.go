@@ -88,7 +88,7 @@ func (s *structure) repeatedIn(f *meta.Feature, values []meta.Cell) int {
 		return -1
 	}
 	if s.list++; s.list == 0 || len(s.marks) < int(s.model.End()) {
-		s.marks, s.list = append(s.marks[:0], make([]uint32, s.model.End())...), 1
+		s.marks, s.list = make([]uint32, 2*int(s.model.End())), 1
 	}
 	for i, target := range values {
 		if s.marks[target] == s.list {

@@ -195,6 +195,9 @@ func Builtin(uri string) *diag.Source {
 	for line := range strings.Lines(dataTypes) {
 		words := strings.Fields(line)
 		fmt.Fprintf(&out, "<eClassifiers xsi:type='ecore:EDataType' name=%q instanceClassName=%q/>\n", words[0], words[1])
+		if uri != meta.EcoreURI && javaType(words[1]).Primitive {
+			fmt.Fprintf(&out, "<eClassifiers xsi:type='ecore:EDataType' name='%sObject'/>\n", words[0])
+		}
 	}
 	out.WriteString("</ecore:EPackage>\n")
 	return &diag.Source{Name: uri, Text: out.String()}

@@ -2,6 +2,7 @@ package ecore
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,6 +42,7 @@ func (r *reader) declarePackage(f *file, e *xmlfile.Element, parent *meta.Packag
 		r.errors.Add(e.Pos, "ecore/no-name", "this package has neither a name nor an nsURI")
 	}
 	f.packages, r.declared[e] = append(f.packages, p), p
+	r.checkAttributes(e, "nsURI", "nsPrefix", "eFactoryInstance", "eSuperPackage")
 	r.checkChildren(e, "eClassifiers", "eSubpackages")
 	classes := map[string]*meta.Class{}
 	for child := range e.Named("eClassifiers") {
@@ -63,27 +65,26 @@ func (r *reader) declarePackage(f *file, e *xmlfile.Element, parent *meta.Packag
 
 // checkChildren reports misspelt tags, which would otherwise drop a class or feature in silence.
 func (r *reader) checkChildren(e *xmlfile.Element, allowed ...string) {
-next:
 	for _, child := range e.Children {
-		name := child.Name.Local
-		for _, known := range allowed {
-			if name == known {
-				continue next
-			}
-		}
-		if name != "eAnnotations" && !xmlfile.IsXMI(child.Name.Space) {
+		if name := child.Name.Local; !slices.Contains(allowed, name) && name != "eAnnotations" && !xmlfile.IsXMI(child.Name.Space) {
 			r.errors.Add(child.Pos, "ecore/unknown-tag", "<%s> does not belong in <%s>%s", name, e.Name.Local, diag.Suggest(name, allowed))
+		}
+	}
+}
+
+// checkAttributes reports misspelt attributes, which would otherwise leave a default in silence.
+func (r *reader) checkAttributes(e *xmlfile.Element, allowed ...string) {
+	for i, a := range e.Attrs {
+		if name := a.Name.Local; a.Name.Space == "" && name != "name" && !slices.Contains(allowed, name) {
+			r.errors.Add(e.ValuePos(i), "ecore/unknown-attribute", "%s has no attribute %s%s", e.Type().Local, name, diag.Suggest(name, allowed))
 		}
 	}
 }
 
 // kindOf returns the Ecore class of an element, which must be one of those allowed, or "".
 func (r *reader) kindOf(e *xmlfile.Element, allowed ...string) string {
-	kind := e.Type().Local
-	for _, known := range allowed {
-		if kind == known {
-			return kind
-		}
+	if kind := e.Type().Local; slices.Contains(allowed, kind) {
+		return kind
 	}
 	r.errors.Add(e.ValuePos(e.TypeIndex()), "ecore/unknown-kind", "the xsi:type of <%s> must be ecore:%s",
 		e.Name.Local, strings.Join(allowed, " or ecore:"))
@@ -154,6 +155,7 @@ func (r *reader) declareClass(p *meta.Package, e *xmlfile.Element) *meta.Class {
 	c.Abstract = r.flag(e, "abstract", false) || c.Interface || c.Implicit
 	p.Classes, r.declared[e] = append(p.Classes, c), c
 	r.checkChildren(e, "eStructuralFeatures", "eOperations", "eSuperTypes", "eGenericSuperTypes", "eTypeParameters", "eAttributes", "eReferences")
+	r.checkAttributes(e, "abstract", "interface", "eSuperTypes", "instanceClassName", "instanceTypeName", "ePackage")
 	r.classifierOCL(e, c, nil)
 	for _, child := range e.Children {
 		if isFeature(child) {
@@ -182,6 +184,11 @@ func (r *reader) declareFeature(c *meta.Class, e *xmlfile.Element) *meta.Feature
 	}
 	if i := e.Index("", "defaultValueLiteral"); i >= 0 {
 		f.DefaultLiteral = &e.Attrs[i].Value
+	}
+	r.checkAttributes(e, "eType", "lowerBound", "upperBound", "containment", "eOpposite", "ordered", "unique", "changeable", "volatile",
+		"transient", "derived", "unsettable", "defaultValueLiteral", "iD", "resolveProxies", "eKeys", "eContainingClass", "many", "required")
+	if c.Package.URI == meta.EcoreURI && f.Transient {
+		f.Lower = 0 // Ecore's own code fills these in, so no file has them
 	}
 	r.checkChildren(e, "eType", "eGenericType", "eOpposite", "eKeys")
 	r.declared[e] = f

@@ -37,7 +37,7 @@ type Result struct {
 	Meta  *meta.Metamodel
 	OCL   []core.Embedded
 	Files []string // all that were read
-	// Warnings name what a translation has left out.
+	// Warnings name what has been left out.
 	Warnings diag.List
 
 	reader *reader
@@ -64,7 +64,7 @@ type reader struct {
 	deriving    map[*meta.DataType]bool
 	featureMaps map[*meta.Feature]bool
 
-	errors diag.List
+	errors, warnings diag.List
 }
 
 type file struct {
@@ -102,7 +102,7 @@ func Read(path string, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Meta: mm, OCL: r.ocl, reader: r}
+	result := &Result{Meta: mm, OCL: r.ocl, Warnings: r.warnings, reader: r}
 	for _, f := range r.files {
 		if f.origin != meta.Builtin {
 			result.Files = append(result.Files, f.name)
@@ -188,6 +188,9 @@ func (r *reader) search(im Import) *file {
 
 // isNews reports whether a file is an Ecore metamodel, and no copy of one that has been read.
 func (r *reader) isNews(path string) bool {
+	if xmlfile.SameFile(path, r.files[0].name) { // the usual import, which need not be parsed again
+		return false
+	}
 	packages := packagesIn(path)
 	return len(packages) > 0 && !slices.ContainsFunc(r.packages, func(p *meta.Package) bool { return p.URI == uriOf(packages[0]) })
 }

@@ -2,6 +2,7 @@ package ecore
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -39,12 +40,16 @@ func Expressions(e *xmlfile.Element) iter.Seq[core.Embedded] {
 }
 
 func (r *reader) classifierOCL(e *xmlfile.Element, c *meta.Class, t *meta.DataType) {
+	first := len(r.ocl)
 	for piece := range Expressions(e) {
 		piece.Class, piece.DataType = c, t
 		if name, ok := strings.CutSuffix(piece.Name, "$message"); ok {
 			piece.Kind, piece.Name = core.MessageClause, name
 		}
 		r.ocl = append(r.ocl, piece)
+	}
+	if c != nil && c.Package.Origin == meta.Main {
+		r.warnOfJava(e, c, r.ocl[first:])
 	}
 }
 
@@ -57,6 +62,7 @@ func (r *reader) featureOCL(e *xmlfile.Element, f *meta.Feature) {
 			piece.Kind = core.InitClause
 		default:
 			r.unknownKey(piece, "derivation or initial")
+			continue
 		}
 		piece.Name, piece.Class, piece.Feature = "", f.Owner, f
 		r.ocl = append(r.ocl, piece)
@@ -75,6 +81,7 @@ func (r *reader) operationOCL(e *xmlfile.Element, op *meta.Operation) {
 			piece.Kind, piece.Name = core.PostClause, strings.TrimPrefix(key[len("post"):], "_")
 		default:
 			r.unknownKey(piece, "body, pre or post")
+			continue
 		}
 		piece.Class, piece.Operation = op.Owner, op
 		r.ocl = append(r.ocl, piece)
@@ -82,5 +89,23 @@ func (r *reader) operationOCL(e *xmlfile.Element, op *meta.Operation) {
 }
 
 func (r *reader) unknownKey(piece core.Embedded, expected string) {
-	r.errors.Add(piece.Source.At(0, 0), "ecore/ocl-key", "OCL has the key %q here; expected %s", piece.Name, expected)
+	r.warnings.Add(piece.Source.At(0, 0), "ecore/unchecked", "this OCL is not used: its key is %q, and not %s", piece.Name, expected)
+}
+
+// warnOfJava names the constraints that a class lists but gives no OCL for, since Java code has them.
+func (r *reader) warnOfJava(e *xmlfile.Element, c *meta.Class, given []core.Embedded) {
+	for annotation := range e.Named("eAnnotations") {
+		for detail := range annotation.Named("details") {
+			if annotation.Get("source") != meta.EcoreURI || detail.Get("key") != "constraints" {
+				continue
+			}
+			missing := slices.DeleteFunc(strings.Fields(detail.Get("value")), func(name string) bool {
+				return slices.ContainsFunc(given, func(piece core.Embedded) bool { return piece.Name == name })
+			})
+			if len(missing) > 0 {
+				r.warnings.Add(detail.AttrPos("value"), "ecore/unchecked", "%s names constraints that have no OCL here and are not checked: %s",
+					c, strings.Join(missing, ", "))
+			}
+		}
+	}
 }

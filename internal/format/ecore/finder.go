@@ -125,7 +125,11 @@ func packagesIn(path string) []*xmlfile.Element {
 	if err != nil {
 		return nil
 	}
-	packages := slices.DeleteFunc(rootsOf(top), func(e *xmlfile.Element) bool { return !isPackage(e) })
+	return packagesUnder(rootsOf(top))
+}
+
+func packagesUnder(roots []*xmlfile.Element) []*xmlfile.Element {
+	packages := slices.DeleteFunc(slices.Clone(roots), func(e *xmlfile.Element) bool { return !isPackage(e) })
 	for i := 0; i < len(packages); i++ {
 		packages = slices.AppendSeq(packages, packages[i].Named("eSubpackages"))
 	}

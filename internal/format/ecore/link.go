@@ -102,7 +102,7 @@ func (r *reader) linkFeature(e *xmlfile.Element, f *meta.Feature) {
 	f.Containment = false
 	if f.Data != nil && f.Data.Kind == meta.FeatureMap {
 		r.featureMaps[f] = true
-		f.Wildcard = strings.HasSuffix(extended(e)["kind"], "Wildcard") || f.Owner.Package.URI == xmlTypeURI
+		f.Wildcard = strings.HasSuffix(extended(e)["kind"], "Wildcard") && f.XMLName != ":mixed" || f.Owner.Package.URI == xmlTypeURI
 	}
 }
 

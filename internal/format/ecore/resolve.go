@@ -88,7 +88,11 @@ func (r *reader) find(f *file, document, fragment string) (found *xmlfile.Elemen
 	}
 	found = f.roots[index]
 	if root == "" && document != "" {
-		found = r.packageNamed(f, document, found)
+		// After an nsURI, some tools start the path at that package, and EMF at the file's root.
+		first, _, _ := strings.Cut(path, "/")
+		if inner := packageNamed(f, document, found); r.step(inner, first) != nil {
+			found = inner
+		}
 	}
 	for segment := range strings.SplitSeq(path, "/") {
 		if segment == "" {
@@ -102,11 +106,11 @@ func (r *reader) find(f *file, document, fragment string) (found *xmlfile.Elemen
 	return found, ""
 }
 
-// packageNamed returns the root package with an nsURI, where a path that follows the nsURI starts.
-func (r *reader) packageNamed(f *file, uri string, otherwise *xmlfile.Element) *xmlfile.Element {
-	for _, root := range f.roots {
-		if p, ok := r.declared[root].(*meta.Package); ok && p.URI == uri {
-			return root
+// packageNamed returns the package with an nsURI.
+func packageNamed(f *file, uri string, otherwise *xmlfile.Element) *xmlfile.Element {
+	for _, e := range packagesUnder(f.roots) {
+		if uriOf(e) == uri {
+			return e
 		}
 	}
 	return otherwise

@@ -114,6 +114,13 @@ func (b *builder) isPartial(uri string) bool {
 }
 
 func (b *builder) create(c *meta.Class, tag *xmlfile.Tag) model.Object {
+	const sample, most = 1 << 14, 1 << 8
+	if b.Model.Size() == sample && len(b.Layout.Documents) == 1 { // the rest of the file is likely to be like its start
+		times := min(most, 1.1*float64(len(tag.Pos.Source.Text))/float64(tag.Pos.End))
+		b.Model.Reserve(times)
+		b.pending, b.values = model.Reserved(b.pending, times), model.Reserved(b.values, times)
+		b.Layout.offsets = model.Reserved(b.Layout.offsets, times)
+	}
 	b.Layout.offsets = append(b.Layout.offsets, tag.Pos.Start)
 	return b.Model.Create(c)
 }
@@ -220,7 +227,7 @@ func (b *builder) value(o model.Object, f *meta.Feature, text string, pos func()
 	switch {
 	case len(text) >= model.MaxText:
 		err = fmt.Errorf("the value is longer than %d bytes", model.MaxText)
-	case f.Data.Kind == meta.FeatureMap:
+	case isFeatureMap(f):
 		err = fmt.Errorf("a feature map has no values of its own, such as %s", meta.Quote(text))
 	}
 	if err != nil {
@@ -248,7 +255,7 @@ func (b *builder) Text(text []byte) {
 func (b *builder) takeContent(top element) {
 	switch {
 	case len(bytes.TrimSpace(b.text)) == 0:
-	case top.content.Data.Kind == meta.FeatureMap && len(b.text) < model.MaxText:
+	case isFeatureMap(top.content) && len(b.text) < model.MaxText:
 		b.Model.Add(top.object, top.content, b.Model.NewText(textEntry+string(b.text)))
 	default:
 		b.value(top.object, top.content, string(b.text), func() diag.Pos { return top.pos })

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -22,12 +23,28 @@ type reference struct {
 	at      int // the offset of its tag
 }
 
+// A record is a reference without pointers, which the collector need not scan a million of.
+type record struct {
+	from, before, feature int32
+	at, end               int // its value ends there in reader.values, and starts where the last one ends
+}
+
 func (r *reader) refer(o model.Object, f *meta.Feature, value string, tag diag.Pos) {
-	r.pending = append(r.pending, reference{o, int32(r.Model.Len(o, f)), f, value, tag.Start})
+	r.values = append(r.values, value...)
+	r.pending = append(r.pending, record{int32(o), int32(r.Model.Len(o, f)), int32(f.ID), tag.Start, len(r.values)})
+}
+
+func (r *reader) reference(i int) reference {
+	p, start := r.pending[i], 0
+	if i > 0 {
+		start = r.pending[i-1].end
+	}
+	value := r.values[start:p.end]
+	return reference{model.Object(p.from), p.before, r.Model.Meta.Features[p.feature], unsafe.String(unsafe.SliceData(value), len(value)), p.at}
 }
 
 // uris yields the targets as they are written.
-func (ref *reference) uris() iter.Seq[string] {
+func (ref reference) uris() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for uri := range strings.FieldsSeq(ref.value) {
 			if !xmlfile.IsTypeHint(uri) && !yield(uri) {
@@ -42,7 +59,7 @@ func (r *reader) documentOf(o model.Object) *Document {
 }
 
 // pos returns where one target of a reference is written, or else the reference's tag.
-func (r *reader) pos(ref *reference, uri string) diag.Pos {
+func (r *reader) pos(ref reference, uri string) diag.Pos {
 	src := r.documentOf(ref.from).Source
 	tag, _, _ := strings.Cut(src.Text[ref.at+1:], "<")
 	from := max(0, strings.Index(tag, ref.value))
@@ -55,8 +72,8 @@ func (r *reader) pos(ref *reference, uri string) diag.Pos {
 
 // openDocuments reads every document that is referred to, and those that they refer to.
 func (r *reader) openDocuments() error {
-	for i := 0; i < len(r.pending); i++ {
-		ref := r.pending[i]
+	for i := 0; i < len(r.pending); i++ { // which grows
+		ref := r.reference(i)
 		if !strings.Contains(ref.value, "#") {
 			continue
 		}
@@ -92,28 +109,31 @@ func (r *reader) openDocument(uri, from string) error {
 // Of two opposites one end leads, and the other then only adds what is missing and orders its list.
 func (r *reader) link() {
 	r.linkContainments()
-	var followers []*reference
+	var followers []int
 	for i := range r.pending {
-		switch ref := &r.pending[i]; {
+		switch ref := r.reference(i); {
 		case ref.feature.Containment:
 		case leads(ref.feature):
 			for _, target := range r.targets(ref) {
 				r.add(ref.from, ref.feature, target.Cell())
 			}
 		default:
-			followers = append(followers, ref)
+			followers = append(followers, i)
 		}
 	}
-	slices.SortStableFunc(followers, func(a, b *reference) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.feature.ID, b.feature.ID))
-	})
+	compare := func(i, j int) int {
+		a, b := &r.pending[i], &r.pending[j]
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.feature, b.feature))
+	}
+	slices.SortStableFunc(followers, compare)
 	var order []meta.Cell
-	for i, ref := range followers {
+	for n, i := range followers {
+		ref := r.reference(i)
 		for uri, target := range r.targets(ref) {
 			r.follow(ref, uri, target)
 			order = append(order, target.Cell())
 		}
-		if i+1 == len(followers) || followers[i+1].from != ref.from || followers[i+1].feature != ref.feature {
+		if n+1 == len(followers) || compare(i, followers[n+1]) != 0 {
 			r.Model.Arrange(ref.from, ref.feature, order)
 			order = order[:0]
 		}
@@ -132,7 +152,7 @@ func leads(f *meta.Feature) bool {
 	return f.ID < f.Opposite.ID
 }
 
-func (r *reader) follow(ref *reference, uri string, target model.Object) {
+func (r *reader) follow(ref reference, uri string, target model.Object) {
 	m, o, f := r.Model, ref.from, ref.feature
 	switch {
 	case m.Linked(o, f, target):
@@ -153,7 +173,7 @@ func (r *reader) follow(ref *reference, uri string, target model.Object) {
 func (r *reader) linkContainments() {
 	inserted := map[model.Place]int{}
 	for i := range r.pending {
-		ref := &r.pending[i]
+		ref := r.reference(i)
 		if !ref.feature.Containment {
 			continue
 		}
@@ -169,23 +189,21 @@ func (r *reader) linkContainments() {
 }
 
 // canContain is about a containment, or its opposite, that is written as a reference.
-func (r *reader) canContain(ref *reference, uri string, container, child model.Object) bool {
-	report, problem := r.fault, "an object would contain itself"
-	if first := r.Model.Container(child); first != model.None {
-		if problem = "an object would have two containers"; r.documentOf(first) != r.documentOf(container) {
-			report = r.warn
-		}
+func (r *reader) canContain(ref reference, uri string, container, child model.Object) bool {
+	problem := "an object would contain itself"
+	if r.Model.Container(child) != model.None {
+		problem = "an object would have two containers"
 	} else if !r.Model.Within(container, child) {
 		return true
 	}
-	report("xmi/containment", func() (diag.Pos, string) {
+	r.fault("xmi/containment", func() (diag.Pos, string) {
 		return r.pos(ref, uri), fmt.Sprintf("%s cannot refer to %s: %s", ref.feature, uri, problem)
 	})
 	return false
 }
 
 // targets yields the objects that a reference names and may hold, and reports the rest.
-func (r *reader) targets(ref *reference) iter.Seq2[string, model.Object] {
+func (r *reader) targets(ref reference) iter.Seq2[string, model.Object] {
 	return func(yield func(string, model.Object) bool) {
 		for uri := range ref.uris() {
 			target := r.resolve(ref, uri)
@@ -233,7 +251,7 @@ func (r *reader) dropIllTyped() {
 	}
 }
 
-func (r *reader) resolve(ref *reference, uri string) model.Object {
+func (r *reader) resolve(ref reference, uri string) model.Object {
 	home := r.documentOf(ref.from)
 	d := home
 	document, fragment, found := strings.Cut(uri, "#")

@@ -49,7 +49,8 @@ type reader struct {
 	packages map[string][]*meta.Package
 	features []map[string]*meta.Feature // by class ID, made on first use
 
-	pending   []reference
+	pending   []record
+	values    []byte                  // of the pending references
 	illTyped  map[model.Place]bool    // lists that hold a wrong object until all paths have been followed
 	documents map[[2]string]*Document // by the referring file and the URI; nil if there is none
 	indexes   map[index]map[string]model.Object

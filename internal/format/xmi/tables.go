@@ -1,6 +1,7 @@
 package xmi
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,7 +69,7 @@ func (w *Writer) namespaceOf(p *meta.Package) *namespace {
 		return n
 	}
 	n.declaration = " xmlns:" + n.prefix + `="` + escape(p.URI) + `"`
-	if w.opts.Dir != "" && p.Origin != meta.Builtin && p.File != "" && !strings.ContainsAny(p.URI, " \t\r\n") {
+	if w.opts.Dir != "" && p.Origin != meta.Builtin && p.URI != meta.EcoreURI && p.File != "" && !strings.ContainsAny(p.URI, " \t\r\n") {
 		location := xmlfile.RelativeURI(w.opts.Dir, p.File)
 		if p.Fragment != "" {
 			location += "#" + strings.ReplaceAll(p.Fragment, " ", "%20")
@@ -89,7 +90,7 @@ func (w *Writer) newTable(c *meta.Class) *table {
 	}
 	spansDocuments := w.opts.Layout != nil && len(w.opts.Layout.Documents) > 1
 	for _, f := range c.Features {
-		if !f.Written() && (!spansDocuments || !f.IsContainer() || f.Transient) {
+		if !w.writes(c, f) && (!spansDocuments || !f.IsContainer() || f.Transient) {
 			continue
 		}
 		field := w.field(f)
@@ -103,8 +104,20 @@ func (w *Writer) newTable(c *meta.Class) *table {
 	return t
 }
 
+// writes reports whether a feature's values go into the file. For a model that was read, so do
+// those that only its file can have given, such as a transient feature's.
+func (w *Writer) writes(c *meta.Class, f *meta.Feature) bool {
+	return f.Written() || w.opts.Layout != nil && f.Opposite == nil && !isFeatureMap(f) && xmlfile.IsName(f.Name) && firstNamed(c, f.Name) == f
+}
+
+func firstNamed(c *meta.Class, name string) *meta.Feature {
+	return c.Features[slices.IndexFunc(c.Features, func(f *meta.Feature) bool { return f.Name == name })]
+}
+
+func isFeatureMap(f *meta.Feature) bool { return f.Data != nil && f.Data.Kind == meta.FeatureMap }
+
 func isEntryList(f *meta.Feature) bool {
-	return f.Data != nil && f.Data.Kind == meta.FeatureMap && f.Group == nil && !f.Derived
+	return isFeatureMap(f) && f.Group == nil && !f.Derived
 }
 
 func (w *Writer) field(f *meta.Feature) *field {
@@ -117,7 +130,7 @@ func (w *Writer) field(f *meta.Feature) *field {
 		reserved := f.Name == "href" || strings.HasPrefix(f.Name, "xmlns")
 		w.fields[f.ID] = &field{
 			Feature: f, tag: newTag(f.Name), attribute: " " + f.Name + `="`, segment: segment,
-			asElement: f.Containment || f.Data != nil && f.Many() || f.Group != nil || reserved,
+			asElement: f.Containment || f.Data != nil && f.Many() || f.Group != nil || isFeatureMap(f) || reserved,
 		}
 	}
 	return w.fields[f.ID]

@@ -86,7 +86,8 @@ func (w *Writer) AppendDocument(dst []byte, m *model.Model, document int) []byte
 // prepare finds the roots, and the packages that the header must declare.
 func (w *Writer) prepare(m *model.Model, document int) {
 	w.model, w.document, w.roots, w.paths = m, document, w.roots[:0], w.paths[:0]
-	w.places = append(w.places[:0], make([]place, m.End())...)
+	w.places = slices.Grow(w.places[:0], int(m.End()))[:m.End()]
+	clear(w.places)
 	clear(w.taken)
 	for i := range w.namespaces {
 		w.namespaces[i].used = false
@@ -210,7 +211,7 @@ func (w *Writer) appendBodies(dst []byte, base int) []byte {
 		if !top.hasBody {
 			dst, top.hasBody = append(dst, '>'), true
 		}
-		if f.Data != nil && f.Data.Kind == meta.FeatureMap {
+		if isFeatureMap(f.Feature) {
 			entry := w.model.Text(value)
 			if text, ok := strings.CutPrefix(entry, textEntry); ok {
 				dst = xmlfile.AppendEscaped(dst, text)
@@ -246,7 +247,7 @@ func (w *Writer) advance(top *frame) bool {
 		if len(values) == 0 || !f.asElement && !w.leaves(values) {
 			continue
 		}
-		if f.Data != nil && f.Data.Kind == meta.FeatureMap {
+		if isFeatureMap(f.Feature) {
 			top.inline = top.inline || slices.ContainsFunc(values, func(entry meta.Cell) bool {
 				return strings.HasPrefix(w.model.Text(entry), textEntry)
 			})
@@ -262,7 +263,7 @@ func (w *Writer) take(o model.Object, entry string) (*field, meta.Cell) {
 	if w.taken == nil {
 		w.taken = map[model.Place]int{}
 	}
-	f := w.model.Class(o).Feature(entry)
+	f := firstNamed(w.model.Class(o), entry)
 	at := model.FeaturePlace(o, f)
 	w.taken[at]++
 	return w.field(f), w.model.Values(o, f)[w.taken[at]-1]

@@ -35,26 +35,20 @@ type openTag struct {
 
 // Scan checks that a document is well-formed and feeds it to a handler, whose first error ends it.
 func Scan(src *diag.Source, handler Handler) error {
-	base := 0
-	if strings.HasPrefix(src.Text, "<?xml ") { // Decode has dealt with the declaration
-		base = strings.IndexByte(src.Text, '>') + 1
+	const large = 1 << 18
+	s, all := scanner{src: src, handler: handler}, tokens(src.Text)
+	if len(src.Text) > large {
+		all = readAhead(all)
 	}
-	s := scanner{src: src, handler: handler}
-	d := xml.NewDecoder(strings.NewReader(src.Text[base:]))
-	d.CharsetReader = func(string, io.Reader) (io.Reader, error) {
-		return nil, errors.New("the declaration must come first in the file")
-	}
-	for start := base; ; {
-		token, err := d.RawToken()
-		end := base + int(d.InputOffset())
-		if err != nil {
-			return s.finish(err, start, end)
+	var err error
+	for t := range all {
+		if t.err != nil {
+			err = s.finish(t.err, t.start, t.end)
+		} else if err = s.take(t.Token, src.At(t.start, t.end)); err != nil {
+			break
 		}
-		if err := s.take(token, src.At(start, end)); err != nil {
-			return err
-		}
-		start = end
 	}
+	return err
 }
 
 func (s *scanner) take(token xml.Token, pos diag.Pos) error {

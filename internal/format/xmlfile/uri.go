@@ -20,7 +20,9 @@ func LocalPath(uri, from string) (string, bool) {
 	scheme, rest, found := strings.Cut(uri, ":")
 	switch {
 	case found && scheme == "file":
-		uri = strings.TrimPrefix(rest, "//")
+		if uri = rest; strings.HasPrefix(rest, "//") && !strings.HasPrefix(rest, "///") {
+			return "", false // on another host
+		}
 	case found && len(scheme) > 1 && !strings.Contains(scheme, "/"), strings.HasPrefix(uri, "//"):
 		return "", false
 	}
