@@ -31,6 +31,7 @@ var levels = []string{
 	"load solve/count",
 	"solve/trait",
 	"solve/build",
+	"solve/repair",
 	"solve",
 	"generate/coverage",
 	"generate",
@@ -38,7 +39,7 @@ var levels = []string{
 	"cli",
 	"cmd/modelsmith cmd/bench",
 	// These serve tests, so the product may not import them.
-	"emftest",
+	"emftest spectest",
 }
 
 // heightOf orders packages. It is false for one that has no place.
