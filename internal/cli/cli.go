@@ -24,7 +24,11 @@ type app struct {
 // commands makes each command. To add one, give it a file and a line here.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.generateCommand(),
 		a.validateCommand(),
+		a.coverageCommand(),
+		a.evalCommand(),
+		a.exportCommand(),
 	}
 }
 

@@ -1,0 +1,174 @@
+package modelsmith
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// MaxSize is the most objects that a generated model can have.
+const MaxSize = solve.MaxSize
+
+// Unbounded is the Max of a Range with no upper end.
+const Unbounded = meta.Unbounded
+
+// A Range of counts includes both its ends.
+type Range struct{ Min, Max int }
+
+// Exactly returns the range that holds only n.
+func Exactly(n int) *Range { return &Range{n, n} }
+
+// Bounds say which models are wanted. The zero Bounds leave it all to the metamodel.
+// A class is named as Class, or as package::Class where that is ambiguous.
+type Bounds struct {
+	Size   *Range           // objects in a model, roots included; nil suits the metamodel
+	Counts map[string]Range // instances of a class, subclasses included
+	// RootClasses default to the fewest that reach all classes.
+	RootClasses []string
+	// Roots bounds the root objects. By default a model has at most one of each root class, unless its
+	// size or a required reference demands more.
+	Roots *Range
+	Where []string // further OCL conditions, with self the first root
+	From  *Model   // a partial model to complete, whose objects count towards the bounds
+	// Timeout limits the search for one model by the clock. Zero leaves it to fixed budgets of work.
+	Timeout time.Duration
+}
+
+func badOption(format string, args ...any) error {
+	return diag.New(diag.Pos{}, "usage", format, args...)
+}
+
+func (r *Range) check(what string, least int) (*count.Range, error) {
+	switch {
+	case r == nil:
+		return nil, nil
+	case r.Min > r.Max:
+		return nil, badOption("the range %d..%d of %s is empty", r.Min, r.Max, what)
+	case r.Min < least:
+		return nil, badOption("%s must be at least %d", what, least)
+	case r.Min > MaxSize:
+		return nil, diag.New(diag.Pos{}, "limit/unsupported", "%s is beyond the limit of %d objects in a model", what, MaxSize)
+	}
+	return &count.Range{Min: r.Min, Max: min(r.Max, Unbounded)}, nil
+}
+
+// resolve checks bounds, and looks up what they name.
+func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
+	spec := s.project.Spec
+	if b.Timeout < 0 {
+		return resolved, badOption("the timeout must not be negative")
+	}
+	if resolved.Size, err = b.Size.check("the size", 1); err != nil {
+		return resolved, err
+	}
+	if resolved.Roots, err = b.Roots.check("the number of roots", 1); err != nil {
+		return resolved, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Counts)) {
+		class, errClass := findClass(spec.Meta, name)
+		r, errRange := new(b.Counts[name]).check("the count of "+name, 0)
+		if err := cmp.Or(errClass, errRange); err != nil {
+			return resolved, err
+		}
+		resolved.Counts = append(resolved.Counts, count.ClassCount{Class: class, Range: *r})
+	}
+	for _, name := range b.RootClasses {
+		class, err := findClass(spec.Meta, name)
+		if err != nil {
+			return resolved, err
+		}
+		if len(class.Concrete) == 0 {
+			return resolved, diag.New(class.Pos, "usage", "%s cannot be a root: it is abstract, with no concrete subclass", name)
+		}
+		resolved.RootClasses = append(resolved.RootClasses, class)
+	}
+	if resolved.Seed, err = s.seed(b.From); err != nil {
+		return resolved, err
+	}
+	resolved.Where, err = conditions(spec, b.Where, resolved)
+	return resolved, err
+}
+
+func conditions(spec *core.Spec, texts []string, bounds count.Bounds) (all []*core.Invariant, err error) {
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	root := cmp.Or(count.FirstRootClass(spec, bounds), spec.Meta.Object)
+	for _, text := range texts {
+		source := &diag.Source{Name: "--where", Text: text}
+		body, self, err := spec.Expression(source, root)
+		if err != nil {
+			return nil, err
+		}
+		if !body.Type.Conforms(core.Boolean) {
+			return nil, diag.New(source.At(0, len(text)), "ocl/type-mismatch", "a condition must be Boolean, but this is %v", body.Type)
+		}
+		all = append(all, &core.Invariant{Name: text, Context: root, Self: self, Body: body})
+	}
+	return all, nil
+}
+
+func findClass(mm *meta.Metamodel, name string) (*meta.Class, error) {
+	var found []*meta.Class
+	var names, qualifiedNames []string
+	for _, c := range mm.Classes {
+		qualified := c.Name
+		for p := c.Package; p != nil; p = p.Parent {
+			qualified = p.Name + "::" + qualified
+		}
+		if names = append(names, c.Name); strings.HasSuffix("::"+qualified, "::"+name) {
+			found, qualifiedNames = append(found, c), append(qualifiedNames, qualified)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return nil, badOption("the metamodel has no class %s%s", name, diag.Suggest(name, names))
+	case len(found) > 1 && found[1].Package.Origin == found[0].Package.Origin:
+		return nil, badOption("%s is ambiguous: write %s", name, strings.Join(qualifiedNames, " or "))
+	}
+	return found[0], nil
+}
+
+// storeOf returns the objects of a model, if it is wholly read and of this metamodel alone.
+func (s *Spec) storeOf(m *Model) (*model.Model, error) {
+	if m.read != nil {
+		if err := m.read.Faults.Err(); err != nil {
+			return nil, err
+		}
+	}
+	if m.spec.Meta != s.project.Spec.Meta {
+		return nil, diag.New(m.pos(m.store.FirstRoot()), "model/other-metamodel", "the model has objects of a metamodel other than %s", s.project.Files[0])
+	}
+	return m.store, nil
+}
+
+// seed checks that a partial model has no fault of structure that adding to it could not mend.
+func (s *Spec) seed(m *Model) (*model.Model, error) {
+	if m == nil || m.Size() == 0 {
+		return nil, nil
+	}
+	store, err := s.storeOf(m)
+	if err != nil {
+		return nil, err
+	}
+	if m.read != nil && len(m.read.Layout.Documents) > 1 {
+		return nil, diag.New(m.pos(store.FirstRoot()), "from/unsupported", "a partial model that refers to other files cannot be completed")
+	}
+	var faults diag.List
+	for _, v := range validate.New(&core.Spec{Meta: store.Meta}).Check(store).Violations {
+		if v.Code != "validate/too-few" {
+			faults.Add(m.pos(v.Object), v.Code, "%s %s", validate.Name(store, v.Object), v.Message)
+		}
+	}
+	return store, faults.Err()
+}

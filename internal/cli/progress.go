@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A progress is a bar on a terminal, which appears only once a run has proved long.
+type progress struct {
+	done, total atomic.Int64
+	stopped     chan struct{}
+	drawing     sync.WaitGroup
+}
+
+func startProgress(w io.Writer, unit string) *progress {
+	p := &progress{stopped: make(chan struct{})}
+	if isTerminal(w) {
+		p.drawing.Go(func() { p.draw(w, unit) })
+	}
+	return p
+}
+
+func (p *progress) update(done, total int) {
+	p.total.Store(int64(total))
+	p.done.Store(int64(done))
+}
+
+// stop removes the bar.
+func (p *progress) stop() {
+	close(p.stopped)
+	p.drawing.Wait()
+}
+
+func (p *progress) draw(w io.Writer, unit string) {
+	const delay, period, clearLine = 500 * time.Millisecond, 100 * time.Millisecond, "\r\x1b[K"
+	start := time.Now()
+	for wait := delay; ; wait = period {
+		select {
+		case <-p.stopped:
+			fmt.Fprint(w, clearLine)
+			return
+		case <-time.After(wait):
+			fmt.Fprint(w, clearLine+progressLine(int(p.done.Load()), int(p.total.Load()), unit, time.Since(start)))
+		}
+	}
+}
+
+func progressLine(done, total int, unit string, elapsed time.Duration) string {
+	const width = 24
+	if done == 0 {
+		return fmt.Sprintf("searching, %v", elapsed.Round(time.Second))
+	}
+	filled := width * done / total
+	left := time.Duration(float64(elapsed) * float64(total-done) / float64(done))
+	return fmt.Sprintf("[%s%s] %d/%d %s, %v left", strings.Repeat("=", filled), strings.Repeat(" ", width-filled), done, total, unit, left.Round(time.Second))
+}

@@ -1,0 +1,199 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/modelsmith-dev/modelsmith/internal/bitset"
+	"github.com/modelsmith-dev/modelsmith/internal/generate/coverage"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
+)
+
+// A colony runs epochs, one at a time.
+type colony struct {
+	*Options
+	search *solve.Search
+	ants   []ant // one for each goroutine that it may use
+	suite  suite
+	trails *trails
+	// origin is where a fork starts each epoch.
+	origin *colony
+
+	elites  []*candidate // the fittest first
+	rivals  []*candidate // scratch: the elites and this iteration's models
+	unused  []*candidate
+	missing bitset.Set // goals that neither the suite nor the elites cover
+	heavy   bool       // a construction is worth handing to another goroutine
+}
+
+type ant struct {
+	*solve.Worker
+	*coverage.Observer
+	wild *trait.Weights
+}
+
+// A candidate is a model with what is known of it.
+type candidate struct {
+	model *model.Model
+	coverage.Profile
+	built    bool
+	err      error
+	work     int
+	novel    bool // no model of the suite, and no fitter elite, has its fingerprint
+	distance int
+}
+
+func newColony(s *solve.Search, opts *Options, workers int) *colony {
+	c := &colony{Options: opts, search: s, ants: make([]ant, workers), suite: newSuite(s, opts)}
+	c.trails, c.missing = newTrails(s.Catalogue, opts), slices.Clone(c.suite.missing)
+	c.heavy = s.Aim.Max >= heavyWork || len(s.Problem.Spec.Invariants) > 0
+	for i := range c.ants {
+		c.ants[i] = newAnt(s)
+	}
+	return c
+}
+
+func newAnt(s *solve.Search) ant {
+	return ant{Worker: s.NewWorker(), Observer: coverage.NewObserver(s.Catalogue)}
+}
+
+// fork returns a colony for one goroutine, whose every epoch starts from the present state of c.
+func (c *colony) fork(watched bitset.Set) *colony {
+	f := &colony{Options: c.Options, search: c.search, ants: []ant{newAnt(c.search)}, suite: c.suite, origin: c}
+	f.suite.modelsWith = slices.Clone(c.suite.modelsWith)
+	f.suite.exhausted = true
+	f.trails = newTrails(c.search.Catalogue, c.Options)
+	f.watch(watched)
+	f.rewind()
+	return f
+}
+
+func (c *colony) rewind() {
+	c.trails.copyFrom(c.origin.trails)
+	c.missing = append(c.missing[:0], c.suite.missing...)
+	c.dismissElites()
+}
+
+func (c *colony) watch(goals bitset.Set) {
+	for _, a := range c.ants {
+		a.Watch(goals)
+	}
+}
+
+func (c *colony) admitElites() {
+	for _, elite := range c.elites {
+		c.suite.admit(&elite.Profile)
+	}
+	c.dismissElites()
+}
+
+func (c *colony) dismissElites() { c.unused, c.elites = append(c.unused, c.elites...), c.elites[:0] }
+
+const (
+	// heavyWork is the size from which a construction takes longer than waking a goroutine.
+	heavyWork = 32
+	// The first epoch runs so many times longer, if that costs no more than openingWork, because
+	// many users keep only its models.
+	openingFactor, openingWork = 4, 500_000
+	// maxBarren is the number of iterations in a row that may fail to build any model.
+	maxBarren = 4
+)
+
+// runEpoch leaves that many models in c.elites, and returns the number of constructions.
+func (c *colony) runEpoch(ctx context.Context, epoch, seats int) (constructions int, err error) {
+	ants := (c.Ants*seats + EpochModels - 1) / EpochModels
+	for iteration, work, barren := 0, 0, 0; ; iteration++ {
+		scheduled := iteration < c.Iterations || epoch == 0 && iteration < openingFactor*c.Iterations && work < openingWork
+		full := len(c.elites) == seats
+		if !scheduled && full && (c.elites[seats-1].novel || c.suite.exhausted) {
+			return constructions, nil
+		}
+		c.rivals = append(c.rivals[:0], c.elites...)
+		spent, err := c.release(ctx, ants, uint64(epoch)<<32|uint64(constructions), !scheduled && full)
+		if err != nil {
+			return constructions, err
+		}
+		if barren++; len(c.rivals) > len(c.elites) {
+			barren = 0
+		} else if !full && barren*ants >= maxBarren*EpochModels {
+			return constructions, c.undecided()
+		}
+		constructions, work = constructions+ants, work+spent
+		discoveries := c.selectElites(seats)
+		c.suite.noteSearch(discoveries, ants, spent, scheduled)
+		if scheduled && !c.Random {
+			c.trails.update(c.elites, &c.suite, c.missing)
+		}
+	}
+}
+
+// release sends out ants, and adds their models to the rivals. Wild ants follow no trail.
+func (c *colony) release(ctx context.Context, ants int, firstTask uint64, wild bool) (work int, err error) {
+	for len(c.unused) < ants {
+		c.unused = append(c.unused, &candidate{model: model.New(c.search.Problem.Spec.Meta)})
+	}
+	fresh := c.unused[len(c.unused)-ants:]
+	c.each(ants, func(worker, i int) {
+		a, made := &c.ants[worker], fresh[i]
+		a.Seed(c.Seed, 1+firstTask+uint64(i))
+		weights := c.trails.weights
+		if wild {
+			weights = a.drawWeights()
+		}
+		made.built, made.err = a.Construct(ctx, made.model, weights)
+		if made.work = a.Work; made.built {
+			a.Observe(made.model, &made.Profile)
+		}
+	})
+	c.unused = c.unused[:len(c.unused)-ants]
+	for _, made := range fresh {
+		if work, err = work+made.work, cmp.Or(err, made.err); made.built {
+			c.rivals = append(c.rivals, made)
+		} else {
+			c.unused = append(c.unused, made)
+		}
+	}
+	return work, err
+}
+
+// drawWeights makes one ant's whims, which reach the shapes that even choices all but never give.
+func (a *ant) drawWeights() *trait.Weights {
+	if a.wild == nil {
+		a.wild = a.Uniform()
+		a.wild.Again = a.wild.First
+	}
+	for i := range a.wild.First {
+		a.wild.First[i] = build.Pick(a.Random, []uint16{trait.Unit / 8, trait.Unit / 2, trait.Unit, 2 * trait.Unit, 6 * trait.Unit})
+	}
+	return a.wild
+}
+
+// each calls task for every i below n, in parallel if that pays. No two calls with the same worker overlap.
+func (c *colony) each(n int, task func(worker, i int)) {
+	var next atomic.Int64
+	work := func(worker int) {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			task(worker, i)
+		}
+	}
+	var helpers sync.WaitGroup
+	for worker := 1; c.heavy && worker < min(len(c.ants), n); worker++ {
+		helpers.Go(func() { work(worker) })
+	}
+	work(0)
+	helpers.Wait()
+}
+
+func (c *colony) undecided() error {
+	var obstacles solve.Obstacles
+	for _, a := range c.ants {
+		obstacles.Add(&a.Obstacles)
+	}
+	return obstacles.Undecided(c.search.Facts)
+}

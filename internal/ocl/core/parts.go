@@ -1,0 +1,34 @@
+package core
+
+import "iter"
+
+// Conjuncts returns the operands of a chain of ands. The chain is true exactly when all of them are.
+func (e *Expr) Conjuncts() []*Expr {
+	if e.Op != And {
+		return []*Expr{e}
+	}
+	return append(e.Args[0].Conjuncts(), e.Args[1].Conjuncts()...)
+}
+
+// Reachable yields the nodes of an expression, and those of every function that it may call, once.
+func (e *Expr) Reachable() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		called := map[*Function]bool{}
+		for pending := []*Expr{e}; len(pending) > 0; {
+			node := pending[len(pending)-1]
+			if !yield(node) {
+				return
+			}
+			pending = append(pending[:len(pending)-1], node.Args...)
+			if node.Op != Call || called[node.Func] {
+				continue
+			}
+			called[node.Func] = true
+			for _, f := range append([]*Function{node.Func}, node.Func.Overrides...) {
+				if f.Body != nil {
+					pending = append(pending, f.Body)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package build
+
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
+)
+
+// The frontier holds the containments that can take another child. A step draws a feature first and
+// an owner second, so that the features of numerous classes do not crowd out the rest.
+type frontier struct {
+	vacancies []vacancies // by slot ID
+	touched   []*slotPlan
+	urn       []*slotPlan // each slot with vacancies, as often as it has tickets
+	wishes    []vacancy   // to be filled up to their limit before any other
+	closed    []vacancy   // at the limit that they drew, but not at their slot's
+}
+
+type vacancies struct {
+	open    []vacancy
+	tickets int // in the urn
+	share   int // tickets that it gets in this model; 0 before its first owner
+}
+
+// A vacancy is a containment of one object that is to have at most limit children.
+type vacancy struct {
+	owner model.Object
+	limit int32
+	slot  *slotPlan
+}
+
+func (b *Builder) resetFrontier() {
+	for _, s := range b.touched {
+		b.vacancies[s.ID] = vacancies{open: b.vacancies[s.ID].open[:0]}
+	}
+	b.touched, b.urn, b.wishes, b.closed = b.touched[:0], b.urn[:0], b.wishes[:0], b.closed[:0]
+	if len(b.roots.targets) > 1 {
+		for range min(len(b.roots.targets), 8) {
+			b.urn = append(b.urn, &b.roots)
+		}
+	}
+}
+
+// offer adds the containments of the objects from first on, each with a size drawn for it.
+func (b *Builder) offer(first model.Object) {
+	for o := first; o < b.m.End(); o++ {
+		for _, s := range b.classes[b.m.ClassID(o)].growing {
+			v := vacancy{o, int32(s.Max), s}
+			isFirst := b.vacancies[s.ID].share == 0
+			if isFirst {
+				b.touch(s)
+			}
+			if size := b.chooseSize(s); size != anySize {
+				if v.limit = int32(size); isFirst && size > s.Min {
+					b.wishes = append(b.wishes, v)
+				}
+			}
+			b.list(v)
+		}
+	}
+}
+
+// touch sets a slot's share of growth. Its chance part makes one model rich in what another lacks.
+func (b *Builder) touch(s *slotPlan) {
+	share := s.tickets * int(b.weights.First[s.base+trait.Used]) << b.Below(3) / trait.Unit
+	b.vacancies[s.ID].share = min(max(share, 1), 64)
+	b.touched = append(b.touched, s)
+}
+
+func (b *Builder) list(v vacancy) {
+	if children := b.m.Len(v.owner, v.slot.Feature); children >= int(v.limit) {
+		if children < v.slot.Max {
+			b.closed = append(b.closed, v)
+		}
+		return
+	}
+	state := &b.vacancies[v.slot.ID]
+	state.open = append(state.open, v)
+	for ; state.tickets < state.share; state.tickets++ {
+		b.urn = append(b.urn, v.slot)
+	}
+}
+
+func (b *Builder) reopenOne() bool {
+	if len(b.closed) == 0 {
+		return false
+	}
+	v := takeAt(&b.closed, b.Below(len(b.closed)))
+	v.limit = int32(v.slot.Max)
+	b.list(v)
+	return true
+}
+
+func takeAt[T any](items *[]T, i int) T {
+	item, last := (*items)[i], len(*items)-1
+	(*items)[i], *items = (*items)[last], (*items)[:last]
+	return item
+}
+
+// step tries one random transaction.
+func (b *Builder) step() bool {
+	for len(b.wishes) > 0 {
+		at := len(b.wishes) - 1
+		if v := b.wishes[at]; b.m.Len(v.owner, v.slot.Feature) < int(v.limit) && b.fill(v) {
+			return true
+		}
+		b.wishes = b.wishes[:at]
+	}
+	for len(b.urn) > 0 {
+		ticket := b.Below(len(b.urn))
+		s := b.urn[ticket]
+		if s == &b.roots {
+			if b.addRoot(false) {
+				return true
+			}
+			takeAt(&b.urn, ticket)
+			continue
+		}
+		state := &b.vacancies[s.ID]
+		if len(state.open) == 0 {
+			takeAt(&b.urn, ticket)
+			state.tickets--
+			continue
+		}
+		at := b.Below(len(state.open))
+		if v := state.open[at]; b.m.Len(v.owner, s.Feature) < int(v.limit) {
+			return b.fill(v)
+		}
+		b.list(takeAt(&state.open, at))
+	}
+	return false
+}
+
+func (b *Builder) fill(v vacancy) bool {
+	leastRoom := b.leastRoom(v.owner, v.slot)
+	classID, ok := b.chooseIf(v.slot.targets, func(classID int) bool {
+		return b.classes[classID].room >= leastRoom && b.canFill(v, classID)
+	})
+	return ok && b.transact(v.owner, v.slot, classID)
+}
+
+func (b *Builder) canFill(v vacancy, classID int) bool {
+	return b.affords(classID) && (v.slot.Quotas == nil || Fits(b.m, v.owner, v.slot.Slot, classID))
+}
+
+// tryEverything tries each class in each slot, and runs the first transaction that fits.
+func (b *Builder) tryEverything() bool {
+	for i, firstSlot := 0, b.Below(len(b.touched)); i < len(b.touched); i++ {
+		s := b.touched[(firstSlot+i)%len(b.touched)]
+		for j, firstClass := 0, b.Below(len(s.targets)); j < len(s.targets); j++ {
+			classID := int(s.targets[(firstClass+j)%len(s.targets)].value)
+			if !b.affords(classID) {
+				continue
+			}
+			open := b.vacancies[s.ID].open
+			for k := len(open) - 1; k >= 0; k-- {
+				if Fits(b.m, open[k].owner, s.Slot, classID) {
+					if b.transact(open[k].owner, s, classID) {
+						return true
+					}
+					break
+				}
+			}
+		}
+	}
+	return b.addRoot(false)
+}

@@ -1,0 +1,190 @@
+package build
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
+)
+
+func (s *slotPlan) planValues() {
+	t := s.Feature.Data
+	add := func(offset trait.ID, prior uint16, possible bool) {
+		if possible {
+			s.values = append(s.values, option{s.base + offset, prior, int32(offset)})
+		}
+	}
+	s.freeText = trait.IsFreeText(s.Slot)
+	for value := range count.Choices(t) {
+		add(trait.FirstValue+trait.ID(value), 1, !slices.Contains(s.Domain.Excluded, value))
+	}
+	if !trait.IsNumber(t) {
+		return
+	}
+	negative, zero, positive := trait.Signs(s.Slot)
+	add(trait.Positive, 24, positive)
+	add(trait.Negative, 3, negative)
+	add(trait.Zero, 3, zero)
+	if !t.Kind.IsText() {
+		s.lowest, s.highest = trait.Extremes(s.Slot)
+		add(trait.Lowest, 1, true)
+		add(trait.Highest, 1, true)
+	}
+}
+
+// Furnish gives values to the attributes of an object. An object of the seed gets only those that
+// it must have.
+func (b *Builder) Furnish(o model.Object) {
+	for _, s := range b.classes[b.m.ClassID(o)].attributes {
+		size := s.Min
+		if o < b.firstNew {
+			size -= b.m.Len(o, s.Feature)
+		} else if s.Max > s.Min {
+			size = b.chooseSize(s)
+		}
+		if !s.Feature.Many() && size > 0 {
+			b.m.Add(o, s.Feature, b.value(s))
+			continue
+		}
+		for tries := 8*size + 16; size > 0 && tries > 0; tries-- {
+			if value := b.value(s); !s.Feature.Unique || IndexOf(b.m, o, s.Feature, value) < 0 {
+				b.m.Add(o, s.Feature, value)
+				size--
+			}
+		}
+		b.whole = b.whole && b.m.Len(o, s.Feature) >= s.Min
+	}
+}
+
+// IndexOf returns the position of a value in a feature, or -1. It compares texts, not their handles.
+func IndexOf(m *model.Model, o model.Object, f *meta.Feature, value meta.Cell) int {
+	return slices.IndexFunc(m.Values(o, f), func(other meta.Cell) bool {
+		return other == value || f.Data != nil && f.Data.Kind.IsText() && m.Text(other) == m.Text(value)
+	})
+}
+
+// Value draws a value for an attribute of the model last built.
+func (b *Builder) Value(s *count.Slot) meta.Cell { return b.value(&b.slots[s.ID]) }
+
+func (b *Builder) value(s *slotPlan) meta.Cell {
+	t := s.Feature.Data
+	if t.Facets != nil {
+		return b.example(t)
+	}
+	switch t.Kind {
+	case meta.String:
+		return b.text(s, s.Domain.Length)
+	case meta.Bool, meta.Enum:
+		return meta.Cell(trait.ID(b.choose(s.values)) - trait.FirstValue)
+	case meta.Int:
+		return meta.Cell(b.integer(s))
+	case meta.Real:
+		return meta.RealCell(b.real(s))
+	}
+	return b.m.NewTextBytes(b.spell(s))
+}
+
+func (b *Builder) example(t *meta.DataType) meta.Cell {
+	text := t.Examples()[b.nextSerial()%len(t.Examples())]
+	if t.Kind.IsText() {
+		return b.m.NewText(t.Canonical(text))
+	}
+	cell, _ := t.Parse(text)
+	return cell
+}
+
+// ordinary is how many numbers beside zero, or beside the bound nearest to it, count as readable.
+const ordinary = 100
+
+func (b *Builder) integer(s *slotPlan) int64 {
+	low, high := s.lowest.Int(), s.highest.Int()
+	if first := min(max(low, 1), high); s.Feature.IsID {
+		// Going up from the first, then round from the lowest, keeps IDs apart while there are any.
+		offset := uint64(first-low) + uint64(b.nextSerial())
+		if span := uint64(high-low) + 1; span != 0 {
+			offset %= span
+		}
+		return low + int64(offset)
+	}
+	switch trait.ID(b.choose(s.values)) {
+	case trait.Lowest:
+		return low
+	case trait.Highest:
+		return high
+	case trait.Positive:
+		if low = max(low, 1); low <= high {
+			return low + int64(b.Below(int(min(high-low, ordinary-1))+1))
+		}
+	case trait.Negative:
+		if high = min(high, -1); low <= high {
+			return high - int64(b.Below(int(min(high-low, ordinary-1))+1))
+		}
+	}
+	return min(max(0, s.lowest.Int()), s.highest.Int())
+}
+
+// real draws multiples of a quarter where it can, which are short to write and exact to add.
+func (b *Builder) real(s *slotPlan) float64 {
+	low, high := s.lowest.Real(), s.highest.Real()
+	switch trait.ID(b.choose(s.values)) {
+	case trait.Lowest:
+		return low
+	case trait.Highest:
+		return high
+	case trait.Zero:
+		return 0
+	case trait.Positive:
+		low = max(low, 0)
+		high = min(high, low+ordinary)
+	default:
+		high = min(high, 0)
+		low = max(low, high-ordinary)
+	}
+	// The conversion keeps the processor from fusing the operations, which would change the result.
+	x := low + float64((high-low)*float64(b.Between(1, 1023))/1024)
+	if quarter := math.Round(x*4) / 4; low < quarter && quarter < high {
+		x = quarter
+	}
+	if s.Feature.Data.Single {
+		x = float64(float32(x))
+	}
+	return x
+}
+
+// spell draws a value of a kind that is held as text and is no string.
+func (b *Builder) spell(s *slotPlan) []byte {
+	const hex = "0123456789ABCDEF"
+	text := b.scratch[:0]
+	switch kind := s.Feature.Data.Kind; kind {
+	case meta.Char:
+		text = strconv.AppendInt(text, int64('a'+b.nextSerial()%26), 10)
+	case meta.Date:
+		const first, years = 1990, 50
+		instant := time.Date(first, time.January, 1, 0, b.Below(years*365*24*60), 0, 0, time.UTC)
+		text = instant.AppendFormat(text, "2006-01-02T15:04:05.000-0700")
+	case meta.Bytes:
+		for range 2 * b.Between(2, 6) {
+			text = append(text, hex[b.Below(len(hex))])
+		}
+	default:
+		n := b.Between(1, 10*ordinary)
+		switch sign := trait.ID(b.choose(s.values)); {
+		case s.Feature.IsID:
+			n = b.nextSerial() + 1
+		case sign == trait.Zero:
+			n = 0
+		case sign == trait.Negative:
+			n = -n
+		}
+		if text = strconv.AppendInt(text, int64(n), 10); kind == meta.Decimal && n != 0 {
+			text = append(text, Pick(&b.Random, []string{"", ".5", ".25", ".75"})...)
+		}
+	}
+	b.scratch = text
+	return text
+}

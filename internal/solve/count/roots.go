@@ -1,0 +1,131 @@
+package count
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/bitset"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// FirstRootClass returns the class that the first root of every model conforms to when the bounds
+// have a Where condition, or nil if the metamodel has no concrete class.
+func FirstRootClass(spec *core.Spec, bounds Bounds) *meta.Class {
+	switch {
+	case bounds.Seed != nil:
+		return bounds.Seed.Class(bounds.Seed.FirstRoot())
+	case len(bounds.RootClasses) > 0:
+		return bounds.RootClasses[0]
+	}
+	f := &Facts{Spec: spec, Bounds: bounds}
+	if f.chooseRoots(); len(f.Roots) == 0 {
+		return nil
+	}
+	return f.Roots[0]
+}
+
+// A rootChooser looks at the metamodel alone. Were it to heed the invariants, a contradiction in
+// the natural root would quietly yield models of something else.
+type rootChooser struct {
+	*Analysis
+	reach      []bitset.Set  // by class ID: what can lie under it, itself included
+	candidates []*meta.Class // those that reach the most first
+	covered    bitset.Set
+}
+
+func (f *Facts) chooseRoots() {
+	concrete := f.Spec.Meta.Object.Concrete
+	r := rootChooser{Analysis: f.analyse(concrete, everything), covered: f.classSet(nil)}
+	r.rank()
+	if seed := f.Bounds.Seed; seed != nil {
+		for o := range seed.Roots() {
+			if r.CanBeRoot(seed.Class(o)) {
+				r.take(seed.Class(o))
+			}
+		}
+	}
+	for _, given := range f.Bounds.RootClasses {
+		for _, c := range given.Concrete {
+			r.take(c)
+		}
+	}
+	if len(f.Bounds.RootClasses) == 0 {
+		own := slices.DeleteFunc(slices.Clone(concrete), func(c *meta.Class) bool { return c.Package.Origin != meta.Main })
+		r.cover(own)
+		if len(f.Roots) == 0 {
+			// No class can have an instance. Any of them as root lets the proof say why.
+			f.Roots = own
+		}
+		r.coverTargets(func(s *Slot) []*meta.Class {
+			return slices.DeleteFunc(slices.Clone(s.Targets), func(c *meta.Class) bool { return c.Package.Origin == meta.Builtin })
+		}, Any.Min)
+	}
+	f.Main = len(f.Roots)
+	r.coverTargets(func(s *Slot) []*meta.Class { return s.Targets[:1] }, 1)
+}
+
+func (r *rootChooser) rank() {
+	r.reach = make([]bitset.Set, len(r.Classes))
+	for _, c := range r.Alive {
+		r.reach[c.ID] = r.classSet([]*meta.Class{c})
+		if r.CanBeRoot(c) {
+			r.candidates = append(r.candidates, c)
+		}
+	}
+	under := r.classSet(nil)
+	for changed := true; changed; {
+		changed = false
+		for _, s := range r.Slots {
+			if !s.Feature.Containment {
+				continue
+			}
+			clear(under)
+			for _, c := range s.Targets {
+				under.AddAll(r.reach[c.ID])
+			}
+			for _, c := range s.Owners {
+				changed = changed || r.reach[c.ID].Shared(under) < under.Len()
+				r.reach[c.ID].AddAll(under)
+			}
+		}
+	}
+	slices.SortStableFunc(r.candidates, func(a, b *meta.Class) int {
+		if a.Package.Origin != b.Package.Origin {
+			return int(a.Package.Origin) - int(b.Package.Origin)
+		}
+		return r.reach[b.ID].Len() - r.reach[a.ID].Len()
+	})
+}
+
+func (r *rootChooser) take(c *meta.Class) {
+	if !slices.Contains(r.Roots, c) {
+		r.Roots = append(r.Roots, c)
+	}
+	r.covered.AddAll(r.reach[c.ID])
+}
+
+// cover adds roots until they reach the wanted classes. Ecore's own classes stand for themselves,
+// since their natural root would bring a whole metamodel with it.
+func (r *rootChooser) cover(wanted []*meta.Class) {
+	missing := r.classSet(wanted)
+	for _, c := range r.candidates {
+		missing.RemoveAll(r.covered)
+		if missing.Has(c.ID) || c.Package.Origin != meta.Builtin && r.reach[c.ID].Shared(missing) > 0 {
+			r.take(c)
+		}
+	}
+}
+
+// coverTargets adds roots for the references of covered classes that have at least that lower bound
+// and nothing to link to.
+func (r *rootChooser) coverTargets(wanted func(*Slot) []*meta.Class, lower int) {
+	for before := -1; before != len(r.Roots); {
+		before = len(r.Roots)
+		for _, s := range r.Slots {
+			if len(s.Targets) > 0 && !s.Feature.Hidden && s.Min >= lower && s.targets.Shared(r.covered) == 0 &&
+				slices.ContainsFunc(s.Owners, func(c *meta.Class) bool { return r.covered.Has(c.ID) }) {
+				r.cover(wanted(s))
+			}
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package repair
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+)
+
+func is(v eval.Value, truth bool) bool {
+	if truth {
+		return v.IsTrue()
+	}
+	return v.IsFalse()
+}
+
+// distance says how far a condition is from a truth value that it does not have. It only guides the
+// search: whether a check holds is for the evaluator alone to say.
+func (r *Repairer) distance(e *core.Expr, truth bool) int {
+	r.fuel = walkFuel
+	return r.gap(e, truth)
+}
+
+func (r *Repairer) gapIfAny(e *core.Expr, truth bool) int {
+	if is(r.env.Eval(e), truth) {
+		return 0
+	}
+	return r.gap(e, truth)
+}
+
+// hopeless is the distance of an exists over nothing. Any element is nearer.
+const hopeless = 4
+
+func (r *Repairer) gap(e *core.Expr, truth bool) int {
+	switch e = r.enter(e); e.Op {
+	case core.Not:
+		return r.gap(e.Args[0], !truth)
+	case core.And, core.Or:
+		left, right := r.gapIfAny(e.Args[0], truth), r.gapIfAny(e.Args[1], truth)
+		if truth == (e.Op == core.And) {
+			return left + right
+		}
+		return min(left, right)
+	case core.ForAll, core.Exists:
+		sum, least := 0, hopeless
+		for _, item := range r.items(e.Args[0]) {
+			*r.env.Cell(e.Var) = item
+			fuel := r.fuel / 2
+			r.fuel = fuel
+			gap := r.gapIfAny(e.Args[1], truth)
+			sum, least, r.fuel = sum+gap, min(least, gap), 2*fuel
+		}
+		if truth == (e.Op == core.ForAll) {
+			return max(sum, 1)
+		}
+		return max(least, 1)
+	case core.IsUnique:
+		if truth {
+			return max(len(r.repeats(e)), 1)
+		}
+	case core.Equal, core.Less, core.LessEqual:
+		if a, b := r.env.Eval(e.Args[0]), r.env.Eval(e.Args[1]); isNumber(a) && isNumber(b) {
+			return numberGap(a, b, e.Op, truth)
+		}
+	}
+	return 1
+}
+
+func isNumber(v eval.Value) bool { return v.Kind() == eval.Int || v.Kind() == eval.Real }
+
+// numberGap grows ever more slowly, so that one wild number does not outweigh all else.
+func numberGap(a, b eval.Value, op core.Op, truth bool) int {
+	const linear = 1024
+	gap := math.Ceil(math.Abs(a.Real() - b.Real()))
+	if op != core.Equal && truth == (op == core.Less) {
+		gap++
+	}
+	switch {
+	case gap <= linear:
+		return max(int(gap), 1)
+	case gap < 1<<62:
+		return linear + bits.Len64(uint64(gap))
+	}
+	return linear + 64
+}
+
+// repeats returns the elements of an isUnique whose value an earlier element has.
+func (r *Repairer) repeats(e *core.Expr) (repeated []eval.Value) {
+	seen := map[uint64]bool{}
+	for _, item := range r.items(e.Args[0]) {
+		*r.env.Cell(e.Var) = item
+		hash := eval.Hash(r.env.Eval(e.Args[1]))
+		if seen[hash] {
+			repeated = append(repeated, item)
+		}
+		seen[hash] = true
+	}
+	return repeated
+}

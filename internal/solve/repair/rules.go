@@ -1,0 +1,126 @@
+// Package repair edits a model until its invariants hold.
+//
+// It is a local search. A check is one conjunct of an invariant on one object, or an object's
+// multiplicities, or the bounds. A failing check has a penalty, which says how far it is from holding.
+// Each step takes a failing check, walks its expression for an edit that would bring it nearer, and
+// runs again only the checks that read what the edit changed. The edit stays if the weighted sum of
+// penalties did not rise, and is undone otherwise. A check gains weight while it resists, so that in
+// the end it is mended at the cost of others, and the search leaves a local minimum.
+package repair
+
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// Rules are the invariants, cut into the parts that are checked. They never change.
+type Rules struct {
+	*build.Plan
+	ofClass [][]*part // by class ID
+	ofModel []*part
+}
+
+// A part is a condition over self, or over one element of a collection of self.
+type part struct {
+	reason count.Reason
+	expr   *core.Expr
+	self   *core.Var
+	// context is the class of self. A part of the model is checked once: on the first root, or if
+	// anySelf, which means that it does not read self, on any instance.
+	context *meta.Class
+	anySelf bool
+	// element, if set, is the object checked. Then self is its container through via, or is not read.
+	element *core.Var
+	via     *meta.Feature
+}
+
+// NewRules cuts up the invariants of a plan.
+func NewRules(p *build.Plan) *Rules {
+	r := &Rules{Plan: p, ofClass: make([][]*part, len(p.Classes))}
+	for _, inv := range p.Spec.Invariants {
+		for _, conjunct := range inv.Body.Conjuncts() {
+			r.split(part{reason: count.Reason{Invariant: inv}, expr: conjunct, self: inv.Self, context: inv.Context})
+		}
+	}
+	for _, condition := range p.Bounds.Where {
+		for _, conjunct := range condition.Body.Conjuncts() {
+			r.ofModel = append(r.ofModel, &part{reason: count.WhereReason(condition), expr: conjunct, self: condition.Self, context: condition.Context})
+		}
+	}
+	for _, f := range p.Spec.Meta.Features {
+		r.addKeys(f)
+	}
+	return r
+}
+
+// Validated reports whether the validator checks all rules, as it does unless there is a Where.
+func (r *Rules) Validated() bool { return len(r.Bounds.Where) == 0 }
+
+// split gives each element of a leading forAll its own check, so that an edit reruns one and not all.
+func (r *Rules) split(p part) {
+	p.anySelf = !mentions(p.expr, p.self)
+	if e := p.expr; e.Op == core.ForAll {
+		source, elements := e.Args[0], (*meta.Class)(nil)
+		switch {
+		case source.Op == core.AllInstances && p.anySelf:
+			elements = source.Class
+		case source.Op == core.Get && source.Feature.Containment && source.Args[0].Op == core.Variable:
+			elements, p.via = source.Feature.Target, source.Feature
+		}
+		if elements != nil {
+			for _, conjunct := range e.Args[1].Conjuncts() {
+				p.element, p.expr = e.Var, conjunct
+				r.add(elements, p)
+			}
+			return
+		}
+	}
+	if p.anySelf {
+		r.ofModel = append(r.ofModel, &p)
+	} else {
+		r.add(p.context, p)
+	}
+}
+
+func (r *Rules) add(class *meta.Class, p part) {
+	for _, c := range class.Concrete {
+		r.ofClass[c.ID] = append(r.ofClass[c.ID], &p)
+	}
+}
+
+func mentions(e *core.Expr, v *core.Var) bool {
+	for node := range e.Reachable() {
+		if node.Op == core.Variable && node.Var == v {
+			return true
+		}
+	}
+	return false
+}
+
+// addKeys states as OCL that the targets of a reference differ in their keys.
+func (r *Rules) addKeys(f *meta.Feature) {
+	if f.Target == nil || !f.Many() || f.Hidden || f.Derived {
+		return
+	}
+	keys := f.Keys
+	if f.Containment && f.Target.MapEntry && f.Target.Feature("key") != nil {
+		keys = []*meta.Feature{f.Target.Feature("key")}
+	}
+	if len(keys) == 0 {
+		return
+	}
+	self, target := &core.Var{Type: core.ClassType(f.Owner)}, &core.Var{Type: core.ClassType(f.Target)}
+	get := func(v *core.Var, f *meta.Feature) *core.Expr {
+		return &core.Expr{Op: core.Get, Type: core.FeatureType(f), Feature: f, Args: []*core.Expr{{Op: core.Variable, Type: v.Type, Var: v}}}
+	}
+	key := &core.Expr{Op: core.Collection, Type: &core.Type{Kind: core.SequenceType, Elem: core.Any}}
+	for _, k := range keys {
+		if f.Target.Is(k.Owner) {
+			key.Args = append(key.Args, get(target, k))
+		}
+	}
+	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{get(self, f), key}}
+	r.add(f.Owner, part{reason: count.Reason{Bound: "the keys of " + f.String()}, expr: unique, self: self, context: f.Owner})
+}

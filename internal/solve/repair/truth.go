@@ -1,0 +1,209 @@
+package repair
+
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// makeTruth edits towards giving a condition a truth value.
+func (r *Repairer) makeTruth(e *core.Expr, truth bool) {
+	value := r.env.Eval(e)
+	if is(value, truth) {
+		return
+	}
+	if e = r.follow(e); e == nil {
+		return
+	}
+	r.fuel--
+	switch e.Op {
+	case core.Not:
+		r.makeTruth(e.Args[0], !truth)
+	case core.And, core.Or:
+		r.makeJunction(e, truth)
+	case core.ForAll, core.Exists:
+		r.makeQuantified(e, truth)
+	case core.Get:
+		r.assign(e, eval.BoolValue(truth))
+	default:
+		if value.Kind() == eval.Invalid && !r.OneIn(8) {
+			r.define(e)
+		} else {
+			r.makeAtom(e, truth)
+		}
+	}
+}
+
+func (r *Repairer) makeJunction(e *core.Expr, truth bool) {
+	side := r.Below(2)
+	if all := truth == (e.Op == core.And); !all {
+		r.makeTruth(e.Args[side], truth)
+		return
+	}
+	mark := r.m.Mark()
+	if r.makeTruth(e.Args[side], truth); r.m.Mark() == mark || !r.OneIn(4) {
+		r.makeTruth(e.Args[1-side], truth)
+	}
+}
+
+func (r *Repairer) makeQuantified(e *core.Expr, truth bool) {
+	source, body := e.Args[0], e.Args[1]
+	if r.env.Eval(source).Kind() == eval.Invalid {
+		r.define(source)
+		return
+	}
+	if all := truth == (e.Op == core.ForAll); !all {
+		r.enlist(e, truth, wish{})
+		return
+	}
+	offender, found := r.find(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) })
+	if !found {
+		return
+	}
+	mark := r.m.Mark()
+	if !r.OneIn(3) {
+		r.makeTruth(body, truth)
+	}
+	if r.m.Mark() == mark {
+		r.remove(source, offender)
+	}
+}
+
+// enlist edits towards one more element in the source of an iteration, as wished, for which the body
+// has the truth value. It converts an element, or brings one in.
+func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
+	source, body := e.Args[0], e.Args[1]
+	holds := func(v eval.Value) bool {
+		*r.env.Cell(e.Var) = v
+		return is(r.env.Eval(body), truth)
+	}
+	w = w.narrowed(holds, func(c *meta.Class) bool {
+		value, decided := count.ClassDecides(body, e.Var, c)
+		return !decided || value == truth
+	})
+	item, ok := w.value, w.exact && contains(r.env.Eval(source), w.value)
+	if !w.exact && r.OneIn(2) {
+		item, ok = r.find(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) })
+	}
+	if !ok {
+		item, ok = r.insert(source, w)
+	}
+	if ok {
+		*r.env.Cell(e.Var) = item
+		r.makeTruth(body, truth)
+	}
+	return item, ok
+}
+
+func (r *Repairer) makeAtom(e *core.Expr, truth bool) {
+	switch e.Op {
+	case core.Equal:
+		r.makeEqual(e, truth)
+	case core.Less, core.LessEqual:
+		r.makeOrdered(e, truth)
+	case core.IsUndefined:
+		if truth {
+			r.assign(e.Args[0], eval.Value{})
+		} else {
+			r.define(e.Args[0])
+		}
+	case core.Includes:
+		r.makeMember(e.Args[0], e.Args[1], truth)
+	case core.IsKind, core.IsType:
+		r.makeKind(e.Args[0], func(c *meta.Class) bool { return truth == (c == e.Class || e.Op == core.IsKind && c.Is(e.Class)) })
+	case core.IsUnique:
+		repeated, found := r.find(e, r.repeats(e), nil)
+		switch {
+		case !found || !truth:
+			r.disturb(e)
+		case r.OneIn(4):
+			r.remove(e.Args[0], repeated)
+		default:
+			r.change(e.Args[1])
+		}
+	default:
+		if !truth || !r.makeTextMatch(e) {
+			r.disturb(e)
+		}
+	}
+}
+
+// sides returns the operands of a comparison, the one to edit first.
+func (r *Repairer) sides(e *core.Expr) (edited, other *core.Expr, left bool) {
+	fixed := func(e *core.Expr) bool {
+		return e.Op == core.Const || e.Op == core.Variable && r.definitions[e.Var] == nil
+	}
+	if fixed(e.Args[1]) || !fixed(e.Args[0]) && r.OneIn(2) {
+		return e.Args[0], e.Args[1], true
+	}
+	return e.Args[1], e.Args[0], false
+}
+
+func (r *Repairer) makeEqual(e *core.Expr, truth bool) {
+	edited, other, _ := r.sides(e)
+	switch value := r.env.Eval(edited); {
+	case truth:
+		r.assign(edited, r.env.Eval(other))
+	case value.Kind() == eval.Int && edited.Op != core.Get:
+		r.assign(edited, eval.IntValue(value.Int()+build.Pick(r.Random, []int64{1, 1, 1, -1})))
+	case value.Kind() == eval.Null:
+		r.define(edited)
+	default:
+		r.change(edited)
+	}
+}
+
+// makeOrdered moves one side just past the other, or a little further.
+func (r *Repairer) makeOrdered(e *core.Expr, truth bool) {
+	edited, other, left := r.sides(e)
+	limit := r.env.Eval(other)
+	if !isNumber(limit) {
+		r.change(edited)
+		return
+	}
+	margin := 0
+	if strict := truth == (e.Op == core.Less); strict {
+		margin++
+	}
+	for edited.Op != core.Size && margin < 20 && r.OneIn(2) {
+		margin += 1 + r.Below(3)
+	}
+	if left == truth {
+		margin = -margin
+	}
+	r.assign(edited, sum(limit, eval.IntValue(int64(margin)), 1))
+}
+
+func (r *Repairer) makeMember(collection, element *core.Expr, truth bool) {
+	movable := element.Op != core.Const && (element.Op != core.Variable || r.definitions[element.Var] != nil)
+	items := r.items(collection)
+	switch {
+	case truth && movable && len(items) > 0 && r.OneIn(2):
+		r.assign(element, build.Pick(r.Random, items))
+	case truth:
+		mark := r.m.Mark()
+		if r.insert(collection, exactly(r.env.Eval(element))); r.m.Mark() == mark && len(items) > 0 {
+			r.assign(element, build.Pick(r.Random, items))
+		}
+	case movable && r.OneIn(2):
+		r.change(element)
+	default:
+		r.remove(collection, r.env.Eval(element))
+	}
+}
+
+// makeKind edits towards e being an object of an allowed class: another object, or the same retyped.
+func (r *Repairer) makeKind(e *core.Expr, allowed func(*meta.Class) bool) {
+	mark := r.m.Mark()
+	if inner := r.follow(e); inner != nil && inner.Op == core.Get && !r.OneIn(4) {
+		r.insert(inner, wish{class: allowed})
+	} else if inner != nil && inner.Op != core.Variable && !r.OneIn(3) {
+		r.assign(inner, r.candidate(inner.Type, wish{class: allowed}))
+	}
+	if o := r.object(e); r.m.Mark() == mark && o != model.None {
+		r.retype(o, allowed)
+	}
+}

@@ -1,0 +1,180 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// NoModel is the proof that a problem has no model.
+type NoModel struct {
+	Scope string // the bounds and roots that it holds for
+	// Conflict are reasons that cannot all hold.
+	Conflict []count.Reason
+	// AnySize tells that the bound on the size is not among them.
+	AnySize bool
+	// NearestSizes are those below and above the bound at which a model was found.
+	NearestSizes []int
+}
+
+func (e *NoModel) Error() string { return "no model exists " + e.Scope }
+
+// Undecided says that no model was found, and that none was ruled out.
+type Undecided struct {
+	Scope   string
+	Timeout time.Duration // if that ended the search
+	// Blockers are what stood in the way, the most frequent first.
+	Blockers []Blocker
+	// Attempts is the number that failed.
+	Attempts int
+}
+
+// A Blocker is a reason that was still unmet when some attempts ended.
+type Blocker struct {
+	count.Reason
+	Attempts int
+}
+
+func (e *Undecided) Error() string {
+	if e.Timeout > 0 {
+		return fmt.Sprintf("no model was found in %v %s, and none is ruled out", e.Timeout, e.Scope)
+	}
+	return fmt.Sprintf("no model was found %s, and none is ruled out", e.Scope)
+}
+
+// scope spells the bounds and roots of a verdict.
+func scope(f *count.Facts, anySize bool) string {
+	b, text := f.Bounds, "of any size"
+	if b.Size != nil && !anySize {
+		text = fmt.Sprintf("with %v objects", b.Size)
+	}
+	for _, c := range b.Counts {
+		text += fmt.Sprintf(", %v of %s", c.Range, c.Class.Name)
+	}
+	if len(f.Roots) == 0 {
+		return text + ": the metamodel has no concrete class"
+	}
+	const most = 6
+	var names []string
+	for _, c := range f.Roots[:min(len(f.Roots), most)] {
+		names = append(names, c.Name)
+	}
+	if len(f.Roots) > most {
+		names = append(names, fmt.Sprintf("%d more", len(f.Roots)-most))
+	}
+	number := "any number of"
+	if b.Roots != nil {
+		number = b.Roots.String()
+	}
+	return fmt.Sprintf("%s and %s roots of class %s", text, number, strings.Join(names, " or "))
+}
+
+func (p *preparation) noModel(ctx context.Context) error {
+	facts, size := p.catalogue.Facts, orAny(p.Bounds.Size)
+	if !p.explain {
+		return &NoModel{}
+	}
+	conflict := facts.Conflict(size, orAny(p.Bounds.Roots))
+	if slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Unwritable }) {
+		e := &Undecided{Scope: scope(facts, false)}
+		for _, r := range conflict {
+			e.Blockers = append(e.Blockers, Blocker{Reason: r})
+		}
+		return e
+	}
+	e := &NoModel{Conflict: conflict, AnySize: !slices.Contains(conflict, count.SizeReason(size))}
+	if e.Scope = scope(facts, e.AnySize); !e.AnySize {
+		e.NearestSizes = append(
+			p.nearestSize(ctx, count.Range{Min: 1, Max: size.Min - 1}, true),
+			p.nearestSize(ctx, count.Range{Min: size.Max + 1, Max: MaxSize}, false)...)
+	}
+	return cmp.Or(context.Cause(ctx), error(e))
+}
+
+// nearestSize returns the largest or smallest size in the range at which it builds a model, if any.
+// It tries only a few of those that counting allows.
+func (p *preparation) nearestSize(ctx context.Context, sizes count.Range, largest bool) []int {
+	for range 4 {
+		size, ok := p.catalogue.NearestSize(sizes, orAny(p.Bounds.Roots), largest)
+		if !ok {
+			break
+		}
+		near := &preparation{Problem: p.Problem, seed: p.seed}
+		near.Bounds.Size = &count.Range{Min: size, Max: size}
+		if _, err := near.run(ctx); err == nil {
+			return []int{size}
+		}
+		if largest {
+			sizes.Max = size - 1
+		} else {
+			sizes.Min = size + 1
+		}
+	}
+	return nil
+}
+
+// Obstacles counts what made attempts fail. The zero value is empty.
+type Obstacles struct {
+	attempts int
+	growth   int // attempts that got no tree of the size asked
+	unmet    map[count.Reason]int
+}
+
+func (o *Obstacles) blame(reasons []count.Reason) {
+	o.attempts++
+	for _, r := range reasons {
+		o.count(r, 1)
+	}
+}
+
+func (o *Obstacles) count(r count.Reason, attempts int) {
+	if o.unmet == nil {
+		o.unmet = map[count.Reason]int{}
+	}
+	o.unmet[r] += attempts
+}
+
+// rejected notes a model that the repairer passed and the validator did not.
+func (o *Obstacles) rejected(report validate.Report) {
+	var reasons []count.Reason
+	for _, v := range report.Violations {
+		reason := count.Reason{Invariant: v.Invariant}
+		if v.Invariant == nil {
+			reason.Bound = "an object that " + v.Message
+		}
+		if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	o.blame(reasons)
+}
+
+// Add takes in the counts of other.
+func (o *Obstacles) Add(other *Obstacles) {
+	o.attempts, o.growth = o.attempts+other.attempts, o.growth+other.growth
+	for r, attempts := range other.unmet {
+		o.count(r, attempts)
+	}
+}
+
+// Undecided returns the verdict of a search that met these obstacles.
+func (o *Obstacles) Undecided(f *count.Facts) *Undecided {
+	e := &Undecided{Scope: scope(f, false), Attempts: o.attempts + o.growth}
+	for _, r := range slices.Collect(maps.Keys(o.unmet)) {
+		e.Blockers = append(e.Blockers, Blocker{r, o.unmet[r]})
+	}
+	if o.growth > 0 {
+		e.Blockers = append(e.Blockers, Blocker{count.Reason{Bound: "fitting the required objects into the bounds"}, o.growth})
+	}
+	slices.SortFunc(e.Blockers, func(a, b Blocker) int {
+		return cmp.Or(b.Attempts-a.Attempts, strings.Compare(a.String(), b.String()))
+	})
+	return e
+}

@@ -1,0 +1,107 @@
+package spectest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pgregory.net/rapid"
+)
+
+type draft struct {
+	t        *rapid.T
+	names    []string
+	features map[string][]string
+	ends     []end
+}
+
+type end struct {
+	owner, name, target string
+	many                bool
+}
+
+// Random draws the texts of a small metamodel and its OCL, for Spec. It has at most that many cross
+// references, and one attribute, a Boolean, so that Enumerate can list its models.
+func Random(t *rapid.T, crossReferences int) (metamodel, ocl string) {
+	d := &draft{t: t, names: []string{"A", "B", "C"}[:rapid.IntRange(1, 3).Draw(t, "classes")], features: map[string][]string{}}
+	for i := range rapid.IntRange(0, 2).Draw(t, "containments") {
+		d.addReference(fmt.Sprint("part", i), true)
+	}
+	for i := range rapid.IntRange(0, crossReferences).Draw(t, "references") {
+		d.addReference(fmt.Sprint("link", i), false)
+	}
+	d.features["A"] = append(d.features["A"], "on:Bool[1,1]")
+	for i, name := range d.names {
+		head := name
+		if i > 0 && d.oneIn(3) {
+			head += " < " + d.pick(d.names[:i]...)
+		}
+		if len(d.names) > 1 && d.oneIn(8) {
+			head = "abstract " + head
+		}
+		metamodel += fmt.Sprintf("%s { %s }\n", head, strings.Join(d.features[name], " "))
+	}
+	for i := range rapid.IntRange(0, 3).Draw(t, "invariants") {
+		context := d.pick(d.names...)
+		ocl += fmt.Sprintf("context %s inv i%d: %s\n", context, i, d.condition(context, "self", 2))
+	}
+	return metamodel, ocl
+}
+
+func (d *draft) pick(options ...string) string { return rapid.SampledFrom(options).Draw(d.t, "option") }
+
+func (d *draft) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(d.t, "chance") == n }
+
+func (d *draft) addReference(name string, containment bool) {
+	from, to := d.pick(d.names...), d.pick(d.names...)
+	anyBounds := []string{"[0,*]", "[0,1]", "[0,2]", "[1,1]", "[1,*]", "[2,2]"}
+	declare := func(prefix string, e end, bounds, opposite string) {
+		e.many = !strings.HasSuffix(bounds, ",1]")
+		d.ends, d.features[e.owner] = append(d.ends, e), append(d.features[e.owner], prefix+e.name+":"+e.target+bounds+opposite)
+	}
+	prefix, opposite, backBounds := "", "", anyBounds
+	if containment {
+		prefix, backBounds = "*", []string{"[0,1]", "[1,1]"}
+	}
+	if d.oneIn(2) {
+		opposite = "#" + name + "Of"
+		declare("", end{owner: to, name: name + "Of", target: from}, d.pick(backBounds...), "#"+name)
+	}
+	declare(prefix, end{owner: from, name: name, target: to}, d.pick(anyBounds...), opposite)
+}
+
+func (d *draft) condition(class, self string, depth int) string {
+	own := slices.DeleteFunc(slices.Clone(d.ends), func(e end) bool { return e.owner != class })
+	compare := func() string { return d.pick(" = ", " > ", " <= ", " <> ", " < ", " >= ") }
+	number := func() string { return d.pick("1", "0", "2") }
+	inner := fmt.Sprint("x", depth)
+	switch kind := rapid.IntRange(0, 11).Draw(d.t, "kind"); {
+	case kind == 0 && depth > 0:
+		return "(" + d.condition(class, self, depth-1) + d.pick(" and ", " or ", " implies ") + d.condition(class, self, depth-1) + ")"
+	case kind == 1 && depth > 0:
+		return "(not (" + d.condition(class, self, depth-1) + "))"
+	case kind == 2 && class == "A":
+		return self + ".on"
+	case kind == 3:
+		return self + d.pick(".oclIsKindOf(", ".oclIsTypeOf(") + d.pick(d.names...) + ")"
+	case kind == 4 && depth > 0:
+		over := d.pick(d.names...)
+		return fmt.Sprintf("%s.allInstances()->%s(%s | %s)", over, d.pick("forAll", "exists"), inner, d.condition(over, inner, depth-1))
+	case kind <= 5 || len(own) == 0:
+		return d.pick(d.names...) + ".allInstances()->size()" + compare() + d.pick(number(), d.pick(d.names...)+".allInstances()->size()")
+	default:
+		e, other := rapid.SampledFrom(own).Draw(d.t, "end"), rapid.SampledFrom(own).Draw(d.t, "other end")
+		path := self + "." + e.name
+		switch {
+		case kind == 6:
+			return path + "->size()" + compare() + self + "." + other.name + "->size()" + d.pick("", " + 1", " * 2")
+		case kind == 7 && depth > 0:
+			return fmt.Sprintf("%s->%s(%s | %s)", path, d.pick("forAll", "exists", "one"), inner, d.condition(e.target, inner, depth-1))
+		case kind == 8:
+			return path + d.pick("->includes(", "->excludes(") + self + ")"
+		case kind == 9 && !e.many:
+			return path + d.pick(" = null", " <> null", ".oclIsUndefined()", ".oclIsKindOf(A)")
+		}
+		return path + d.pick("", "->select(oclIsKindOf("+d.pick(d.names...)+"))") + "->size()" + compare() + number()
+	}
+}
