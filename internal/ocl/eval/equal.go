@@ -2,13 +2,11 @@ package eval
 
 import (
 	"cmp"
-	"hash/maphash"
 	"math"
 	"math/big"
 	"math/bits"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Equal reports whether two values are the same. Unlike OCL's =, it is true of two invalids.
@@ -88,15 +86,12 @@ func areComparable(a, b Value) bool {
 	return a.isNumber() && b.isNumber() || a.kind == b.kind && (a.kind == String || a.kind == Date)
 }
 
-// The seed decides only where a table puts a value, never the order of a result.
-var seed = sync.OnceValue(maphash.MakeSeed)
-
 func mix(x uint64) uint64 {
 	high, low := bits.Mul64(x^0x2545F4914F6CDD1D, 0x9E3779B97F4A7C15)
 	return high ^ low
 }
 
-// Hash is the same for values that are Equal. It differs from run to run.
+// Hash is the same for values that are Equal.
 func Hash(v Value) uint64 {
 	var sum uint64
 	switch v.kind {
@@ -105,7 +100,10 @@ func Hash(v Value) uint64 {
 			sum = math.Float64bits(x)
 		}
 	case String:
-		return maphash.String(seed(), v.Text())
+		for _, b := range []byte(v.Text()) {
+			sum = (sum + 1 + uint64(b)) * 0x9E3779B97F4A7C15
+			sum ^= sum >> 32
+		}
 	case Type:
 	case Tuple, OrderedSet, Sequence:
 		for _, item := range v.Items() {

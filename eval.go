@@ -1,0 +1,77 @@
+package modelsmith
+
+import (
+	"errors"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// A Value is the result of an OCL expression.
+type Value struct {
+	Literal string `json:"value"` // as OCL writes it; an object has its readable name
+	Type    string `json:"type"`  // the static type of the expression
+}
+
+func (v Value) String() string { return v.Literal }
+
+// ErrUndecided is in the chain of the error for an expression that has no known value, because
+// it passes a limit or reads something that OCL does not define.
+var ErrUndecided = errors.New("undecided")
+
+// Eval evaluates an OCL expression that needs no metamodel. Null and invalid are values, not errors.
+func Eval(expression string) (Value, error) {
+	mm, err := meta.Seal(nil, nil)
+	if err != nil {
+		return Value{}, err
+	}
+	spec, err := core.Compile(mm, nil, nil, core.Options{})
+	if err != nil {
+		return Value{}, err
+	}
+	return evaluate(spec, model.New(mm), expression)
+}
+
+// Eval evaluates an OCL expression on an empty model, so with no self.
+func (s *Spec) Eval(expression string) (Value, error) {
+	return evaluate(s.project.Spec, model.New(s.project.Spec.Meta), expression)
+}
+
+// Eval evaluates an OCL expression with self the first root. It refuses a model whose file could
+// be read only in part.
+func (m *Model) Eval(expression string) (Value, error) {
+	if m.read != nil {
+		if err := m.read.Err(); err != nil {
+			return Value{}, err
+		}
+	}
+	return evaluate(m.spec, m.store, expression)
+}
+
+func evaluate(spec *core.Spec, m *model.Model, expression string) (Value, error) {
+	var context *meta.Class
+	root := m.FirstRoot()
+	if root != model.None {
+		context = m.Class(root)
+	}
+	body, self, err := spec.Expression(&diag.Source{Name: "<expression>", Text: expression}, context)
+	if err != nil {
+		return Value{}, err
+	}
+	env := eval.NewEnv(spec)
+	env.Frozen(m)
+	*env.Cell(self) = eval.ObjectValue(root)
+	result := env.Eval(body)
+	if err := env.Err(); err != nil {
+		return Value{}, errors.Join(err, ErrUndecided)
+	}
+	literal := eval.Printer{Model: m, Name: validate.Name, MaxLength: 2 * eval.MaxText}.Print(result)
+	if len(literal) > 2*eval.MaxText {
+		return Value{}, errors.Join(diag.New(diag.Pos{}, "ocl/limit", "the value would take more than %d bytes to print", 2*eval.MaxText), ErrUndecided)
+	}
+	return Value{Literal: literal, Type: body.Type.String()}, nil
+}
