@@ -22,7 +22,11 @@ func (t *translator) associate(a *element) {
 	ends := make([]*feature, len(members))
 	for i, member := range members {
 		ends[i] = t.featureOf(member)
-		ends[i].derived = ends[i].derived || flag(a, "isDerived")
+		if tag := member.Name.Local; ends[i].isEnd || tag != "ownedEnd" && tag != "ownedAttribute" {
+			t.errors.Add(a.AttrPos("memberEnd"), "uml/member-end", "%s cannot be an end of this association: it is no property, or is an end already", ends[i].name)
+			return
+		}
+		ends[i].isEnd, ends[i].derived = true, ends[i].derived || flag(a, "isDerived")
 	}
 	// A constraint on an association speaks of its links, which then have to be objects.
 	if len(ends) > 2 || t.types[a] != nil || slices.ContainsFunc(t.rules, func(rule *element) bool { return t.contextOf(rule) == a }) {
@@ -64,7 +68,7 @@ func (t *translator) pair(a, b *feature) {
 	}
 	if a.of.isValue || b.of.isValue { // a value belongs to its holder alone, whatever its end says
 		for _, f := range [...]*feature{a, b} {
-			f.containment = f.of.isValue && !(f.borrowed && f.owner.isValue)
+			f.containment = f.of.isValue && (!f.borrowed || !f.owner.isValue)
 		}
 	}
 	a.opposite, b.opposite = b, a

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 )
 
 // declare finds the packages, classifiers, associations and constraints at and under an element.
@@ -51,12 +53,19 @@ func (t *translator) declarePart(e *element) {
 	}
 	file, id, _ := strings.Cut(e.Get("href"), "#")
 	if part := t.resolve(reference{file, id, e.AttrPos("href")}); part != nil {
-		if i := slices.Index(t.roots, t.packages[part]); i > 0 {
+		if i := slices.Index(t.roots, t.packages[part]); i > 0 && t.packageOf(e).root() != t.roots[i] {
 			p, parent := t.roots[i], t.packageOf(e.Parent)
 			p.parent, parent.subpackages = parent, append(parent.subpackages, p)
 			t.roots = slices.Delete(t.roots, i, i+1)
 		}
 	}
+}
+
+func (p *pack) root() *pack {
+	for p.parent != nil {
+		p = p.parent
+	}
+	return p
 }
 
 // packageOf returns the package that an element is, or is in.
@@ -71,7 +80,7 @@ func (t *translator) packageOf(e *element) *pack {
 	p := &pack{named: nameOf(e, strings.TrimSuffix(file, filepath.Ext(file)))}
 	p.uri, p.prefix = cmp.Or(t.tagged(e, "nsURI"), e.Get("URI")), t.tagged(e, "nsPrefix")
 	t.packages[e] = p
-	if e.Name.Local == kindOf(e) {
+	if e.Parent == nil || xmlfile.IsXMI(e.Parent.Name.Space) {
 		t.roots = append(t.roots, p)
 	} else {
 		p.parent = t.packageOf(e.Parent)

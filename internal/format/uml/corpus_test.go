@@ -1,38 +1,69 @@
 package uml_test
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/modelsmith-dev/modelsmith"
 	"github.com/modelsmith-dev/modelsmith/internal/emftest"
-	"github.com/modelsmith-dev/modelsmith/internal/load"
 )
 
+// TestCorpus demands that every model loads but for faults in its OCL, that its OCL reads back
+// from an export, and that EMF accepts its Ecore with the instances generated from the UML.
 func TestCorpus(t *testing.T) {
 	corpus := os.Getenv("MODELSMITH_CORPUS")
 	if corpus == "" {
 		t.Skip("MODELSMITH_CORPUS does not name the folder of the corpus")
 	}
 	var jobs []emftest.Job
-	dir := t.TempDir()
 	err := filepath.WalkDir(filepath.Join(corpus, "uml"), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".uml" {
-			return err
+		if filepath.Ext(path) == ".uml" {
+			jobs = append(jobs, corpusJob(t, path))
 		}
-		p, err := load.Open(path, load.Options{NoOCL: true})
-		if err != nil {
-			t.Error(err)
-			return nil
-		}
-		exported := filepath.Join(dir, fmt.Sprint(len(jobs), filepath.Base(path), ".ecore"))
-		jobs = append(jobs, emftest.Job{Metamodel: exported})
-		return os.WriteFile(exported, p.Metamodel.Export(), 0o600)
+		return err
 	})
 	if err != nil || len(jobs) == 0 {
 		t.Fatalf("found %d models: %v", len(jobs), err)
 	}
 	emftest.Accept(t, jobs...)
+}
+
+func corpusJob(t *testing.T, path string) emftest.Job {
+	spec, err := modelsmith.Load(path, modelsmith.LoadOptions{})
+	for _, d := range modelsmith.Diagnostics(err) {
+		if !strings.HasPrefix(d.Code, "ocl/") || d.File != path {
+			t.Errorf("%s is refused: %v", path, d)
+		}
+	}
+	if err == nil {
+		checkOCLReadsBack(t, spec, path)
+	} else if spec, err = modelsmith.Load(path, modelsmith.LoadOptions{NoOCL: true}); err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	job := emftest.Job{Metamodel: save(t, dir, filepath.Base(path)+".ecore", string(spec.Ecore())), Models: dir}
+	if _, err = spec.WriteSuite(t.Context(), dir, modelsmith.SuiteOptions{}); err != nil {
+		if _, none := errors.AsType[*modelsmith.NoModelError](err); !none {
+			t.Errorf("%s: %v", path, err)
+		}
+		t.Logf("%s: %v", path, err)
+		job.Models = ""
+	}
+	return job
+}
+
+func checkOCLReadsBack(t *testing.T, spec *modelsmith.Spec, path string) {
+	dir := t.TempDir()
+	text := spec.OCL(dir)
+	again, err := modelsmith.Load(path, modelsmith.LoadOptions{OCL: []string{save(t, dir, "all.ocl", string(text))}})
+	if err != nil {
+		t.Errorf("the OCL of %s does not read back: %v", path, err)
+	} else if !bytes.Equal(again.OCL(dir), text) {
+		t.Errorf("the OCL of %s reads back as\n%s\nand not as\n%s", path, again.OCL(dir), text)
+	}
 }

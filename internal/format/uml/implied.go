@@ -118,7 +118,7 @@ func (t *translator) implySubsets(all []*feature) {
 			case !f.fitsIn(whole):
 				t.warnings.Add(f.element.Pos, "uml/unchecked", "%s cannot be a subset of %s.%s, whose owner or type is another", f.name, whole.owner.name, whole.name)
 			case flag(e, "isDerivedUnion"):
-				parts[whole] = append(parts[whole], fmt.Sprintf("Sequence{self}->selectByKind(%s).%s->excluding(null)", f.owner.ocl(), f.ocl()))
+				parts[whole] = append(parts[whole], f.seenFrom(whole.owner))
 			case !whole.derived || len(whole.clauses) > 0:
 				f.owner.imply(f.name+"_subsets_"+whole.name, "%s->includesAll(%s->asSet())", whole.on("self"), f.on("self"))
 			}
@@ -130,6 +130,14 @@ func (t *translator) implySubsets(all []*feature) {
 			f.derive(f.collected("Sequence{" + strings.Join(parts[f], ", ") + "}->flatten()"))
 		}
 	}
+}
+
+// seenFrom returns the values of f, if it has any, for a self of its owner or a superclass.
+func (f *feature) seenFrom(c *classifier) string {
+	if c == f.owner {
+		return f.on("self") + "->asSequence()"
+	}
+	return fmt.Sprintf("if self.oclIsKindOf(%[1]s) then self.oclAsType(%[1]s).%s->asSequence() else Sequence{} endif", f.owner.ocl(), f.ocl())
 }
 
 // fitEcore bends a feature to the rules by which EMF validates a metamodel.

@@ -71,6 +71,7 @@ type feature struct {
 	borrowed bool
 	suffix   string
 
+	isEnd                        bool // of an association
 	containment, derived, static bool
 	defaultLiteral               string
 	opposite                     *feature

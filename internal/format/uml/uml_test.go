@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -70,14 +71,14 @@ func outline(mm *meta.Metamodel) string {
 		if c.Package.Origin == meta.Builtin {
 			continue
 		}
-		line := c.Name
+		words := []string{c.Name}
 		for _, super := range c.Supers {
-			line += "<" + super.Name
+			words = append(words, "<"+super.Name)
 		}
 		for _, f := range c.Own {
-			line += " " + describe(f)
+			words = append(words, " "+describe(f))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, ""))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -248,6 +249,38 @@ func TestSeveralFiles(t *testing.T) {
 	read := mustRead(t, main)
 	if got := outline(read.Meta); got != "A b:B[1..1]\nB<A" || !slices.Equal(read.Files, []string{main, other}) {
 		t.Errorf("got\n%s\nfrom %q", got, read.Files)
+	}
+}
+
+func TestPackageInAFileOfItsOwn(t *testing.T) {
+	dir := t.TempDir()
+	const part = `<packagedElement xmi:type="uml:Package" href="part.uml#p"/>`
+	save(t, dir, "part.uml", `<uml:Package `+namespaces+` xmi:id="p" name="part">`+class("B")+part+`</uml:Package>`)
+	b := mustRead(t, save(t, dir, "m.uml", model(part))).Meta.Classes[0]
+	if b.Name != "B" || b.Package.URI != "http:///m/part.ecore" {
+		t.Errorf("got %s in %s", b, b.Package.URI)
+	}
+}
+
+// TestCrossedReferences points references at elements of any kind, which must not crash the reader.
+func TestCrossedReferences(t *testing.T) {
+	data, err := os.ReadFile("testdata/firm.uml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ids := regexp.MustCompile(`xmi:id="(\w+)"`).FindAllStringSubmatch(string(data), -1)
+	uses := regexp.MustCompile(` (?:type|memberEnd|contract|instance|constrainedElement|subsettedProperty|bodyCondition)="(\w+)`)
+	dir := t.TempDir()
+	for _, use := range uses.FindAllSubmatchIndex(data, -1) {
+		for _, id := range ids {
+			text := string(data[:use[2]]) + id[1] + string(data[use[3]:])
+			_, err := uml.Read(save(t, dir, "m.uml", text), ecore.Options{})
+			for _, d := range diag.From(err) {
+				if d.Pos.String() == "" {
+					t.Errorf("%v has no position", d)
+				}
+			}
+		}
 	}
 }
 
