@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"fmt"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
@@ -11,9 +14,11 @@ import (
 type specFlags struct {
 	path, skip []string
 	noOCL      bool
+	stderr     func() io.Writer
 }
 
 func (f *specFlags) register(cmd *cobra.Command) {
+	f.stderr = cmd.ErrOrStderr
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.path, "path", nil, "also look under `DIR` for other metamodels (repeatable)")
 	flags.StringSliceVar(&f.skip, "skip", nil, "leave out the constraint `NAME`, or Class::NAME (repeatable)")
@@ -45,5 +50,10 @@ func (f *specFlags) split(args []string) (opts load.Options, models []string) {
 func (f *specFlags) load(args []string) (spec *modelsmith.Spec, models []string, err error) {
 	opts, models := f.split(args)
 	spec, err = modelsmith.Load(args[0], modelsmith.LoadOptions(opts))
+	if err == nil {
+		for _, warning := range spec.Warnings() {
+			fmt.Fprint(f.stderr(), render(warning, styleFor(f.stderr())))
+		}
+	}
 	return spec, models, err
 }
