@@ -6,6 +6,7 @@ package meta
 
 import (
 	"math"
+	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 )
@@ -79,9 +80,9 @@ func (c *Class) Is(other *Class) bool {
 
 // Feature returns the own or inherited feature with that name, or nil.
 func (c *Class) Feature(name string) *Feature {
-	for i := len(c.Features) - 1; i >= 0; i-- {
-		if c.Features[i].Name == name {
-			return c.Features[i]
+	for _, f := range slices.Backward(c.Features) {
+		if f.Name == name {
+			return f
 		}
 	}
 	return nil
@@ -115,6 +116,7 @@ type Feature struct {
 	Containment bool
 	Opposite    *Feature // mutual
 	Keys        []*Feature
+	Role        *Role // what OCL calls the missing Opposite, or nil
 
 	// Set by Seal.
 	ID int

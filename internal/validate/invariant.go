@@ -54,7 +54,7 @@ func (in *invariants) hold(m *model.Model) bool {
 	in.env.Frozen(m)
 	for i := range in.all {
 		inv := &in.all[i]
-		for _, class := range inv.Context.Concrete {
+		for _, class := range core.Instantiable(inv.Context) {
 			for _, o := range m.Extent(class) {
 				if !in.holdsFor(inv, o) {
 					return false
@@ -92,7 +92,7 @@ func (in *invariants) check(m *model.Model, report *Report) {
 // for which it is undecided, if there are any.
 func (in *invariants) checkOne(inv *invariant, m *model.Model, report *Report) (undecided *Violation) {
 	var objects []model.Object
-	for _, class := range inv.Context.Concrete {
+	for _, class := range core.Instantiable(inv.Context) {
 		objects = append(objects, m.Extent(class)...)
 	}
 	objects = slices.DeleteFunc(objects, func(o model.Object) bool { return !report.includes(o) })

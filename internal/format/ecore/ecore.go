@@ -92,7 +92,9 @@ func Read(path string, opts Options) (*Result, error) {
 	for _, also := range opts.Also {
 		r.search(also)
 	}
+	r.readAliased()
 	r.link()
+	r.giveAliases()
 	if len(r.errors) > 0 {
 		r.errors.Sort()
 		return nil, r.errors

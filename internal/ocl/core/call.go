@@ -89,7 +89,7 @@ func (c *checker) operation(e *syntax.Expr, source *Expr) *Expr {
 	}
 	t := c.viewed(e, source)
 	if !c.hasOperation(t, name) && (t.Kind != ClassifierType || !c.hasOperation(t.Elem, name)) && !isMapEntries(t) {
-		if plain := strings.TrimPrefix(name, "_"); plain != name && c.hasOperation(t, plain) {
+		if plain := otherSpelling(name); plain != name && c.hasOperation(t, plain) {
 			return c.apply(e.Pos, plain, t, source, c.exprs(e.Args))
 		}
 		return c.unknownOperation(e, source)
@@ -230,9 +230,9 @@ func (c *checker) typeOperation(e *syntax.Expr, source, arg *Expr) *Expr {
 	switch {
 	case t == faulty:
 		return p.constant(faulty, nil)
-	case name == "oclAsType":
+	case name == "oclAsType" || name == "oclAsModelType":
 		return p.cast(source, t)
-	case name == "oclIsKindOf" || name == "oclIsTypeOf":
+	case strings.HasPrefix(name, "oclIs"):
 		return typeTest(p, name == "oclIsTypeOf", source, arg, Plain)
 	}
 	selected := p.each(Select, source, func(item *Expr) *Expr { return typeTest(p, name == "selectByType", item, arg, NullIsFalse) })
@@ -259,6 +259,7 @@ func (c *checker) allInstances(p at, source *Expr) *Expr {
 	t := source.Type.Elem
 	all := p.node(Collection, collectionOf(SetType, t))
 	switch {
+	case t == faulty:
 	case source.Op != Const:
 		return p.library("allInstances", all.Type, source)
 	case t.Kind == ObjectType:

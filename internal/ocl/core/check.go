@@ -52,6 +52,9 @@ func (c *checker) within(e *syntax.Expr, variables ...*Var) *Expr {
 
 func (c *checker) expr(e *syntax.Expr) *Expr {
 	checked := c.form(e)
+	if checked.Type.innermost() == faulty {
+		return at(e.Pos).constant(faulty, nil)
+	}
 	if checked.Type.size() > maxTypeSize {
 		return c.fail(e.Pos, "ocl/too-deep", "the type of this expression has more than %d parts", maxTypeSize)
 	}
@@ -83,6 +86,8 @@ func (c *checker) form(e *syntax.Expr) *Expr {
 		return c.tupleLiteral(e)
 	case syntax.MapLiteral:
 		return c.mapLiteral(e)
+	case syntax.Shadow:
+		return c.shadow(e)
 	default:
 		return p.typeValue(c.typ(e.Type))
 	}
@@ -144,10 +149,7 @@ func conversionHint(have, want *Type) string {
 func (c *checker) adapt(value *Expr, want *Type, what string) *Expr {
 	p, original := at(value.Pos), value
 	if want.IsCollection() && !value.Type.Conforms(want) && value.Type.Kind != AnyType {
-		if !value.Type.IsCollection() {
-			value = p.asSet(value)
-		}
-		value = p.convert(value, want.Kind)
+		value = p.convert(p.asCollection(value), want.Kind)
 	}
 	switch {
 	case value.Type.Conforms(want):
@@ -164,7 +166,35 @@ func (c *checker) binding(d *syntax.Decl) (*Var, *Expr) {
 		return &Var{d.Name, value.Type}, value
 	}
 	v := &Var{d.Name, c.typ(d.Type)}
+	if losesNothing := v.Type.Kind == SetType && value.Type.Kind == OrderedSetType; losesNothing || v.Type.Conforms(value.Type) && value.Type != Void {
+		return v, c.adapt(value, v.Type, "the value of "+d.Name) // Eclipse runs these, so real files have them
+	}
 	return v, c.require(value, v.Type, "the value of "+d.Name)
+}
+
+// shadow lowers a value that is spelled as in a file. An object outside the model has no value.
+func (c *checker) shadow(e *syntax.Expr) *Expr {
+	p, t, args := at(e.Pos), c.typ(e.Type), e.Args
+	if len(e.Decls) == 1 && e.Decls[0].Name == "value" {
+		args = []*syntax.Expr{e.Decls[0].Init}
+	}
+	switch {
+	case t.Kind == ObjectType || t == faulty:
+		for _, d := range e.Decls {
+			c.expr(d.Init)
+		}
+		return p.unknown(t, "an object that is in no model, as "+t.String()+"{...} makes, is not supported")
+	case len(args) != 1 || t.Kind < BooleanType || t.Kind > StringType && t.Kind != OpaqueType:
+		return c.fail(e.Pos, "ocl/wrong-arguments", "%s has no values that are spelled as one string in { }", t)
+	}
+	text := c.require(c.expr(args[0]), String, "the spelling")
+	switch {
+	case t.isDate():
+		return p.library("toDate", t, text)
+	case t.Kind < StringType:
+		return p.library("to"+t.String(), t, text)
+	}
+	return p.library("toString", t, text)
 }
 
 func (c *checker) atPre(e *syntax.Expr, value *Expr) *Expr {

@@ -88,16 +88,37 @@ func (n *names) intern(f *Function) *Function {
 
 func (u *unit) declareForOperation() {
 	f := operationFunction(u.Operation, u.Context.Class)
+	if u.attach(f); u.Kind == BodyClause {
+		u.Func = u.intern(f)
+	}
+}
+
+// attachToDef finds the def that a contract is for, if the metamodel has no such operation.
+func (u *unit) attachToDef() {
+	if u.operationPath.Names == nil || u.Operation != nil || u.body == nil {
+		return
+	}
+	name := u.operationPath.Last()
+	f := u.findFunction(u.Context, name, func(f *Function) bool {
+		return !f.isProperty && slices.EqualFunc(f.Params, u.paramTypes, func(v *Var, t *Type) bool { return v.Type.Same(t) })
+	})
+	if f == nil || u.Kind == BodyClause {
+		u.body = nil
+		u.fail(u.operationPath.Pos, "ocl/unknown-operation", "%s has no operation %s%s%s",
+			u.Context, name, spellList(u.paramTypes, (*Type).String), diag.Suggest(name, u.functionNames(u.Context, false)))
+		return
+	}
+	u.resultOf(f)
+	u.attach(f)
+}
+
+func (u *unit) attach(f *Function) {
 	if u.paramNames == nil {
 		for _, p := range f.Params {
 			u.paramNames = append(u.paramNames, p.Name)
 		}
 	}
-	u.Params = f.Params
-	switch u.Kind {
-	case BodyClause:
-		u.Func = u.intern(f)
-	case PostClause:
+	if u.signature, u.Params = f, f.Params; u.Kind == PostClause {
 		u.Result, u.isPost = &Var{"result", f.Result}, true
 	}
 }

@@ -25,6 +25,7 @@ func Compile(mm *meta.Metamodel, embedded []Embedded, files []*syntax.File, opts
 		c.declare(u)
 	}
 	for _, u := range c.units {
+		u.attachToDef()
 		u.check()
 		c.report(u)
 	}
@@ -66,13 +67,15 @@ type unit struct {
 	Clause
 	checker
 
-	contextName string
-	definition  *syntax.Clause // of a def
-	body        *syntax.Expr   // nil if it does not parse
-	message     *syntax.Expr
-	inMetamodel bool
-	started     bool
-	superseded  bool
+	contextName   string
+	operationPath syntax.Path    // of the operation that a file's context names, which may be a def
+	paramTypes    []*Type        // as that context declares them
+	definition    *syntax.Clause // of a def
+	body          *syntax.Expr   // nil if it does not parse
+	message       *syntax.Expr
+	inMetamodel   bool
+	started       bool
+	superseded    bool
 }
 
 func (u *unit) label() string { return u.contextName + "::" + u.shortName() }
@@ -86,6 +89,8 @@ func (u *unit) memberName() string {
 		return u.Feature.Name
 	case u.Operation != nil:
 		return u.Operation.Name
+	case u.operationPath.Names != nil:
+		return u.operationPath.Last()
 	case u.definition != nil && u.definition.Defines != nil:
 		return u.definition.Defines.Name
 	}
@@ -176,11 +181,7 @@ func (c *compiler) constrainValues(u *unit) {
 			continue
 		}
 		p, self := at(u.Body.Pos), &Var{"self", ClassType(f.Owner)}
-		values := u.read(p, p.variable(self), f)
-		if !f.Many() {
-			values = p.asSet(values)
-		}
-		body := p.iteration(ForAll, u.Self, values, u.Body)
+		body := p.iteration(ForAll, u.Self, p.asCollection(u.read(p, p.variable(self), f)), u.Body)
 		c.spec.Invariants = append(c.spec.Invariants, &Invariant{Name: u.Name, Context: f.Owner, Self: self, Body: body, Pos: u.Pos})
 	}
 }

@@ -113,12 +113,17 @@ func (f *Function) narrowerThan(other *Function) bool {
 	return slices.EqualFunc(f.Params, other.Params, func(a, b *Var) bool { return a.Type.Conforms(b.Type) })
 }
 
+// resultOf infers the type of a def that declares none. It is nil while that is under way.
+func (n *names) resultOf(f *Function) *Type {
+	if f.Result == nil {
+		n.untyped[f]()
+	}
+	return f.Result
+}
+
 // invoke lowers a call of f.
 func (c *checker) invoke(f *Function, pos diag.Pos, args ...*Expr) *Expr {
-	if check := c.untyped[f]; f.Result == nil && check != nil {
-		check()
-	}
-	if f.Result == nil {
+	if c.resultOf(f) == nil {
 		return c.fail(pos, "ocl/missing-type", "%s needs a declared type, because its definition leads back to it", f.Name)
 	}
 	call := at(pos).node(Call, f.Result, args...)

@@ -33,6 +33,9 @@ func (c *compiler) embeddedUnit(e Embedded) *unit {
 		Clause:  Clause{Kind: e.Kind, Name: e.Name, Feature: e.Feature, Operation: e.Operation, Pos: e.Source.At(0, len(e.Source.Text))},
 		checker: checker{names: c.spec.names, classic: e.Classic, imports: e.Imports}, inMetamodel: true,
 	}
+	if e.Kind == BodyClause && isInvariant(e.Operation) {
+		u.Kind, u.Name, u.Operation = InvariantClause, e.Operation.Name, nil
+	}
 	owner := classifier{class: e.Class, data: e.DataType}
 	switch {
 	case e.Class != nil:
@@ -50,6 +53,12 @@ func (c *compiler) embeddedUnit(e Embedded) *unit {
 	u.body, err = syntax.ParseExpr(e.Source)
 	errors.As(err, &u.errors)
 	return u
+}
+
+// isInvariant knows an operation that EMF's validator calls by its signature.
+func isInvariant(op *meta.Operation) bool {
+	return parameterType(op.Result) == Boolean && len(op.Parameters) == 2 &&
+		op.Parameters[0].Data != nil && op.Parameters[0].Data.Name == "EDiagnosticChain"
 }
 
 func (c *compiler) gatherFile(file *syntax.File) {
@@ -71,7 +80,7 @@ func (u *unit) takeClause(written *syntax.Clause, context *syntax.Context) {
 	}
 	u.Name, u.Pos = written.Name, written.Pos
 	if u.Kind == InvariantClause || u.Kind == DefClause {
-		u.Feature, u.Operation, u.paramNames = nil, nil, nil
+		u.Feature, u.Operation, u.paramNames, u.operationPath = nil, nil, nil, syntax.Path{}
 	}
 	if u.Kind == DefClause {
 		u.definition = written
@@ -93,12 +102,14 @@ func (u *unit) takeClause(written *syntax.Clause, context *syntax.Context) {
 }
 
 func (u *unit) resolvePackage(path syntax.Path) {
-	var all []string
-	for _, p := range u.mm.Packages {
-		if u.leadsTo(p, path.Names) {
-			u.pkg = p
+	for _, matches := range [...]func(*meta.Package, []string) bool{u.leadsTo, namedWithGaps} {
+		if i := slices.IndexFunc(u.mm.Packages, func(p *meta.Package) bool { return matches(p, path.Names) }); i >= 0 {
+			u.pkg = u.mm.Packages[i]
 			return
 		}
+	}
+	var all []string
+	for _, p := range u.mm.Packages {
 		all = append(all, p.Name)
 	}
 	hint := diag.Suggest(path.Last(), all)
@@ -106,6 +117,20 @@ func (u *unit) resolvePackage(path syntax.Path) {
 		hint = " (the metamodel's is " + all[0] + ")"
 	}
 	u.fail(path.Pos, "ocl/unknown-package", "there is no package %s%s", path, hint)
+}
+
+// namedWithGaps lets a declaration leave out some of the packages around p, as Dresden OCL does.
+func namedWithGaps(p *meta.Package, names []string) bool {
+	last := len(names) - 1
+	if !named(p, names[last:]) {
+		return false
+	}
+	for ; p != nil && last >= 0; p = p.Parent {
+		if named(p, names[last:last+1]) {
+			last--
+		}
+	}
+	return last < 0
 }
 
 func (u *unit) resolveContext(context *syntax.Context) {
@@ -162,8 +187,5 @@ func (u *unit) resolveOperation(context *syntax.Context) {
 			}
 		}
 	}
-	if u.Operation == nil {
-		u.Context = u.fail(context.Path.Pos, "ocl/unknown-operation", "%s has no operation %s%s%s",
-			u.Context, name, spellList(declared, (*Type).String), diag.Suggest(name, u.functionNames(u.Context, false))).Type
-	}
+	u.operationPath, u.paramTypes = context.Path, declared
 }

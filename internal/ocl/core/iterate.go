@@ -35,49 +35,73 @@ func (c *checker) iteration(e *syntax.Expr, source *Expr) *Expr {
 		return c.fail(e.Path.Pos, "ocl/wrong-arguments", "iterate, and nothing else, takes an accumulator: iterate(x; sum : Integer = 0 | sum + x)")
 	case len(e.Decls) > 1 && name != "forAll" && name != "exists" && name != "iterate":
 		return c.fail(e.Decls[1].Pos, "ocl/wrong-arguments", "%s takes one variable", name)
-	case isMapEntries(source.Type) && len(e.Decls) > 0 && e.Decls[0].Key != nil:
+	case isMapEntries(source.Type) && len(e.Decls) > 0 && e.Decls[0].With != nil:
 		source = entriesAsMap(source)
 	}
-	if source.Type.Kind != MapType {
-		return c.lowerLoop(e, c.loop(e, source, nil))
+	switch {
+	case source.Type.Kind == MapType:
+		return p.with(source, func(entries *Expr) *Expr { return c.overMap(e, entries) })
+	case !slices.ContainsFunc(e.Decls, func(d *syntax.Decl) bool { return d.With != nil }):
+		return c.lowerLoop(e, c.loop(e, source, func(item *Expr) (*Expr, *Expr) { return item, nil }))
+	case !source.Type.isOrdered() || name == "closure" || name == "collectBy":
+		return c.fail(e.Decls[0].Pos, "ocl/wrong-arguments", "%s on %s has no second variable after \"with\"", name, source.Type)
 	}
-	return p.with(source, func(entries *Expr) *Expr {
-		keys := at(source.Pos).library("keys", collectionOf(SetType, source.Type.Key), entries)
-		result := c.lowerLoop(e, c.loop(e, keys, entries))
-		if name != "select" && name != "reject" {
-			return result
-		}
-		key := p.variable(&Var{Type: source.Type.Key})
-		return p.collectBy(key.Var, result, key, p.library("at", source.Type.Elem, entries, key))
-	})
+	return p.with(source, func(items *Expr) *Expr { return c.overIndexes(e, items) })
 }
 
-// loop declares the variables of an iteration over source, which is the keys of entries if set.
-func (c *checker) loop(e *syntax.Expr, source, entries *Expr) *loop {
-	l, elem := &loop{source: source}, source.Type.Elem
+// overMap iterates over the keys of a map.
+func (c *checker) overMap(e *syntax.Expr, entries *Expr) *Expr {
+	p, t := at(e.Pos), entries.Type
+	keys := at(entries.Pos).library("keys", collectionOf(SetType, t.Key), entries)
+	withValue := func(key *Expr) (*Expr, *Expr) { return key, p.library("at", t.Elem, entries, key) }
+	result := c.lowerLoop(e, c.loop(e, keys, withValue))
+	if name := e.Path.Last(); name != "select" && name != "reject" {
+		return result
+	}
+	key, value := withValue(p.variable(&Var{Type: t.Key}))
+	return p.collectBy(key.Var, result, key, value)
+}
+
+// overIndexes iterates over the positions of a list, and turns any that it gives into elements.
+func (c *checker) overIndexes(e *syntax.Expr, items *Expr) *Expr {
+	p, t := at(e.Pos), items.Type
+	indexes := p.library("..", collectionOf(SequenceType, Integer), p.constant(Integer, int64(1)), p.node(Size, Integer, items))
+	itemAt := func(index *Expr) *Expr { return p.library("at", t.Elem, items, index) }
+	result := c.lowerLoop(e, c.loop(e, indexes, func(index *Expr) (*Expr, *Expr) { return itemAt(index), index }))
+	switch e.Path.Last() {
+	case "any":
+		return itemAt(result)
+	case "select", "reject", "sortedBy":
+		index := &Var{Type: Integer}
+		return p.convert(p.libraryLoop("collectNested", collectionOf(SequenceType, t.Elem), index, result, itemAt(p.variable(index))), t.Kind)
+	}
+	return result
+}
+
+// loop declares the variables of an iteration. For an item of source, values gives what the
+// author's variable holds, and what a second one after "with" does.
+func (c *checker) loop(e *syntax.Expr, source *Expr, values func(item *Expr) (first, second *Expr)) *loop {
+	l := &loop{source: source}
 	if e.Decls == nil {
-		l.vars = []*Var{{Type: elem}}
+		l.vars = []*Var{{Type: source.Type.Elem}}
 		l.visible = l.vars
 	}
 	for _, d := range e.Decls {
-		p, v := at(d.Pos), &Var{d.Name, elem}
+		item := at(d.Pos).variable(&Var{Type: source.Type.Elem})
+		first, second := values(item)
+		v := &Var{d.Name, first.Type}
 		if d.Type != nil {
 			v.Type = c.typ(d.Type)
 		}
-		bound := v
-		if !elem.Conforms(v.Type) {
-			bound = &Var{Type: elem}
-			l.lets = append(l.lets, let{v, c.adapt(p.variable(bound), v.Type, "the element "+d.Name)})
+		if first == item && item.Type.Conforms(v.Type) {
+			item.Var = v
+		} else {
+			l.lets = append(l.lets, let{v, c.adapt(first, v.Type, "the element "+d.Name)})
 		}
-		l.vars, l.visible = append(l.vars, bound), append(l.visible, v)
-		switch {
-		case d.Key == nil:
-		case entries == nil:
-			c.fail(d.Key.Pos, "ocl/wrong-arguments", "only an iteration over a Map has a second variable after \"with\"")
-		default:
-			value := &Var{d.Key.Name, entries.Type.Elem}
-			l.visible = append(l.visible, value)
-			l.lets = append(l.lets, let{value, at(d.Key.Pos).library("at", value.Type, entries, p.variable(bound))})
+		l.vars, l.visible = append(l.vars, item.Var), append(l.visible, v)
+		if d.With != nil {
+			with := &Var{d.With.Name, second.Type}
+			l.visible, l.lets = append(l.visible, with), append(l.lets, let{with, second})
 		}
 	}
 	return l
@@ -150,10 +174,7 @@ func filter(p at, name string, l *loop, body *Expr) *Expr {
 
 func (c *checker) closure(e *syntax.Expr, v *Var, source, body *Expr) *Expr {
 	reached := body.Type.innermost()
-	if v.Type.Kind == VoidType {
-		reached = Void
-	}
-	if !reached.Conforms(v.Type) {
+	if !reached.Conforms(v.Type) && v.Type != Void {
 		return c.fail(body.Pos, "ocl/type-mismatch", "the body of closure gives %s, which its variable of type %s cannot hold (declare it: x : %s | ...)",
 			reached, v.Type, Common(reached, v.Type))
 	}

@@ -123,6 +123,10 @@ var library = [...]Signature{
 
 	{anObject, "oclContainer", nil, lowered},
 	{anObject, "oclContents", nil, lowered},
+	{anObject, "oclModelType", nil, lowered},
+	{anObject, "oclModelTypes", nil, lowered},
+	{anObject, "oclIsModelKindOf", of{aType}, lowered},
+	{anObject, "oclAsModelType", of{aType}, lowered},
 	{anObject, "eContainer", nil, lowered},
 	{anObject, "eContents", nil, lowered},
 	{anObject, "eAllContents", nil, lowered},

@@ -70,7 +70,9 @@ func (c *checker) lowerGeneral(p at, name string, a, b *Expr) *Expr {
 		return p.node(IsUndefined, Boolean, a)
 	case "oclAsSet":
 		return p.asSet(a)
-	case "oclType", "eClass":
+	case "oclModelTypes":
+		return p.asSet(c.lowerGeneral(p, "oclType", a, b))
+	case "oclType", "oclModelType", "eClass":
 		return p.library("oclType", &Type{Kind: ClassifierType, Elem: a.Type}, a)
 	case "oclContainer", "eContainer":
 		return p.node(Container, object, a)

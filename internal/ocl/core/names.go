@@ -86,6 +86,8 @@ func ecoreType(name string) *Type {
 		return Real
 	case "EString":
 		return String
+	case "EDate":
+		return dataType(&meta.DataType{Name: name, Kind: meta.Date})
 	}
 	return nil
 }
@@ -102,7 +104,7 @@ func named(p *meta.Package, qualifiers []string) bool {
 }
 
 func importedBy(p *meta.Package, line syntax.Import) bool {
-	uri, _, _ := strings.Cut(line.URI, "#")
+	uri := line.Resource()
 	return p.URI == uri || p.Name == uri || filepath.Base(p.File) == path.Base(uri) || p.Parent != nil && importedBy(p.Parent, line)
 }
 
@@ -133,7 +135,7 @@ func (c *checker) distance(p *meta.Package) int {
 func (c *checker) findClassifier(p syntax.Path) (found classifier, ok bool) {
 	qualifiers, all := p.Qualifier().Names, c.classifiers[p.Last()]
 	if all == nil {
-		all = c.classifiers[strings.TrimPrefix(p.Last(), "_")]
+		all = c.classifiers[otherSpelling(p.Last())]
 	}
 	var rival *meta.Package
 	for _, k := range all {

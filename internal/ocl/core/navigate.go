@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -129,7 +127,7 @@ func (n *names) literalsNamed(name string) (found []EnumValue) {
 }
 
 func literalIndex(d *meta.DataType, name string) int {
-	for _, name := range [...]string{name, strings.TrimPrefix(name, "_")} {
+	for _, name := range [...]string{name, otherSpelling(name)} {
 		if i := slices.IndexFunc(d.Literals, func(l meta.Literal) bool { return l.Name == name }); i >= 0 {
 			return i
 		}
@@ -191,8 +189,8 @@ func (c *checker) viewed(e *syntax.Expr, source *Expr) *Type {
 func (c *checker) property(e *syntax.Expr, source *Expr) *Expr {
 	t, name := c.viewed(e, source), e.Path.Last()
 	found := c.ownProperty(at(e.Pos), source, t, name)
-	if found == nil && strings.HasPrefix(name, "_") {
-		found = c.ownProperty(at(e.Pos), source, t, name[1:]) // how older tools escape a keyword
+	if found == nil {
+		found = c.ownProperty(at(e.Pos), source, t, otherSpelling(name))
 	}
 	if found == nil && t.Kind == ObjectType {
 		found = c.unnamedEnd(e, source, t.Class)
@@ -220,6 +218,9 @@ func (c *checker) ownProperty(p at, source *Expr, t *Type, name string) *Expr {
 		if f := t.Class.Feature(name); f != nil {
 			return c.read(p, source, f)
 		}
+		if name == "oclContainer" || name == "oclContents" { // Eclipse has them as properties too
+			return c.lowerGeneral(p, name, source, source)
+		}
 	}
 	return nil
 }
@@ -245,40 +246,6 @@ func reflectiveProperty(p at, source *Expr, name string) *Expr {
 		return p.library(name, collectionOf(OrderedSetType, &Type{Kind: ClassifierType, Elem: Any}), source)
 	}
 	return nil
-}
-
-// endNamed reports whether name is the one that OCL gives to an unnamed end at a class.
-func endNamed(name string, class *meta.Class) bool {
-	first, width := utf8.DecodeRuneInString(class.Name)
-	return name == class.Name || name == string(unicode.ToLower(first))+class.Name[width:]
-}
-
-// unnamedEnd navigates a reference backwards by the name of the class that holds it. A bare name
-// that is also a type's stays the type.
-func (c *checker) unnamedEnd(e *syntax.Expr, source *Expr, class *meta.Class) *Expr {
-	p, name := at(e.Pos), e.Path.Last()
-	for _, f := range class.Features {
-		if f.Target != nil && endNamed(name, f.Target) && endNamed(f.Name, f.Target) && e.Source != nil {
-			return c.read(p, source, f)
-		}
-	}
-	var found []*meta.Feature
-	for _, f := range c.mm.Features {
-		if f.Target != nil && f.Opposite == nil && !f.Hidden && c.derived[f] == nil && class.Is(f.Target) && endNamed(name, f.Owner) {
-			found = append(found, f)
-		}
-	}
-	switch {
-	case found == nil || e.Source == nil && c.classifiers[name] != nil:
-		return nil
-	case len(found) > 1:
-		return c.fail(e.Path.Pos, "ocl/ambiguous-name", "%s may mean the opposite of %s or of %s", name, found[0], found[1])
-	case found[0].Containment:
-		container := p.library("containerBy", ClassType(found[0].Owner), source)
-		container.Feature = found[0]
-		return container
-	}
-	return p.get(source, found[0].Inverse)
 }
 
 func (c *checker) propertyNames(t *Type) (all []string) {

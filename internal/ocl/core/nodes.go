@@ -63,6 +63,13 @@ func (p at) hasSize(collection *Expr, size int64) *Expr {
 
 func (p at) asSet(value *Expr) *Expr { return p.node(AsSet, collectionOf(SetType, value.Type), value) }
 
+func (p at) asCollection(value *Expr) *Expr {
+	if value.Type.IsCollection() {
+		return value
+	}
+	return p.asSet(value)
+}
+
 func (p at) convert(collection *Expr, kind TypeKind) *Expr {
 	if collection.Type.Kind == kind || kind == CollectionType {
 		return collection

@@ -63,8 +63,8 @@ func (s *Spec) header(c *Clause) string {
 	case c.Kind == DefClause:
 	case c.Feature != nil:
 		return context + "::" + syntax.QuoteName(c.Feature.Name) + " : " + s.spell(FeatureType(c.Feature))
-	case c.Operation != nil:
-		return context + "::" + syntax.QuoteName(c.Operation.Name) + s.parameters(c) + " : " + s.spell(parameterType(c.Operation.Result))
+	case c.signature != nil:
+		return context + "::" + syntax.QuoteName(c.signature.Name) + s.parameters(c) + " : " + s.spell(c.signature.Result)
 	}
 	return context
 }

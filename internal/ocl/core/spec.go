@@ -70,7 +70,7 @@ type Clause struct {
 	Context   *Type
 	Package   *meta.Package   // in which its names are looked up first
 	Feature   *meta.Feature   // of a derive or an init
-	Operation *meta.Operation // of a body, a pre or a post
+	Operation *meta.Operation // of a body, a pre or a post, unless that is for a def
 	Func      *Function       // what a def, a derive or a body defines
 	Self      *Var
 	Params    []*Var
@@ -80,6 +80,7 @@ type Clause struct {
 	Pos       diag.Pos
 
 	data              *meta.DataType // the context, if it is a data type
+	signature         *Function      // the signature that a body, a pre or a post is for
 	selfName          string         // a second name for self
 	paramNames        []string       // as this clause calls them
 	text, messageText diag.Pos

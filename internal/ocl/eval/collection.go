@@ -210,7 +210,9 @@ func (env *Env) ordered(name string, c Value, args []Value) Value {
 		return env.insert(c, 0, args[0].Items())
 	case "insertAt":
 		if at, ok := position(args[0], len(items)+1); ok {
-			return env.insert(c, at, args[1:])
+			if result := env.insert(c, at, args[1:]); at < int(result.length) {
+				return result
+			}
 		}
 	default:
 		first, firstOK := position(args[0], len(items))

@@ -72,7 +72,7 @@ func (env *Env) stored(e *core.Expr) Code {
 
 func (env *Env) population(class *meta.Class) (n int) {
 	env.read(model.ExtentPlace(class))
-	for _, c := range class.Concrete {
+	for _, c := range core.Instantiable(class) {
 		n += len(env.model.Extent(c))
 	}
 	return n
@@ -80,7 +80,7 @@ func (env *Env) population(class *meta.Class) (n int) {
 
 func (env *Env) instances(class *meta.Class) Value {
 	return env.list(model.ExtentPlace(class), Set, env.population(class), func(items []Value) bool {
-		for _, c := range class.Concrete {
+		for _, c := range core.Instantiable(class) {
 			extent := env.model.Extent(c)
 			for i, o := range extent {
 				items[i] = Value{kind: Object, bits: uint64(o)}
@@ -172,7 +172,7 @@ func (env *Env) reflection(e *core.Expr, object Value) Value {
 	switch holder := env.model.ContainedBy(o); {
 	case holder != nil && e.Name == "eContainingFeature":
 		return env.copyOf(Tuple, []Value{typeValue(e.Type), StringValue(holder.Name)})
-	case holder != nil && holder == e.Feature:
+	case holder != nil && slices.Contains(e.Value.([]*meta.Feature), holder):
 		return ObjectValue(env.model.Container(o))
 	}
 	return Value{}

@@ -82,6 +82,8 @@ func (env *Env) textOperation(e *core.Expr) func(s, t string, args []Value) Valu
 		return func(s, _ string, _ []Value) Value { return env.parseInteger(s) }
 	case "toReal":
 		return func(s, _ string, _ []Value) Value { return parseReal(s) }
+	case "toDate":
+		return func(s, _ string, _ []Value) Value { return env.date(s) }
 	case "toBoolean":
 		return func(s, _ string, _ []Value) Value { return BoolValue(s == "true") }
 	case "substituteAll":

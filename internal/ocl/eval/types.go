@@ -57,7 +57,7 @@ func (env *Env) typeTest(e *core.Expr, v, wanted Value) Value {
 	switch actual := env.typeOf(v, static); {
 	case e.Name == "oclType":
 		return typeValue(actual)
-	case v.kind == Null && e.Variant == core.NullIsFalse:
+	case v.kind == Null && e.Variant == core.NullIsFalse && e.Name == "oclIsKindOf":
 		return BoolValue(false)
 	case e.Name == "oclIsTypeOf":
 		return BoolValue(actual.Same(wanted.typ()) || v.hasItems() && static.Same(wanted.typ()))
@@ -75,6 +75,8 @@ func (env *Env) aboutType(name string, t, other *core.Type) Value {
 	switch {
 	case name == "conformsTo":
 		return BoolValue(t.Conforms(other))
+	case name == "name" && core.SetType <= t.Kind && t.Kind <= core.MapType:
+		return StringValue(t.Kind.String())
 	case name == "name":
 		return StringValue(t.String())
 	case name == "allInstances" && t.Kind == core.EnumType:

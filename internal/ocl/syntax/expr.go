@@ -241,6 +241,9 @@ func (p *parser) member(start int, e *Expr) *Expr {
 	} else {
 		e.Path = p.path()
 	}
+	if e.Source == nil && p.accept("{") {
+		return p.finish(start, p.shadow(e.Path))
+	}
 	if p.accept("[") {
 		e.Args = list(p, "]", p.expression)
 	}
@@ -256,6 +259,16 @@ func (p *parser) member(start int, e *Expr) *Expr {
 	return p.finish(start, e)
 }
 
+func (p *parser) shadow(path Path) *Expr {
+	e := &Expr{Form: Shadow, Type: &Type{Path: path, Pos: path.Pos}}
+	if p.token.Kind == String {
+		e.Args = list(p, "}", p.expression)
+	} else {
+		e.Decls = list(p, "}", p.binding)
+	}
+	return e
+}
+
 // iterators reads the variables of an iteration, up to its bar, if a call has any.
 func (p *parser) iterators(e *Expr) {
 	if !p.atIterators(e) {
@@ -264,7 +277,7 @@ func (p *parser) iterators(e *Expr) {
 	for more := true; more; more = p.accept(",") {
 		d := p.declaration()
 		if p.acceptWith() {
-			d.Key = p.declaration()
+			d.With = p.declaration()
 		}
 		if p.accept("=") {
 			d.Init = p.expression()

@@ -22,6 +22,12 @@ type Import struct {
 	Pos   diag.Pos
 }
 
+// Resource returns the URI without its fragment.
+func (line Import) Resource() string {
+	resource, _, _ := strings.Cut(line.URI, "#")
+	return resource
+}
+
 // A Path is a name, qualified or not.
 type Path struct {
 	Names []string
@@ -69,7 +75,7 @@ type Decl struct {
 	Name string
 	Type *Type
 	Init *Expr
-	Key  *Decl // the v of a map's iterator "k with v"
+	With *Decl // the y of an iterator "x with y": the value of a key, or the index of an element
 	Pos  diag.Pos
 }
 
@@ -98,6 +104,7 @@ const (
 	Range                         // two Args, in a collection literal
 	TupleLiteral                  // Decls
 	MapLiteral                    // Type, and keys and values in turn as Args
+	Shadow                        // Type, and one of Args or else Decls: a value spelled as EDate{'2024-02-29'}, or an object as C{a = 1}
 	TypeLiteral                   // Type, such as Set(String)
 )
 
