@@ -9,7 +9,7 @@ import (
 )
 
 // A Diagnostic says what is wrong at a position.
-type Diagnostic struct {
+type Diagnostic struct { //nolint:errname // warnings are diagnostics too
 	Pos     Pos
 	Code    string // stable, such as "ocl/unknown-name"
 	Message string
@@ -36,7 +36,7 @@ func (d *Diagnostic) Error() string {
 }
 
 // A List gathers diagnostics, so that one run reports them all.
-type List []*Diagnostic
+type List []*Diagnostic //nolint:errname // warnings are listed too
 
 // Add appends a diagnostic and returns it.
 func (l *List) Add(pos Pos, code, format string, args ...any) *Diagnostic {

@@ -12,6 +12,7 @@ func TestExcerpt(t *testing.T) {
 	for text, want := range map[string]string{
 		"one\r\n\t two «three» four\r\nfive": "two |three| four",
 		"a «b\nc» d":                         "a |b|",
+		strings.Repeat("\x80", 200) + "«x»":  "..." + strings.Repeat("\x80", 63) + "|x|",
 		"end«»":                              "end||",
 		long + "«x»" + long:                  "..." + long[:60] + "|x|" + long[:56] + "...",
 	} {
@@ -39,7 +40,7 @@ func TestListsSortAndUnwrap(t *testing.T) {
 }
 
 func TestSuggest(t *testing.T) {
-	for name, want := range map[string]string{"nmae": " (did you mean name?)", "Owner": " (did you mean owner?)", "x": "", "colour": ""} {
+	for name, want := range map[string]string{"namme": " (did you mean name?)", "Owner": " (did you mean owner?)", "x": "", "colour": ""} {
 		if got := Suggest(name, []string{"name", "owner", "y"}); got != want {
 			t.Errorf("%s: got %q", name, got)
 		}

@@ -36,7 +36,7 @@ func runeStart(text string, at int) int {
 	if at >= len(text) {
 		return len(text)
 	}
-	for at > 0 && !utf8.RuneStart(text[at]) {
+	for least := max(0, at-utf8.UTFMax+1); at > least && !utf8.RuneStart(text[at]); {
 		at--
 	}
 	return at

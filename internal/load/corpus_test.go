@@ -116,7 +116,7 @@ func checkWritesBack(t *testing.T, p *Project, m *Model) {
 	t.Helper()
 	name := m.Layout.Documents[0].Source.Name
 	written := &diag.Source{Name: name, Text: string(xmi.NewWriter(m.Spec.Meta, xmi.WriteOptions{Layout: m.Layout}).Append(nil, m.Model))}
-	again, err := xmi.Read(m.Spec.Meta, written, (&documents{project: p, read: []*diag.Source{written}}).open)
+	again, err := xmi.Read(m.Spec.Meta, written, (&documents{project: p, first: written}).open)
 	if err != nil || len(again.Faults) > 0 {
 		t.Errorf("%s written back: %v, %v", name, err, again)
 	} else if !slices.Equal(facts(again), facts(&m.Result)) {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -88,11 +89,11 @@ func (p *Project) Model(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	documents := documents{project: p, read: []*diag.Source{src}}
+	documents := documents{project: p, first: src}
 	var also []ecore.Import
 	for spec := p.Spec; ; {
 		result, err := xmi.Read(spec.Meta, src, documents.open)
-		unknown, needsMore := errors.AsType[*xmi.UnknownPackage](err)
+		unknown, needsMore := errors.AsType[*xmi.UnknownPackageError](err)
 		if err == nil {
 			m := &Model{Result: *result, Spec: spec}
 			if err := p.checkBelongs(m); err != nil {
@@ -112,7 +113,7 @@ func (p *Project) Model(path string) (*Model, error) {
 	}
 }
 
-func (p *Project) unknownNamespace(unknown *xmi.UnknownPackage) error {
+func (p *Project) unknownNamespace(unknown *xmi.UnknownPackageError) error {
 	d := diag.New(unknown.Pos, "load/other-metamodel", "this model uses the metamodel %s, but %s declares %s",
 		unknown.URI, p.metamodel, p.Spec.Meta.Packages[0].URI)
 	d.Notes = []diag.Note{{Message: "if the model needs both, name the other's folder with --path"}}
@@ -164,30 +165,32 @@ func (p *Project) checkBelongs(m *Model) error {
 // documents opens the files of one model, each once.
 type documents struct {
 	project *Project
-	read    []*diag.Source
+	first   *diag.Source
+	read    map[string]*diag.Source // by real path, or by a built-in package's namespace
 }
 
-func (d *documents) open(uri, from string) (*diag.Source, error) {
-	src := ecore.Builtin(uri)
-	path := ""
-	if src == nil {
-		if path = d.project.findDocument(uri, from); path == "" {
-			return nil, nil
-		}
+func (d *documents) open(uri, from string) (src *diag.Source, err error) {
+	if d.read == nil {
+		d.read = map[string]*diag.Source{realPath(d.first.Name): d.first}
 	}
-	for _, known := range d.read {
-		if src != nil && known.Name == src.Name || xmlfile.SameFile(known.Name, path) {
-			return known, nil
-		}
+	if src = ecore.Builtin(uri); src != nil {
+		d.read[src.Name] = cmp.Or(d.read[src.Name], src)
+		return d.read[src.Name], nil
 	}
-	if src == nil {
-		var err error
-		if src, err = xmlfile.Open(path); err != nil {
-			return nil, err
-		}
+	path := d.project.findDocument(uri, from)
+	if path == "" {
+		return nil, nil
 	}
-	d.read = append(d.read, src)
-	return src, nil
+	key := realPath(path)
+	if d.read[key] == nil {
+		d.read[key], err = xmlfile.Open(path)
+	}
+	return d.read[key], err
+}
+
+func realPath(path string) string {
+	resolved, _ := filepath.EvalSymlinks(xmlfile.Absolute(path))
+	return cmp.Or(resolved, path)
 }
 
 // findDocument takes a relative path at its word: a model elsewhere with the same name is another model.

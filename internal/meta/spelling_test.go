@@ -15,10 +15,10 @@ func TestSpelling(t *testing.T) {
 		bad  []string
 	}{
 		{&DataType{Kind: Bool}, map[string]string{"TRUE": "true", "false": "false"}, []string{"", "1", " true"}},
-		{&DataType{Kind: Bool, Schema: true}, map[string]string{" 1 ": "true", "0": "false"}, []string{"2"}},
+		{&DataType{Kind: Bool, Schema: true}, map[string]string{"\t1\n": "true", "0": "false"}, []string{"2"}},
 		{&DataType{Kind: Int, Min: -128, Max: 127}, map[string]string{"+007": "7", "-128": "-128"}, []string{"", "128", "1.0", " 1", "0x1", "1_0"}},
 		{&DataType{Kind: Real}, map[string]string{
-			"1": "1.0", "-0": "-0.0", " .5f ": "0.5", "1e7": "1.0E7", "9999999": "9999999.0", "0.001": "0.001", "0.00012D": "1.2E-4",
+			"1": "1.0", "-0": "-0.0", "\t.5f\n": "0.5", "1e7": "1.0E7", "9999999": "9999999.0", "0.001": "0.001", "0.00012D": "1.2E-4",
 			"1e999": "Infinity", "-Infinity": "-Infinity", "NaN": "NaN", "0x1p4": "16.0", "1e100": "1.0E100",
 		}, []string{"", "inf", "INF", "nan", "1,5", "1_0", "f", "."}},
 		{&DataType{Kind: Real, Single: true, Schema: true}, map[string]string{"0.1": "0.1", "-INF": "-INF", "1e39": "INF"}, []string{"Inf"}},
@@ -31,7 +31,7 @@ func TestSpelling(t *testing.T) {
 	} {
 		for text, want := range c.good {
 			cell, err := c.data.Parse(text)
-			got := ""
+			var got string
 			if c.data.Kind.IsText() {
 				got = c.data.Canonical(text)
 			} else {

@@ -119,7 +119,7 @@ func (s *structure) fail(code string, o model.Object, f *meta.Feature, other mod
 	describe := func() Violation {
 		v := Violation{Code: code, Object: o, Feature: f, Other: other, Message: message()}
 		if f != nil && f.Pos.Source != nil {
-			v.Notes = []diag.Note{{Pos: f.Pos, Message: f.String() + " is declared here"}}
+			v.Notes = []diag.Note{{Pos: f.Pos.Source.At(f.Pos.Start, f.Pos.Start), Message: f.String() + " is declared here"}}
 		}
 		return v
 	}

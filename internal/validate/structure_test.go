@@ -94,6 +94,7 @@ func TestScope(t *testing.T) {
 }
 
 func bags(tb testing.TB, spec *core.Spec, format string) *model.Model {
+	tb.Helper()
 	var roots strings.Builder
 	for i := range 200 {
 		fmt.Fprintf(&roots, format, i)

@@ -11,7 +11,7 @@ import (
 
 // link resolves the references of every file, and of those that this brings in.
 func (r *reader) link() {
-	for i := 0; i < len(r.files); i++ {
+	for i := 0; i < len(r.files); i++ { //nolint:intrange // the list grows
 		for _, e := range r.files[i].classes {
 			r.linkClass(e, r.declared[e].(*meta.Class))
 		}

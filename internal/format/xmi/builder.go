@@ -97,7 +97,7 @@ func (b *builder) classOf(tag *xmlfile.Tag) (*meta.Class, error) {
 	case name.Space == "" && b.Model.Size() == 0:
 		return nil, diag.New(pos, "xmi/no-namespace", "this is no XMI model: %s is in no namespace", name.Local)
 	case name.Space != "" && (b.packages[name.Space] == nil || b.isPartial(name.Space)):
-		return nil, &UnknownPackage{URI: name.Space, Location: locationOf(name.Space, b.schemaLocation), Pos: pos}
+		return nil, &UnknownPackageError{URI: name.Space, Location: locationOf(name.Space, b.schemaLocation), Pos: pos}
 	}
 	b.fault("xmi/unknown-class", func() (diag.Pos, string) {
 		if name.Space == "" {

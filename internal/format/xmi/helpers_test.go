@@ -67,7 +67,7 @@ func dump(m *model.Model) string {
 	}
 	var lines []string
 	for _, o := range order {
-		line := m.Class(o).Package.Name + "." + m.Class(o).Name
+		words := []string{m.Class(o).Package.Name + "." + m.Class(o).Name}
 		for _, f := range m.Class(o).Features {
 			var values []string
 			for _, value := range m.Values(o, f) {
@@ -78,10 +78,10 @@ func dump(m *model.Model) string {
 				}
 			}
 			if len(values) > 0 && !f.IsContainer() {
-				line += " " + f.Name + "=" + strings.Join(values, ",")
+				words = append(words, f.Name+"="+strings.Join(values, ","))
 			}
 		}
-		lines = append(lines, strings.TrimPrefix(line, "graph."))
+		lines = append(lines, strings.TrimPrefix(strings.Join(words, " "), "graph."))
 	}
 	return strings.Join(lines, "; ")
 }

@@ -72,7 +72,7 @@ func (r *reader) pos(ref reference, uri string) diag.Pos {
 
 // openDocuments reads every document that is referred to, and those that they refer to.
 func (r *reader) openDocuments() error {
-	for i := 0; i < len(r.pending); i++ { // which grows
+	for i := 0; i < len(r.pending); i++ { //nolint:intrange // the list grows
 		ref := r.reference(i)
 		if !strings.Contains(ref.value, "#") {
 			continue

@@ -43,8 +43,8 @@ func (w *Writer) buildPath(o model.Object) {
 	for ; w.places[o].length == 0; o = m.Container(o) {
 		chain = append(chain, o)
 	}
-	start := len(w.paths)
-	paths := append(w.paths, w.path(o)...)
+	paths, start := w.paths, len(w.paths)
+	paths = append(paths, w.path(o)...)
 	for _, o := range slices.Backward(chain) {
 		f, p := m.ContainedBy(o), &w.places[o]
 		paths = append(paths, w.field(f).segment...)

@@ -26,15 +26,15 @@ type Result struct {
 	Warnings diag.List
 }
 
-// An UnknownPackage is the error for a namespace that the metamodel lacks. A caller that can find
+// An UnknownPackageError is the error for a namespace that the metamodel lacks. A caller that can find
 // the package may add it and read again.
-type UnknownPackage struct {
+type UnknownPackageError struct {
 	URI      string
 	Location string // as xsi:schemaLocation gives it, or ""
 	Pos      diag.Pos
 }
 
-func (e *UnknownPackage) Error() string {
+func (e *UnknownPackageError) Error() string {
 	return fmt.Sprintf("%s: the metamodel has no package %s", e.Pos, e.URI)
 }
 
@@ -57,7 +57,7 @@ type reader struct {
 }
 
 // Read reads a model, with the documents that it refers to. The error is for a file that is no
-// well-formed XML, or an *UnknownPackage.
+// well-formed XML, or an *UnknownPackageError.
 func Read(mm *meta.Metamodel, src *diag.Source, open Opener) (*Result, error) {
 	r := &reader{
 		open: open, classes: map[xml.Name]*meta.Class{}, packages: map[string][]*meta.Package{},

@@ -66,8 +66,8 @@ func TestReadAndWriteBack(t *testing.T) {
 func TestFaults(t *testing.T) {
 	mm := metamodel(t, "graph.ecore")
 	for _, c := range []struct{ text, code, at, message string }{
-		{`<g:Node NS nmae="a"/>`, "unknown-feature", "a", "Node has no feature nmae (did you mean name?)"},
-		{`<g:Node NS ><childen><x/></childen></g:Node>`, "unknown-feature", "<childen>", "did you mean children?"},
+		{`<g:Node NS namme="a"/>`, "unknown-feature", "a", "Node has no feature namme (did you mean name?)"},
+		{`<g:Node NS ><childre><x/></childre></g:Node>`, "unknown-feature", "<childre>", "did you mean children?"},
 		{`<g:Node NS ><only xsi:type="g:Value"/></g:Node>`, "unknown-class", "g:Value", "did you mean Values?"},
 		{`<g:Node NS ><only xsi:type="h:Values"/></g:Node>`, "unknown-class", "h:Values", "no prefix that is declared"},
 		{`<g:Values NS count="1.5"/>`, "bad-value", "1.5", "expected a whole number"},
@@ -114,7 +114,7 @@ func TestFaultsAreCapped(t *testing.T) {
 
 func TestUnknownPackage(t *testing.T) {
 	_, err := read(metamodel(t, "graph.ecore"), `<o:A NS xmlns:o="urn:o" xsi:schemaLocation="urn:graph g.ecore urn:o o.ecore#//sub"/>`)
-	if unknown, ok := errors.AsType[*xmi.UnknownPackage](err); !ok || unknown.URI != "urn:o" || unknown.Location != "o.ecore" {
+	if unknown, ok := errors.AsType[*xmi.UnknownPackageError](err); !ok || unknown.URI != "urn:o" || unknown.Location != "o.ecore" {
 		t.Errorf("got %#v", err)
 	}
 }

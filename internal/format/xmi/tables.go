@@ -38,7 +38,8 @@ type field struct {
 	tag       tag
 	attribute string // name="
 	segment   string // /@name. in a path
-	asElement bool   // even where all its values are in the document
+	asElement bool   // whatever its values are
+	oneToOne  bool
 }
 
 // newNamespaces gives each package a prefix of its own, the same in every file.
@@ -97,7 +98,7 @@ func (w *Writer) newTable(c *meta.Class) *table {
 		if !field.asElement && !f.IsContainer() {
 			t.attributes = append(t.attributes, field)
 		}
-		if field.asElement || spansDocuments && f.Target != nil {
+		if field.asElement || field.oneToOne || spansDocuments && f.Target != nil {
 			t.elements = append(t.elements, field)
 		}
 	}
@@ -128,9 +129,13 @@ func (w *Writer) field(f *meta.Feature) *field {
 		}
 		// EMF takes an attribute named href for a proxy, and one that begins xmlns for a declaration.
 		reserved := f.Name == "href" || strings.HasPrefix(f.Name, "xmlns")
+		// It drops a single end in an attribute, trusting the opposite to make the link, unless that is transient.
+		single := f.Opposite != nil && !f.Many() && !f.Containment && !f.IsContainer()
+		alone := single && !f.Opposite.Written() && !f.Opposite.Transient
 		w.fields[f.ID] = &field{
 			Feature: f, tag: newTag(f.Name), attribute: " " + f.Name + `="`, segment: segment,
-			asElement: f.Containment || f.Data != nil && f.Many() || f.Group != nil || isFeatureMap(f) || reserved,
+			asElement: f.Containment || f.Data != nil && f.Many() || f.Group != nil || isFeatureMap(f) || reserved || alone,
+			oneToOne:  single && !f.Opposite.Many(),
 		}
 	}
 	return w.fields[f.ID]

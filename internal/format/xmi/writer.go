@@ -166,7 +166,7 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 		case len(values) == 0:
 		case f.Data != nil:
 			dst = append(w.appendValue(append(dst, f.attribute...), f.Data, values[0]), '"')
-		case layout == nil || !w.leaves(values):
+		case !w.needsHref(o, f, values):
 			dst = append(dst, f.attribute...)
 			for _, target := range values {
 				dst = append(w.appendFragment(dst, model.Object(target)), ' ')
@@ -181,6 +181,12 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 		}
 	}
 	return append(dst, "/>"...)
+}
+
+// needsHref reports whether a reference must be written as elements. In an attribute, EMF would
+// lose a one-to-one link from an object to itself.
+func (w *Writer) needsHref(o model.Object, f *field, targets []meta.Cell) bool {
+	return f.oneToOne && targets[0] == o.Cell() || w.opts.Layout != nil && w.leaves(targets)
 }
 
 func (w *Writer) leaves(targets []meta.Cell) bool {
@@ -244,7 +250,7 @@ func (w *Writer) advance(top *frame) bool {
 		if f.Group != nil {
 			values = values[w.taken[model.FeaturePlace(top.object, f.Feature)]:]
 		}
-		if len(values) == 0 || !f.asElement && !w.leaves(values) {
+		if len(values) == 0 || !f.asElement && !w.needsHref(top.object, f, values) {
 			continue
 		}
 		if isFeatureMap(f.Feature) {

@@ -108,7 +108,7 @@ func TestEMFOpensWhatIsWritten(t *testing.T) {
 
 func TestDialect(t *testing.T) {
 	mm := metamodel(t, "graph.ecore")
-	m := mustRead(t, mm, `<g:Node NS xmlns:i="urn:graph:inner" name="a&#9;b" members="//@only">
+	m := mustRead(t, mm, `<g:Node NS xmlns:i="urn:graph:inner" name="a&#9;b" members="//@only" left="/">
 		<children xsi:type="g:Values" tags="x"><href>h</href></children><only xsi:type="i:Node"/></g:Node>`).Model
 	const want = `<?xml version="1.0" encoding="UTF-8"?>
 <g:Node xmi:version="2.0"` + header + ` xmlns:g_1="urn:graph:inner"` +
@@ -118,6 +118,8 @@ func TestDialect(t *testing.T) {
     <href>h</href>
   </children>
   <only xsi:type="g_1:Node" team="/"/>
+  <left href="#/"/>
+  <right href="#/"/>
 </g:Node>
 `
 	if got := string(xmi.NewWriter(mm, xmi.WriteOptions{Dir: "out"}).Append(nil, m)); got != want {
