@@ -82,7 +82,7 @@ func (p *preparation) noModel(ctx context.Context) error {
 		return &NoModel{}
 	}
 	conflict := facts.Conflict(size, orAny(p.Bounds.Roots))
-	if slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Unwritable }) {
+	if slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Limitation != "" }) {
 		e := &Undecided{Scope: scope(facts, false)}
 		for _, r := range conflict {
 			e.Blockers = append(e.Blockers, Blocker{Reason: r})

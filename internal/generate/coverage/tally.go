@@ -86,7 +86,11 @@ func (t *Tally) Report() Report {
 	}
 	for _, c := range t.Spec.Meta.Object.Concrete {
 		if !t.IsAlive(c) && c.Package.Origin == meta.Main {
-			r.Impossible = append(r.Impossible, c.Name)
+			name := c.Name
+			if why := t.Limited[c]; why != "" {
+				name += ", which " + why
+			}
+			r.Impossible = append(r.Impossible, name)
 		}
 	}
 	r.Diversity = t.Diversity()

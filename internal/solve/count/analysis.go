@@ -45,8 +45,9 @@ type Slot struct {
 	Targets []*meta.Class
 	Quotas  []Quota // on some of the targets, the narrowest first
 	Domain  Domain
-	Cost    int // fewest objects that a containment needs
-	Most    int // most objects under one of its children
+	Plain   bool // its texts must be distinct identifiers
+	Cost    int  // fewest objects that a containment needs
+	Most    int  // most objects under one of its children
 
 	targets bitset.Set
 }
@@ -77,7 +78,10 @@ func (f *Facts) Analyse() *Analysis { return f.analyse(f.Roots, everything) }
 func (f *Facts) analyse(roots []*meta.Class, counts func(Reason) bool) *Analysis {
 	mm := f.Spec.Meta
 	a := &Analysis{Facts: f, Classes: make([]Class, len(mm.Classes)), roots: roots, counts: counts}
-	a.Alive, a.alive = slices.Clone(mm.Object.Concrete), f.classSet(mm.Object.Concrete)
+	a.Alive = slices.DeleteFunc(slices.Clone(mm.Object.Concrete), func(c *meta.Class) bool {
+		return f.Limited[c] != "" && counts(Reason{Class: c, Limitation: f.Limited[c]})
+	})
+	a.alive = f.classSet(a.Alive)
 	for _, row := range f.rows {
 		if counts(row.Reason) {
 			a.Rows = append(a.Rows, row)
@@ -106,7 +110,7 @@ func (a *Analysis) makeSlots() {
 			if s == nil {
 				s = a.newSlot(c, f)
 			}
-			if a.features[f] == nil && a.features[f.Inverse] == nil {
+			if !a.varies(f) && (f.Inverse == nil || !a.varies(f.Inverse)) {
 				shared[f.ID] = s
 			}
 			class.Slots[i], s.Owners = s, append(s.Owners, c)
@@ -118,18 +122,30 @@ func (a *Analysis) makeSlots() {
 	}
 }
 
+// varies reports whether the classes that have a feature may differ in what they allow for it.
+func (a *Analysis) varies(f *meta.Feature) bool {
+	return a.features[f] != nil || !f.Hidden && isEcore(f.Owner)
+}
+
 func (a *Analysis) newSlot(c *meta.Class, f *meta.Feature) *Slot {
 	s := &Slot{ID: len(a.Slots), Feature: f, Range: Any, Domain: anyValue()}
 	a.Slots = append(a.Slots, s)
-	s.Domain.Computed = a.computed[f]
+	s.Domain.Computed, s.Plain = a.computed[f], f.IsID
 	if declared := declaredRange(f); declared != Any && a.counts(Reason{Feature: f}) {
 		s.Range = declared
 	}
 	if f.Data != nil && f.Data.Kind == meta.Int {
 		s.Domain.Min, s.Domain.Max = f.Data.Min, f.Data.Max
 	}
-	if !Writable(f) && a.counts(Reason{Feature: f, Unwritable: true}) {
+	if f.Target != nil {
+		// Ecore's own classes are used only where a reference names them.
+		s.Targets = slices.DeleteFunc(slices.Clone(f.Target.Concrete), func(c *meta.Class) bool { return isEcore(c) && f.Target == a.Spec.Meta.Object })
+		s.targets = bitset.New(len(a.Classes))
+	}
+	if why := Limitation(f); why != "" && a.counts(Reason{Feature: f, Limitation: why}) {
 		s.Max = 0
+	} else if why == "" && isEcore(f.Owner) && !f.Hidden {
+		a.ecoreDemands(c, s)
 	}
 	for _, fact := range a.features[f] {
 		if (c == fact.context || !fact.exact && c.Is(fact.context)) && a.counts(fact.reason) {
@@ -140,26 +156,15 @@ func (a *Analysis) newSlot(c *meta.Class, f *meta.Feature) *Slot {
 	if f.Data != nil && s.Domain.empty(f.Data) {
 		s.Max = 0
 	}
-	if f.Target != nil {
-		s.Targets, s.targets = slices.Clone(f.Target.Concrete), bitset.New(len(a.Classes))
-	}
 	return s
 }
 
 // declaredRange is a multiplicity as EMF checks it.
 func declaredRange(f *meta.Feature) Range {
-	if f.Derived || !Writable(f) && f.HasDefault && !f.Unsettable {
+	if f.Derived || f.HasDefault && !f.Unsettable && f.Data.Kind != meta.Opaque && Limitation(f) != "" {
 		return Range{0, f.Upper}
 	}
 	return Range{f.Lower, f.Upper}
-}
-
-// Writable reports whether we can give the feature values that survive in a file.
-func Writable(f *meta.Feature) bool {
-	if f.Data != nil {
-		return f.Written() && f.Data.Kind != meta.Opaque && (f.Data.Facets == nil || len(f.Data.Examples()) > 0)
-	}
-	return f.Written() || f.Inverse != nil && f.Inverse.Written()
 }
 
 func (s *Slot) apply(fact featureFact) {

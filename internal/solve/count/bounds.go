@@ -62,9 +62,10 @@ type ClassCount struct {
 // A Reason is one thing that restricts models: an invariant, a feature's declaration or a bound.
 type Reason struct {
 	Invariant *core.Invariant
-	Feature   *meta.Feature
-	// Unwritable says that we cannot give Feature a value. Otherwise its multiplicity is meant.
-	Unwritable bool
+	Feature   *meta.Feature // its multiplicity, unless there is a Limitation
+	Class     *meta.Class
+	// Limitation says why we give the Feature no values, or the Class no instances.
+	Limitation string
 	Bound      string // as the command line spells it
 }
 
@@ -75,6 +76,8 @@ func (r Reason) Pos() diag.Pos {
 		return diag.Pos{}
 	case r.Invariant != nil:
 		return r.Invariant.Pos
+	case r.Class != nil:
+		return r.Class.Pos
 	}
 	return r.Feature.Pos
 }
@@ -85,12 +88,12 @@ func (r Reason) String() string {
 		return r.Bound
 	case r.Invariant != nil:
 		return "invariant " + r.Invariant.String()
-	case !r.Unwritable:
-		return fmt.Sprintf("multiplicity [%v] of %v", Range{f.Lower, f.Upper}, f)
-	case f.Persistent():
-		return fmt.Sprintf("%v has type %v, whose values cannot be generated", f, f.Data)
+	case r.Class != nil:
+		return fmt.Sprintf("%v cannot be generated: it %s", r.Class, r.Limitation)
+	case r.Limitation != "":
+		return fmt.Sprintf("%v cannot be given a value: it %s", f, r.Limitation)
 	default:
-		return fmt.Sprintf("%v is not stored in files, so it cannot be given a value", f)
+		return fmt.Sprintf("multiplicity [%v] of %v", Range{f.Lower, f.Upper}, f)
 	}
 }
 

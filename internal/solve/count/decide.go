@@ -130,7 +130,7 @@ func (f *Facts) Conflict(size, roots Range) []Reason {
 
 func (r Reason) rank() int {
 	switch {
-	case r.Unwritable:
+	case r.Limitation != "":
 		return 3
 	case r.Bound != "":
 		return 2

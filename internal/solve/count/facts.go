@@ -17,6 +17,8 @@ type Facts struct {
 	// required references.
 	Roots []*meta.Class
 	Main  int
+	// Limited says why we give some classes no instances.
+	Limited map[*meta.Class]string
 
 	features map[*meta.Feature][]featureFact
 	balances []balance

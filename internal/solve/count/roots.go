@@ -35,6 +35,7 @@ type rootChooser struct {
 
 func (f *Facts) chooseRoots() {
 	concrete := f.Spec.Meta.Object.Concrete
+	f.Limited = classLimitations(f.Spec.Meta)
 	r := rootChooser{Analysis: f.analyse(concrete, everything), covered: f.classSet(nil)}
 	r.rank()
 	if seed := f.Bounds.Seed; seed != nil {
@@ -57,11 +58,24 @@ func (f *Facts) chooseRoots() {
 			f.Roots = own
 		}
 		r.coverTargets(func(s *Slot) []*meta.Class {
-			return slices.DeleteFunc(slices.Clone(s.Targets), func(c *meta.Class) bool { return c.Package.Origin == meta.Builtin })
+			return slices.DeleteFunc(slices.Clone(s.Targets), func(c *meta.Class) bool { return isEcore(c) || c.Package.Origin == meta.Builtin })
 		}, Any.Min)
 	}
 	f.Main = len(f.Roots)
-	r.coverTargets(func(s *Slot) []*meta.Class { return s.Targets[:1] }, 1)
+	r.coverTargets(func(s *Slot) []*meta.Class { return []*meta.Class{r.cheapestRoot(s.Targets)} }, 1)
+}
+
+// cheapestRoot returns the class that needs least beside it to stand alone.
+func (r *rootChooser) cheapestRoot(classes []*meta.Class) *meta.Class {
+	needs := func(c *meta.Class) (n int) {
+		for _, s := range r.Classes[c.ID].Slots {
+			if s.Feature.Target != nil {
+				n += s.Min
+			}
+		}
+		return n
+	}
+	return slices.MinFunc(classes, func(a, b *meta.Class) int { return needs(a) - needs(b) })
 }
 
 func (r *rootChooser) rank() {

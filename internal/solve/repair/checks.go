@@ -209,7 +209,7 @@ func (r *Repairer) multiplicityPenalty(o model.Object, visit func(*count.Slot)) 
 		for _, q := range s.Quotas {
 			miss += q.Miss(build.Among(r.m, o, s.Feature, q.Of))
 		}
-		if miss > 0 && (count.Writable(s.Feature) || r.m.Len(o, s.Feature) == 0) {
+		if miss > 0 && (count.Limitation(s.Feature) == "" || r.m.Len(o, s.Feature) == 0) {
 			if penalty += miss; visit != nil {
 				visit(s)
 			}

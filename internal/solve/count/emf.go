@@ -1,0 +1,98 @@
+package count
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+)
+
+// This file says what we keep out of models, not because the metamodel forbids it but because no
+// file could carry it into EMF. A "none" that rests on such a limitation is only an "undecided".
+
+// Limitation says why a feature is given no values, or is empty if it is given some.
+func Limitation(f *meta.Feature) string {
+	switch {
+	case f.Hidden || f.IsContainer():
+		return Limitation(f.Inverse)
+	case f.Data != nil && f.Data.Kind == meta.FeatureMap:
+		return "is a feature map"
+	case !f.Written() && (f.Inverse == nil || !f.Inverse.Written()):
+		return "is not stored in files"
+	case f.Data != nil && (f.Data.Kind == meta.Opaque || f.Data.Facets != nil && len(f.Data.Examples()) == 0):
+		return "has a type whose values we cannot spell"
+	case isEcore(f.Owner) && !slices.Contains(ecoreFeatures[:], f.Name):
+		return "is bound by Ecore's own rules"
+	}
+	return ""
+}
+
+// CanLinkToItself reports whether EMF reads back a link from an object to itself. On a one-to-one
+// pair it takes each end for the one that the other will set.
+func CanLinkToItself(f *meta.Feature) bool { return f.Many() || f.Inverse.Many() }
+
+func isEcore(c *meta.Class) bool { return c.Package.URI == meta.EcoreURI }
+
+// ecoreFeatures are those of Ecore's own features that any value leaves well formed, given
+// ecoreDemands and that names are distinct.
+var ecoreFeatures = [...]string{
+	"name", "nsURI", "nsPrefix", "source", "key", "value", "instanceClassName", "eType", "abstract", "ordered", "unsettable",
+	"eClassifiers", "eSubpackages", "eStructuralFeatures", "eOperations", "eParameters", "eLiterals", "eAnnotations", "details",
+}
+
+// ecoreDemands adds to a slot what EMF's validator asks of Ecore's own classes and their subclasses.
+func (a *Analysis) ecoreDemands(c *meta.Class, s *Slot) {
+	is := func(name string) bool {
+		return slices.ContainsFunc(c.Ancestors, func(ancestor *meta.Class) bool { return isEcore(ancestor) && ancestor.Name == name })
+	}
+	switch s.Feature.Name {
+	case "name", "nsURI", "nsPrefix", "source", "key":
+		s.Min, s.Plain = 1, true
+	case "instanceClassName":
+		s.Range, s.Plain = Range{}, true
+		if is("EDataType") && !is("EEnum") {
+			s.Range = Range{1, 1}
+		}
+	case "eType":
+		s.Min = 1
+		s.Targets = slices.DeleteFunc(s.Targets, func(target *meta.Class) bool {
+			return !isEcore(target) || is("EReference") && target.Name != "EClass" || is("EAttribute") && target.Name == "EClass"
+		})
+	}
+}
+
+// classLimitations returns, by class ID, why a class is given no instances.
+func classLimitations(mm *meta.Metamodel) map[*meta.Class]string {
+	limited := map[*meta.Class]string{}
+	own := 0
+	for _, c := range mm.Object.Concrete {
+		if !isEcore(c) {
+			own++
+		}
+		if base := javaBase(c); base != nil && base.Abstract {
+			limited[c] = "extends " + base.Name + ", so EMF cannot load it without generated code"
+		}
+	}
+	if 2*len(limited) > own {
+		clear(limited) // such a metamodel is of use only with its generated code
+	}
+	for _, c := range mm.Object.Concrete {
+		switch {
+		case !isEcore(c):
+		case c.Name == "EFactory" || c.Name == "EGenericType" || c.Name == "ETypeParameter":
+			limited[c] = "is bound by Ecore's own rules"
+		case c.Name == "EPackage" && c.Package.File != "" && c.Package.File != meta.EcoreURI:
+			limited[c] = "needs a factory, which a copy of Ecore lacks; give " + meta.EcoreURI + " as the metamodel"
+		}
+	}
+	return limited
+}
+
+// javaBase returns the class of Ecore whose Java class EMF would instantiate for c, or nil.
+func javaBase(c *meta.Class) *meta.Class {
+	for !isEcore(c) && len(c.Supers) > 0 {
+		if c = c.Supers[0]; isEcore(c) && c.Name != "EObject" {
+			return c
+		}
+	}
+	return nil
+}
