@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -112,14 +114,11 @@ func (p *Project) readOCL(path string) diag.List {
 		return nil
 	}
 	p.Files = append(p.Files, path)
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	text, err := readText(path)
 	if err != nil {
 		return diag.List{xmlfile.FileError(path, err)}
 	}
-	file, err := syntax.ParseFile(&diag.Source{Name: path, Text: string(data)})
+	file, err := syntax.ParseFile(&diag.Source{Name: path, Text: text})
 	if err != nil {
 		return diag.From(err)
 	}
@@ -129,6 +128,21 @@ func (p *Project) readOCL(path string) diag.List {
 	}
 	p.ocl = append(p.ocl, file)
 	return errs
+}
+
+// readText reads a file that declares no encoding. What has no byte order mark and is not UTF-8 is
+// Windows-1252, in which Eclipse long saved text on Windows.
+func readText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	unmarked := unicode.UTF8
+	if !utf8.Valid(data) {
+		unmarked = charmap.Windows1252
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	return string(data), err
 }
 
 // importInto follows an import. One of a metamodel that is nowhere is no error by itself: it mostly

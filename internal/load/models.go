@@ -150,7 +150,7 @@ func (p *Project) checkBelongs(m *Model) error {
 		if m.Layout.Document(o) > 0 {
 			break
 		}
-		if slices.ContainsFunc(m.Model.Class(o).Ancestors, func(c *meta.Class) bool { return known[c.Package.URI] && !c.Implicit }) {
+		if slices.ContainsFunc(m.Model.Class(o).Ancestors, func(c *meta.Class) bool { return known[c.Package.URI] && c != m.Spec.Meta.Object }) {
 			return nil
 		}
 	}

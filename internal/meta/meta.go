@@ -55,8 +55,8 @@ type Class struct {
 	Abstract  bool // true for interfaces too
 	Interface bool
 	MapEntry  bool
-	// Implicit classes, EObject and the root of an XML document, are Abstract so that nothing
-	// creates them, yet a file may hold an instance.
+	// Implicit classes are Abstract only so that nothing creates them, for a file may hold an
+	// instance: EObject, the root of an XML document, and a class whose name cannot be a tag.
 	Implicit   bool
 	XMLName    string // its name in plain XML documents, if ExtendedMetaData gives one
 	Supers     []*Class
@@ -70,7 +70,9 @@ type Class struct {
 	Slots     []*Feature // Features and hidden inverses, in storage order
 	Ancestors []*Class   // itself, all its supertypes and EObject
 	Concrete  []*Class   // the concrete classes that conform to it, by ID
-	ancestors []uint64
+	// Instantiable are the classes that an instance may have: the Concrete and the Implicit ones.
+	Instantiable []*Class
+	ancestors    []uint64
 }
 
 // Is reports whether c is other or one of its subclasses.

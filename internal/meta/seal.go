@@ -141,9 +141,12 @@ func (s *sealer) placeSlots() {
 				f.slots[c.ID] = int32(i)
 			}
 		}
-		if !c.Abstract {
-			for _, a := range c.Ancestors {
+		for _, a := range c.Ancestors {
+			if !c.Abstract {
 				a.Concrete = append(a.Concrete, c)
+			}
+			if !c.Abstract || c.Implicit {
+				a.Instantiable = append(a.Instantiable, c)
 			}
 		}
 	}

@@ -152,7 +152,9 @@ func (r *reader) declareClass(p *meta.Package, e *xmlfile.Element) *meta.Class {
 	if isObject && r.object == nil {
 		r.object, c.Implicit = c, true
 	}
-	c.Abstract = r.flag(e, "abstract", false) || c.Interface || c.Implicit
+	abstract := r.flag(e, "abstract", false) || c.Interface
+	c.Implicit = c.Implicit || !abstract && !xmlfile.IsName(c.Name)
+	c.Abstract = abstract || c.Implicit
 	p.Classes, r.declared[e] = append(p.Classes, c), c
 	r.checkChildren(e, "eStructuralFeatures", "eOperations", "eSuperTypes", "eGenericSuperTypes", "eTypeParameters", "eAttributes", "eReferences")
 	r.checkAttributes(e, "abstract", "interface", "eSuperTypes", "instanceClassName", "instanceTypeName", "ePackage")

@@ -174,6 +174,16 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestClassThatNoTagCanNameIsNotCreated(t *testing.T) {
+	read, err := readFiles(t, `<C name="A"/><C name="x::B" eSuperTypes="#//A"/>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a := read.Meta.Classes[0]; len(a.Concrete) != 1 || len(a.Instantiable) != 2 {
+		t.Errorf("concrete: %v, instantiable: %v", a.Concrete, a.Instantiable)
+	}
+}
+
 func TestEcoreIsBuiltOnlyWhereReached(t *testing.T) {
 	for main, want := range map[string]int{
 		`<C name="A"><R name="r" eType="ECORE#//EObject"/><A name="s" eType="ECORE#//EString"/></C>`: 2,

@@ -64,12 +64,7 @@ func (t *Type) isUnique() bool  { return t.Kind == OrderedSetType || t.Kind == S
 func ClassType(c *meta.Class) *Type { return &Type{Kind: ObjectType, Class: c} }
 
 // Instantiable returns the classes that an instance of c may have.
-func Instantiable(c *meta.Class) []*meta.Class {
-	if c.Implicit {
-		return append(slices.Clip(c.Concrete), c)
-	}
-	return c.Concrete
-}
+func Instantiable(c *meta.Class) []*meta.Class { return c.Instantiable }
 
 func collectionOf(kind TypeKind, elem *Type) *Type { return &Type{Kind: kind, Elem: elem} }
 
