@@ -7,7 +7,6 @@ linters:
     - copyloopvar
     - dupl
     - durationcheck
-    - errname
     - errorlint
     - exptostd
     - funlen
@@ -60,14 +59,17 @@ linters:
       rules:
         - name: file-length-limit
           arguments: [{max: 700}]
+    staticcheck:
+      # The QF checks are an editor's refactorings. Linter revive asks for the comments.
+      checks: [all, -QF*, -ST1000, -ST1020, -ST1021, -ST1022]
     thelper:
       test: {begin: false}
       benchmark: {begin: false}
   exclusions:
     rules:
-      # A table of cases may be long.
+      # A table of cases may be long, and misspells names on purpose.
       - path: _test\.go
-        linters: [funlen]
+        linters: [funlen, misspell]
       # Types and packages need a comment; a method whose name says it all does not.
       - linters: [revive]
         text: "exported (method|const) .* should have comment"
