@@ -60,7 +60,7 @@ func (a *Analysis) ecoreDemands(c *meta.Class, s *Slot) {
 	}
 }
 
-// classLimitations returns, by class ID, why a class is given no instances.
+// classLimitations returns why a class is given no instances.
 func classLimitations(mm *meta.Metamodel) map[*meta.Class]string {
 	limited := map[*meta.Class]string{}
 	own := 0
@@ -72,7 +72,7 @@ func classLimitations(mm *meta.Metamodel) map[*meta.Class]string {
 			limited[c] = "extends " + base.Name + ", so EMF cannot load it without generated code"
 		}
 	}
-	if 2*len(limited) > own {
+	if len(limited) == own || len(limited) > max(own/2, 10) {
 		clear(limited) // such a metamodel is of use only with its generated code
 	}
 	for _, c := range mm.Object.Concrete {

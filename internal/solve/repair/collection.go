@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -72,6 +73,9 @@ func (r *Repairer) choose(classes []*meta.Class, w wish, allowed func(model.Obje
 // insert edits towards one more element in a collection, and returns it. A single value counts as a
 // collection of one.
 func (r *Repairer) insert(e *core.Expr, w wish) (eval.Value, bool) {
+	if elements := cmp.Or(e.Type.Elem, e.Type).Class; elements != nil {
+		w = w.narrowed(func(eval.Value) bool { return true }, func(c *meta.Class) bool { return c.Is(elements) })
+	}
 	if e = r.follow(e); e == nil || w.exact && w.value.Kind() == eval.Invalid {
 		return w.value, false
 	}
@@ -147,7 +151,7 @@ func (r *Repairer) insertReached(e *core.Expr, w wish) (eval.Value, bool) {
 		return r.insert(source, w)
 	}
 	leads := func(start eval.Value) bool {
-		*r.env.Cell(e.Var) = start
+		r.visit(e, start)
 		value := r.env.Eval(body)
 		return w.exact && contains(value, w.value) || !w.exact && !value.IsCollection() && w.likes(value)
 	}
@@ -180,7 +184,7 @@ func (r *Repairer) remove(e *core.Expr, v eval.Value) {
 		}
 	case e.Op == core.Select:
 		mark := r.m.Mark()
-		if *r.env.Cell(e.Var) = v; r.OneIn(2) {
+		if r.visit(e, v); r.OneIn(2) {
 			r.makeTruth(e.Args[1], false)
 		}
 		if r.m.Mark() == mark {

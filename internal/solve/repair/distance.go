@@ -45,7 +45,7 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 	case core.ForAll, core.Exists:
 		sum, least := 0, hopeless
 		for _, item := range r.items(e.Args[0]) {
-			*r.env.Cell(e.Var) = item
+			r.visit(e, item)
 			fuel := r.fuel / 2
 			r.fuel = fuel
 			gap := r.gapIfAny(e.Args[1], truth)
@@ -89,7 +89,7 @@ func numberGap(a, b eval.Value, op core.Op, truth bool) int {
 func (r *Repairer) repeats(e *core.Expr) (repeated []eval.Value) {
 	seen := map[uint64]bool{}
 	for _, item := range r.items(e.Args[0]) {
-		*r.env.Cell(e.Var) = item
+		r.visit(e, item)
 		hash := eval.Hash(r.env.Eval(e.Args[1]))
 		if seen[hash] {
 			repeated = append(repeated, item)

@@ -77,7 +77,7 @@ func (r *Repairer) makeQuantified(e *core.Expr, truth bool) {
 func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
 	source, body := e.Args[0], e.Args[1]
 	holds := func(v eval.Value) bool {
-		*r.env.Cell(e.Var) = v
+		r.visit(e, v)
 		return is(r.env.Eval(body), truth)
 	}
 	w = w.narrowed(holds, func(c *meta.Class) bool {
@@ -92,7 +92,7 @@ func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
 		item, ok = r.insert(source, w)
 	}
 	if ok {
-		*r.env.Cell(e.Var) = item
+		r.visit(e, item)
 		r.makeTruth(body, truth)
 	}
 	return item, ok

@@ -69,10 +69,11 @@ func (r *Repairer) follow(e *core.Expr) *core.Expr {
 			r.makeTruth(e.Args[0], !r.env.Eval(e.Args[0]).IsTrue())
 			return nil
 		}
-		if e = r.enter(e); e.Op != core.Variable || r.definitions[e.Var] == nil {
+		if e = r.enter(e); e.Op == core.Variable && r.definitions[e.Var] != nil {
+			e = r.definitions[e.Var]
+		} else if r.fuel > 0 {
 			return e
 		}
-		e = r.definitions[e.Var]
 	}
 	return nil
 }
@@ -95,11 +96,20 @@ func (r *Repairer) existing(v eval.Value) model.Object {
 	return v.Object()
 }
 
+// visit binds the variable of an iteration. An edit behind a cast can bring an object of the wrong
+// class, whose slots the evaluator would read on trust.
+func (r *Repairer) visit(e *core.Expr, item eval.Value) {
+	if class := e.Var.Type.Class; class != nil && item.Kind() == eval.Object && !r.m.Class(item.Object()).Is(class) {
+		item = eval.InvalidValue()
+	}
+	*r.env.Cell(e.Var) = item
+}
+
 // find binds the variable of an iteration to a random one of the items for which test holds.
 func (r *Repairer) find(e *core.Expr, items []eval.Value, test func() bool) (eval.Value, bool) {
 	for i, first := 0, r.Below(len(items)); i < len(items); i++ {
 		item := items[(first+i)%len(items)]
-		if *r.env.Cell(e.Var) = item; test == nil || test() {
+		if r.visit(e, item); test == nil || test() {
 			return item, true
 		}
 	}
