@@ -193,13 +193,26 @@ func (r *reader) canContain(ref reference, uri string, container, child model.Ob
 	problem := "an object would contain itself"
 	if r.Model.Container(child) != model.None {
 		problem = "an object would have two containers"
-	} else if !r.Model.Within(container, child) {
+	} else if r.rootOf(container) != child {
 		return true
 	}
 	r.fault("xmi/containment", func() (diag.Pos, string) {
 		return r.pos(ref, uri), fmt.Sprintf("%s cannot refer to %s: %s", ref.feature, uri, problem)
 	})
 	return false
+}
+
+// rootOf leaves shortcuts behind, or a chain of containments would take quadratic time.
+func (r *reader) rootOf(o model.Object) model.Object {
+	var passed []model.Object
+	for r.Model.Container(o) != model.None {
+		passed = append(passed, o)
+		o = cmp.Or(r.above[o], r.Model.Container(o))
+	}
+	for _, inner := range passed {
+		r.above[inner] = o
+	}
+	return o
 }
 
 // targets yields the objects that a reference names and may hold, and reports the rest.

@@ -50,9 +50,10 @@ type reader struct {
 	features []map[string]*meta.Feature // by class ID, made on first use
 
 	pending   []record
-	values    []byte                  // of the pending references
-	illTyped  map[model.Place]bool    // lists that hold a wrong object until all paths have been followed
-	documents map[[2]string]*Document // by the referring file and the URI; nil if there is none
+	values    []byte                        // of the pending references
+	illTyped  map[model.Place]bool          // lists that hold a wrong object until all paths have been followed
+	above     map[model.Object]model.Object // some container of an object, however far up
+	documents map[[2]string]*Document       // by the referring file and the URI; nil if there is none
 	indexes   map[index]map[string]model.Object
 }
 
@@ -63,7 +64,7 @@ func Read(mm *meta.Metamodel, src *diag.Source, open Opener) (*Result, error) {
 		open: open, classes: map[xml.Name]*meta.Class{}, packages: map[string][]*meta.Package{},
 		features:  make([]map[string]*meta.Feature, len(mm.Classes)),
 		documents: map[[2]string]*Document{}, indexes: map[index]map[string]model.Object{},
-		illTyped: map[model.Place]bool{},
+		illTyped: map[model.Place]bool{}, above: map[model.Object]model.Object{},
 	}
 	r.Model = model.New(mm)
 	r.Layout = &Layout{offsets: []int{0}, ids: map[model.Object]string{}, fragments: map[model.Object]string{}}

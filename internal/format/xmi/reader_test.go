@@ -79,6 +79,7 @@ func TestFaults(t *testing.T) {
 		{`<g:Node NS ><next href="gone.xmi#/"/></g:Node>`, "unresolved", "gone.xmi#/", "cannot be found"},
 		{`<g:Node NS ><next name="a"/></g:Node>`, "unresolved", `<next name="a"/>`, "needs an href"},
 		{`<g:Node NS children="#/"/>`, "containment", "#/", "contain itself"},
+		{`<xmi:XMI NS ><g:Node only="/1"/><g:Node only="/2"/><g:Node only="/3"/><g:Node only="#/0"/></xmi:XMI>`, "containment", "#/0", "contain itself"},
 		{`<g:Node NS only="//@children.0"><children/></g:Node>`, "containment", "//@children.0", "two containers"},
 		{`<xmi:XMI NS ><g:Node team="/1"/><g:Node/></xmi:XMI>`, "opposite", "/1", "EMF would drop this link"},
 		{`<g:Node NS xmlns:e="http://www.eclipse.org/emf/2002/Ecore"><only xsi:type="e:EObject"/></g:Node>`, "wrong-type", "e:EObject", "objects of Node, not of EObject"},

@@ -112,7 +112,9 @@ func (s *scanner) start(token xml.StartElement, pos diag.Pos) error {
 	}
 	s.hasRoot = true
 	s.tag.normalize()
-	s.tag.declare()
+	if s.tag.declare(); s.tag.scope != nil && s.tag.scope.depth > maxScopes {
+		return diag.New(pos, "xml/too-deep", "more than %d nested tags declare namespaces", maxScopes)
+	}
 	s.open = append(s.open, openTag{token.Name, pos.Start, s.tag.scope})
 	if err := s.tag.expand(); err != nil {
 		return err
@@ -162,7 +164,10 @@ func (t *Tag) declare() {
 			continue // keeps the chain of scopes short where every tag repeats a declaration
 		}
 		if t.scope == outer {
-			t.scope = &scope{uris: map[string]string{}, outer: outer}
+			t.scope = &scope{uris: map[string]string{}, outer: outer, depth: 1}
+			if outer != nil {
+				t.scope.depth += outer.depth
+			}
 		}
 		t.scope.uris[a.Name.Local] = a.Value
 	}

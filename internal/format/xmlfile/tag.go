@@ -24,7 +24,11 @@ type Tag struct {
 type scope struct {
 	uris  map[string]string
 	outer *scope
+	depth int
 }
+
+// maxScopes is how many nested tags may change the namespaces, since a lookup visits them all.
+const maxScopes = 200
 
 func (s *scope) lookup(prefix string) (string, bool) {
 	for ; s != nil; s = s.outer {
