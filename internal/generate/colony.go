@@ -98,18 +98,24 @@ func (c *colony) dismissElites() { c.unused, c.elites = append(c.unused, c.elite
 const (
 	// heavyWork is the size from which a construction takes longer than waking a goroutine.
 	heavyWork = 32
-	// The first epoch runs so many times longer, if that costs no more than openingWork, because
-	// many users keep only its models.
-	openingFactor, openingWork = 4, 500_000
+	// openingWork is the most that the further iterations of the first epoch may cost.
+	openingWork = 500_000
 	// maxBarren is the number of iterations in a row that may fail to build any model.
 	maxBarren = 4
 )
+
+// openingIterations is how much longer the first epoch runs, because many users keep only its models.
+// It is more, the more goals each object has to meet.
+func (c *colony) openingIterations() int {
+	const most = 12
+	return min(2*c.search.AllGoals.Len()/c.search.Aim.Max, most)
+}
 
 // runEpoch leaves that many models in c.elites, and returns the number of constructions.
 func (c *colony) runEpoch(ctx context.Context, epoch, seats int) (constructions int, err error) {
 	ants := (c.Ants*seats + EpochModels - 1) / EpochModels
 	for iteration, work, barren := 0, 0, 0; ; iteration++ {
-		scheduled := iteration < c.Iterations || epoch == 0 && iteration < openingFactor*c.Iterations && work < openingWork
+		scheduled := iteration < c.Iterations || epoch == 0 && iteration < c.Iterations+c.openingIterations() && work < openingWork
 		full := len(c.elites) == seats
 		if !scheduled && full && (c.elites[seats-1].novel || c.suite.exhausted) {
 			return constructions, nil

@@ -11,17 +11,19 @@ type Builder struct {
 	*Plan
 	Random
 
-	m       *model.Model
-	weights *trait.Weights
-	shown   bitset.Set // the traits chosen so far in this model
-	totals  []uint32   // scratch for choose
+	m        *model.Model
+	weights  *trait.Weights
+	shown    bitset.Set // the traits chosen so far in this model
+	models   int        // built so far
+	wheels   []wheel
+	narrowed []uint32 // scratch for chooseIf
 	// whole is false once a multiplicity has been left unmet.
 	whole bool
 	// firstNew is the first object that is not the seed's.
 	firstNew model.Object
 
 	tree
-	linker
+	pools []pool // by slot ID
 	texts
 }
 
@@ -29,7 +31,7 @@ type Builder struct {
 func New(p *Plan) *Builder {
 	b := &Builder{Plan: p, shown: bitset.New(p.Len)}
 	b.tree.init(p)
-	b.pools = make([]pool, len(p.slots))
+	b.pools, b.wheels = make([]pool, len(p.slots)), make([]wheel, p.choices)
 	return b
 }
 
@@ -52,6 +54,7 @@ func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int) Ou
 	b.m, b.weights, b.whole = m, weights, true
 	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(failures/2)
 	clear(b.shown)
+	b.models++
 	if !b.grow() {
 		return Failed
 	}
@@ -64,53 +67,4 @@ func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int) Ou
 		return Flawed
 	}
 	return Whole
-}
-
-func (b *Builder) weight(id trait.ID) uint32 {
-	if b.shown.Has(int(id)) {
-		return uint32(b.weights.Again[id])
-	}
-	return uint32(b.weights.First[id])
-}
-
-// choose draws the value of one of the options, of which there is at least one.
-func (b *Builder) choose(options []option) int {
-	if len(options) == 1 {
-		return int(options[0].value)
-	}
-	value, _ := b.chooseIf(options, nil)
-	return value
-}
-
-// chooseIf draws among the options whose value is allowed. It is false if there is none.
-func (b *Builder) chooseIf(options []option, allowed func(value int) bool) (int, bool) {
-	totals, total := b.totals[:0], uint32(0)
-	for _, o := range options {
-		if allowed == nil || allowed(int(o.value)) {
-			total += uint32(o.prior) * b.weight(o.trait)
-		}
-		totals = append(totals, total)
-	}
-	if b.totals = totals; total == 0 {
-		return 0, false
-	}
-	draw, i := uint32(b.Below(int(total))), 0
-	for totals[i] <= draw {
-		i++
-	}
-	b.shown.Add(int(options[i].trait))
-	return int(options[i].value), true
-}
-
-// chooseSize draws how many values a slot gets, or anySize.
-func (b *Builder) chooseSize(s *slotPlan) int {
-	size := b.choose(s.sizes)
-	if size != manySize {
-		return size
-	}
-	size = max(s.Min+1, 2)
-	for size < s.Max && b.OneIn(2) {
-		size++
-	}
-	return size
 }

@@ -33,8 +33,8 @@ func (b *Builder) resetFrontier() {
 		b.vacancies[s.ID] = vacancies{open: b.vacancies[s.ID].open[:0]}
 	}
 	b.touched, b.urn, b.wishes, b.closed = b.touched[:0], b.urn[:0], b.wishes[:0], b.closed[:0]
-	if len(b.roots.targets) > 1 {
-		for range min(len(b.roots.targets), 8) {
+	if len(b.roots.targets.options) > 1 {
+		for range min(len(b.roots.targets.options), 8) {
 			b.urn = append(b.urn, &b.roots)
 		}
 	}
@@ -132,7 +132,7 @@ func (b *Builder) step() bool {
 
 func (b *Builder) fill(v vacancy) bool {
 	leastRoom := b.leastRoom(v.owner, v.slot)
-	classID, ok := b.chooseIf(v.slot.targets, func(classID int) bool {
+	classID, ok := b.chooseIf(&v.slot.targets, func(classID int) bool {
 		return b.classes[classID].room >= leastRoom && b.canFill(v, classID)
 	})
 	return ok && b.transact(v.owner, v.slot, classID)
@@ -146,8 +146,8 @@ func (b *Builder) canFill(v vacancy, classID int) bool {
 func (b *Builder) tryEverything() bool {
 	for i, firstSlot := 0, b.Below(len(b.touched)); i < len(b.touched); i++ {
 		s := b.touched[(firstSlot+i)%len(b.touched)]
-		for j, firstClass := 0, b.Below(len(s.targets)); j < len(s.targets); j++ {
-			classID := int(s.targets[(firstClass+j)%len(s.targets)].value)
+		for j, firstClass := 0, b.Below(len(s.Targets)); j < len(s.Targets); j++ {
+			classID := s.Targets[(firstClass+j)%len(s.Targets)].ID
 			if !b.affords(classID) {
 				continue
 			}

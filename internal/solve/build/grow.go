@@ -91,7 +91,7 @@ func (b *Builder) open() bool {
 	}
 	// Containers come before any debt is paid, so that scarce leaves are not spent on the first few.
 	for _, row := range b.ledger.opening {
-		containers := !slices.ContainsFunc(b.ledger.helpers[row], func(o option) bool { return b.classes[o.value].cost == 1 })
+		containers := !slices.ContainsFunc(b.ledger.helpers[row].options, func(o option) bool { return b.classes[o.value].cost == 1 })
 		for containers && b.broken(row) {
 			if b.m.Size() > b.Size.Max || !b.supply(row) {
 				return false
@@ -150,7 +150,7 @@ func (b *Builder) drawRoots() int {
 		return 1
 	}
 	cheapest := count.Endless
-	for _, o := range b.roots.targets {
+	for _, o := range b.roots.targets.options {
 		cheapest = min(cheapest, b.classes[o.value].cost)
 	}
 	least := max(b.Limits.Roots.Min, 1)
@@ -159,7 +159,7 @@ func (b *Builder) drawRoots() int {
 
 // chooseRoot picks a main root class that the model can afford, and that has no root yet unless again.
 func (b *Builder) chooseRoot(first, again bool) (int, bool) {
-	return b.chooseIf(b.roots.targets, func(classID int) bool {
+	return b.chooseIf(&b.roots.targets, func(classID int) bool {
 		return (again || b.rootsOf[classID] == 0) && b.affords(classID) && (!first || b.CanBeFirstRoot(b.Spec.Meta.Classes[classID]))
 	})
 }
@@ -172,7 +172,7 @@ func (b *Builder) addRoot(again bool) bool {
 	if b.rootCount >= b.maxRoots {
 		return false
 	}
-	for range min(len(b.roots.targets), patience) {
+	for range min(len(b.roots.targets.options), patience) {
 		if classID, ok := b.chooseRoot(false, again); !ok || b.transact(model.None, nil, classID) {
 			return ok
 		}

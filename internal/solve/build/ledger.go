@@ -12,7 +12,7 @@ import (
 type ledgerPlan struct {
 	effects [][]effect // by class ID
 	caps    [][]effect // those of them on rows that no other object can mend
-	helpers [][]option // by row: the classes that raise its sum
+	helpers []choice   // by row: the classes that raise its sum
 	// opening lists the rows that an empty model breaks, those on the fewest classes first.
 	opening []int32
 }
@@ -37,11 +37,11 @@ func (p *Plan) planLedger() {
 		}
 	}
 	l := &p.ledger
-	l.effects, l.caps, l.helpers = make([][]effect, len(p.classes)), make([][]effect, len(p.classes)), make([][]option, len(p.Rows))
+	l.effects, l.caps, l.helpers = make([][]effect, len(p.classes)), make([][]effect, len(p.classes)), make([]choice, len(p.Rows))
 	for i, row := range p.Rows {
 		p.planRow(int32(i), row)
 	}
-	slices.SortStableFunc(l.opening, func(a, b int32) int { return len(l.helpers[a]) - len(l.helpers[b]) })
+	slices.SortStableFunc(l.opening, func(a, b int32) int { return len(l.helpers[a].options) - len(l.helpers[b].options) })
 }
 
 func (p *Plan) planRow(index int32, row count.Row) {
@@ -61,10 +61,10 @@ func (p *Plan) planRow(index int32, row count.Row) {
 	}
 	for _, c := range touched {
 		if effectOn(c).sum > 0 && p.IsAlive(c) {
-			l.helpers[index] = append(l.helpers[index], option{trait.OfClass(c.ID), 1, int32(c.ID)})
+			p.addOption(&l.helpers[index], trait.OfClass(c.ID), 1, c.ID)
 		}
 	}
-	if l.helpers[index] == nil {
+	if l.helpers[index].options == nil {
 		for _, c := range touched {
 			l.caps[c.ID] = append(l.caps[c.ID], *effectOn(c))
 		}

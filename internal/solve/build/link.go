@@ -18,11 +18,6 @@ const (
 	linkPasses
 )
 
-type linker struct {
-	pools  []pool // by slot ID
-	models int    // built so far
-}
-
 // A pool lists the targets of a slot that were not yet seen to be full.
 type pool struct {
 	model   int
@@ -38,7 +33,6 @@ func (p *Plan) requiredPass(s *slotPlan) int {
 }
 
 func (b *Builder) link() {
-	b.models++
 	for pass := range optionalPass {
 		for o := range b.m.Objects() {
 			for _, s := range b.classes[b.m.ClassID(o)].links[pass] {
@@ -85,7 +79,7 @@ func (b *Builder) linkOnce(o model.Object, s *slotPlan, of bitset.Set, insist bo
 	}
 	classes := b.Spec.Meta.Classes
 	for range 2 {
-		classID, ok := b.chooseIf(s.targets, func(classID int) bool { return len(b.m.Extent(classes[classID])) > 0 })
+		classID, ok := b.chooseIf(&s.targets, func(classID int) bool { return len(b.m.Extent(classes[classID])) > 0 })
 		if !ok || try(Pick(&b.Random, b.m.Extent(classes[classID]))) {
 			return ok
 		}
@@ -120,7 +114,7 @@ func (b *Builder) poolOf(s *slotPlan) *[]model.Object {
 
 // nearTarget draws whether a link is to stay near, and if so returns a candidate.
 func (b *Builder) nearTarget(o model.Object, s *slotPlan) model.Object {
-	switch parent := b.m.Container(o); trait.ID(b.choose(s.values)) {
+	switch parent := b.m.Container(o); trait.ID(b.choose(&s.values)) {
 	case trait.ToSelf:
 		return o
 	case trait.ToContainer:

@@ -37,6 +37,7 @@ type Plan struct {
 	roots   slotPlan    // the main root classes, as if a containment held them
 	most    int         // objects under one root of each main class
 	ledger  ledgerPlan
+	choices int
 }
 
 type classPlan struct {
@@ -51,21 +52,14 @@ type classPlan struct {
 type slotPlan struct {
 	*count.Slot
 	base     trait.ID
-	targets  []option // of a reference: its classes, by ID
-	sizes    []option // how many values to give
-	values   []option // of an attribute: which kind of value. Of a cross reference: how near.
-	tickets  int      // of a containment: its share of growth
-	cheapest int      // of a containment: the least cost of a child
+	targets  choice // of a reference: its classes, by ID
+	sizes    choice // how many values to give
+	values   choice // of an attribute: which kind of value. Of a cross reference: how near.
+	tickets  int    // of a containment: its share of growth
+	cheapest int    // of a containment: the least cost of a child
 	freeText bool
 	lowest   meta.Cell
 	highest  meta.Cell
-}
-
-// An option is one way to make a choice. Its chance is its prior times the weight of its trait.
-type option struct {
-	trait trait.ID
-	prior uint16
-	value int32
 }
 
 // Values of size options, beside plain numbers.
@@ -89,7 +83,7 @@ func NewPlan(c *trait.Catalogue, limits Limits) *Plan {
 	p.roots.Slot = &count.Slot{ID: len(c.Slots)}
 	for _, class := range c.Facts.Roots[:c.Main] {
 		if c.CanBeRoot(class) {
-			p.roots.targets = append(p.roots.targets, option{trait.OfClass(class.ID), 1, int32(class.ID)})
+			p.addOption(&p.roots.targets, trait.OfClass(class.ID), 1, class.ID)
 			p.most += p.classes[class.ID].room + 1
 		}
 	}
@@ -128,29 +122,29 @@ func (p *Plan) planClass(class *meta.Class) {
 func (p *Plan) planSlot(s *slotPlan) {
 	f, traits := s.Feature, &p.Features[s.Feature.ID]
 	s.base = traits.Base
-	s.planSizes()
+	p.planSizes(s)
 	if f.Data != nil {
-		s.planValues()
+		p.planValues(s)
 		return
 	}
-	s.targets, s.cheapest = make([]option, len(s.Targets)), count.Endless
-	for i, class := range s.Targets {
-		s.targets[i] = option{traits.Target(class.ID), 1, int32(class.ID)}
+	s.cheapest = count.Endless
+	for _, class := range s.Targets {
+		p.addOption(&s.targets, traits.Target(class.ID), 1, class.ID)
 		s.cheapest = min(s.cheapest, p.Classes[class.ID].Cost)
 	}
 	s.tickets = 1 + bits.Len(uint(len(s.Targets)))
 	for near := trait.ToSelf; near < trait.ToFar; near++ {
 		if p.AllGoals.Has(int(s.base + near)) {
-			s.values = append(s.values, option{s.base + near, 1, int32(near)})
+			p.addOption(&s.values, s.base+near, 1, int(near))
 		}
 	}
-	s.values = append(s.values, option{s.base + trait.ToFar, 10, int32(trait.ToFar)})
+	p.addOption(&s.values, s.base+trait.ToFar, 10, int(trait.ToFar))
 }
 
-func (s *slotPlan) planSizes() {
+func (p *Plan) planSizes(s *slotPlan) {
 	add := func(offset trait.ID, prior uint16, size int, possible bool) {
 		if possible {
-			s.sizes = append(s.sizes, option{s.base + offset, prior, int32(size)})
+			p.addOption(&s.sizes, s.base+offset, prior, size)
 		}
 	}
 	f := s.Feature

@@ -45,7 +45,7 @@ func (b *Builder) book(o model.Object, s *slotPlan) {
 }
 
 func (b *Builder) isMain(classID int) bool {
-	return slices.ContainsFunc(b.roots.targets, func(o option) bool { return int(o.value) == classID })
+	return slices.ContainsFunc(b.roots.targets.options, func(o option) bool { return int(o.value) == classID })
 }
 
 // settle adds objects until no debt is left and no row is broken. It is false if they do not fit.
@@ -135,18 +135,18 @@ func (b *Builder) chooseChild(d debt, of bitset.Set, reserved int) (int, bool) {
 	possible := func(classID int) bool {
 		return (of == nil || of.Has(classID)) && !b.capped(classID) && (s.Quotas == nil || Fits(b.m, d.owner, s.Slot, classID))
 	}
-	if classID, ok := b.chooseIf(s.targets, func(classID int) bool {
+	if classID, ok := b.chooseIf(&s.targets, func(classID int) bool {
 		return b.classes[classID].cost <= dearest && b.classes[classID].room >= leastRoom && possible(classID)
 	}); ok {
 		return classID, true
 	}
 	least := count.Endless
-	for _, o := range s.targets {
+	for _, o := range s.targets.options {
 		if possible(int(o.value)) {
 			least = min(least, b.classes[o.value].cost)
 		}
 	}
-	return b.chooseIf(s.targets, func(classID int) bool { return b.classes[classID].cost == least && possible(classID) })
+	return b.chooseIf(&s.targets, func(classID int) bool { return b.classes[classID].cost == least && possible(classID) })
 }
 
 // leastRoom returns the room that a new child must bring for the model to reach its size.
@@ -164,7 +164,7 @@ func (b *Builder) supply(row int32) bool {
 		clear(b.visited)
 		for _, dearest := range [...]int{b.target - b.m.Size() - b.owed, count.Endless} {
 			for {
-				classID, ok := b.chooseIf(b.ledger.helpers[row], func(classID int) bool {
+				classID, ok := b.chooseIf(&b.ledger.helpers[row], func(classID int) bool {
 					return b.classes[classID].cost <= dearest && !b.visited.Has(classID)
 				})
 				if !ok {

@@ -12,11 +12,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
-func (s *slotPlan) planValues() {
+func (p *Plan) planValues(s *slotPlan) {
 	t := s.Feature.Data
 	add := func(offset trait.ID, prior uint16, possible bool) {
 		if possible {
-			s.values = append(s.values, option{s.base + offset, prior, int32(offset)})
+			p.addOption(&s.values, s.base+offset, prior, int(offset))
 		}
 	}
 	s.freeText = trait.IsFreeText(s.Slot)
@@ -80,7 +80,7 @@ func (b *Builder) value(s *slotPlan) meta.Cell {
 	case meta.String:
 		return b.text(s, s.Domain.Length)
 	case meta.Bool, meta.Enum:
-		return meta.Cell(trait.ID(b.choose(s.values)) - trait.FirstValue)
+		return meta.Cell(trait.ID(b.choose(&s.values)) - trait.FirstValue)
 	case meta.Int:
 		return meta.Cell(b.integer(s))
 	case meta.Real:
@@ -111,7 +111,7 @@ func (b *Builder) integer(s *slotPlan) int64 {
 		}
 		return low + int64(offset)
 	}
-	switch trait.ID(b.choose(s.values)) {
+	switch trait.ID(b.choose(&s.values)) {
 	case trait.Lowest:
 		return low
 	case trait.Highest:
@@ -131,7 +131,7 @@ func (b *Builder) integer(s *slotPlan) int64 {
 // real draws multiples of a quarter where it can, which are short to write and exact to add.
 func (b *Builder) real(s *slotPlan) float64 {
 	low, high := s.lowest.Real(), s.highest.Real()
-	switch trait.ID(b.choose(s.values)) {
+	switch trait.ID(b.choose(&s.values)) {
 	case trait.Lowest:
 		return low
 	case trait.Highest:
@@ -173,7 +173,7 @@ func (b *Builder) spell(s *slotPlan) []byte {
 		}
 	default:
 		n := b.Between(1, 10*ordinary)
-		switch sign := trait.ID(b.choose(s.values)); {
+		switch sign := trait.ID(b.choose(&s.values)); {
 		case s.Feature.IsID:
 			n = b.nextSerial() + 1
 		case sign == trait.Zero:
