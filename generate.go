@@ -41,7 +41,7 @@ type Colony struct {
 
 // DefaultColony returns the parameters that suit most metamodels.
 func DefaultColony() *Colony {
-	return &Colony{Ants: 10, Iterations: 2, Alpha: 1, Beta: 1, Rho: 0.3, Attempts: 10}
+	return &Colony{Ants: 10, Iterations: 2, Alpha: 1, Beta: 1, Rho: 0.05, Attempts: 10}
 }
 
 const shapesObjective = "shapes"

@@ -29,19 +29,23 @@ type colony struct {
 	rivals  []*candidate // scratch: the elites and this iteration's models
 	unused  []*candidate
 	missing bitset.Set // goals that neither the suite nor the elites cover
+	goals   []trait.ID // the same, as a list
+	stale   int        // iterations since it last shrank
 	heavy   bool       // a construction is worth handing to another goroutine
 }
 
 type ant struct {
 	*solve.Worker
 	*coverage.Observer
-	wild *trait.Weights
+	wild  *trait.Weights
+	scout *scout
 }
 
 // A candidate is a model with what is known of it.
 type candidate struct {
 	model *model.Model
 	coverage.Profile
+	uses     []build.Use
 	built    bool
 	err      error
 	work     int
@@ -53,19 +57,21 @@ func newColony(s *solve.Search, opts *Options, workers int) *colony {
 	c := &colony{Options: opts, search: s, ants: make([]ant, workers), suite: newSuite(s, opts)}
 	c.trails, c.missing = newTrails(s.Catalogue, opts), slices.Clone(c.suite.missing)
 	c.heavy = s.Aim.Max >= heavyWork || len(s.Problem.Spec.Invariants) > 0
+	c.listGoals()
 	for i := range c.ants {
-		c.ants[i] = newAnt(s)
+		c.ants[i] = newAnt(s, opts)
 	}
 	return c
 }
 
-func newAnt(s *solve.Search) ant {
-	return ant{Worker: s.NewWorker(), Observer: coverage.NewObserver(s.Catalogue)}
+func newAnt(s *solve.Search, opts *Options) ant {
+	w := s.NewWorker()
+	return ant{Worker: w, Observer: coverage.NewObserver(s.Catalogue), scout: newScout(s.Catalogue, w.Random, opts.Beta)}
 }
 
 // fork returns a colony for one goroutine, whose every epoch starts from the present state of c.
 func (c *colony) fork(watched bitset.Set) *colony {
-	f := &colony{Options: c.Options, search: c.search, ants: []ant{newAnt(c.search)}, suite: c.suite, origin: c}
+	f := &colony{Options: c.Options, search: c.search, ants: []ant{newAnt(c.search, c.Options)}, suite: c.suite, origin: c}
 	f.suite.modelsWith = slices.Clone(c.suite.modelsWith)
 	f.suite.exhausted = true
 	f.trails = newTrails(c.search.Catalogue, c.Options)
@@ -77,6 +83,7 @@ func (c *colony) fork(watched bitset.Set) *colony {
 func (c *colony) rewind() {
 	c.trails.copyFrom(c.origin.trails)
 	c.missing = append(c.missing[:0], c.suite.missing...)
+	c.goals, c.stale = append(c.goals[:0], c.origin.goals...), c.origin.stale
 	c.dismissElites()
 }
 
@@ -131,12 +138,35 @@ func (c *colony) runEpoch(ctx context.Context, epoch, seats int) (constructions 
 			return constructions, c.undecided()
 		}
 		constructions, work = constructions+ants, work+spent
-		discoveries := c.selectElites(seats)
-		c.suite.noteSearch(discoveries, ants, spent, scheduled)
-		if scheduled && !c.Random {
-			c.trails.update(c.elites, &c.suite, c.missing)
+		if c.Shapes {
+			c.measureDistances()
 		}
+		if c.Shapes && scheduled && !c.Random {
+			c.trails.update(c.rivals)
+		}
+		c.suite.noteSearch(c.selectElites(seats), ants, spent, scheduled)
+		c.listGoals()
 	}
+}
+
+func (c *colony) listGoals() {
+	before := len(c.goals)
+	c.goals = c.goals[:0]
+	for id := range c.missing.All() {
+		c.goals = append(c.goals, trait.ID(id))
+	}
+	if c.stale++; len(c.goals) < before || before == 0 {
+		c.stale = 0
+	}
+}
+
+// scouts returns how many of the ants seek missing goals. They dwindle while they find none, since
+// what is left may well be out of reach.
+func (c *colony) scouts(ants int) int {
+	if c.Random || c.Beta == 0 || len(c.goals) == 0 {
+		return 0
+	}
+	return max(ants/(1+c.stale), 1)
 }
 
 // release sends out ants, and adds their models to the rivals. Wild ants follow no trail.
@@ -151,10 +181,13 @@ func (c *colony) release(ctx context.Context, ants int, firstTask uint64, wild b
 		weights := c.trails.weights
 		if wild {
 			weights = a.drawWeights()
+		} else if i < c.scouts(ants) {
+			weights = a.scout.brief(weights, c.goals, c.search.Aim.Max)
 		}
 		made.built, made.err = a.Construct(ctx, made.model, weights)
 		if made.work = a.Work; made.built {
 			a.Observe(made.model, &made.Profile)
+			made.uses = a.AppendUses(made.uses[:0])
 		}
 	})
 	c.unused = c.unused[:len(c.unused)-ants]

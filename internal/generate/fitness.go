@@ -24,8 +24,12 @@ type suite struct {
 }
 
 func newSuite(s *solve.Search, opts *Options) suite {
+	missing := bitset.New(s.Len)
+	for _, criterion := range opts.Criteria {
+		missing.AddAll(s.Goals[criterion])
+	}
 	buckets := 1 << min(bits.Len(uint(256*s.Aim.Max)), 20)
-	return suite{missing: steering(s.Catalogue, opts), fingerprints: map[uint64]bool{}, modelsWith: make([]uint16, buckets)}
+	return suite{missing: missing, fingerprints: map[uint64]bool{}, modelsWith: make([]uint16, buckets)}
 }
 
 func (s *suite) bucket(shape uint64) *uint16 { return &s.modelsWith[int(shape)&(len(s.modelsWith)-1)] }
@@ -79,9 +83,6 @@ func (c *colony) selectElites(seats int) (discoveries int) {
 		if elite.novel {
 			discoveries--
 		}
-	}
-	if c.Shapes {
-		c.measureDistances()
 	}
 	for _, rival := range c.rivals {
 		rival.novel = !c.suite.fingerprints[rival.Fingerprint]

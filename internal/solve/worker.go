@@ -32,6 +32,9 @@ func (s *Search) NewWorker() *Worker {
 	return &Worker{Random: &builder.Random, search: s, builder: builder, validator: validate.New(s.Problem.Spec)}
 }
 
+// AppendUses appends the choices that made the last model.
+func (w *Worker) AppendUses(dst []build.Use) []build.Use { return w.builder.AppendUses(dst) }
+
 // Construct replaces m by a valid model within the bounds, or reports that its attempts ran out.
 // The error is an *Undecided for a time-out, or the cause of the context's end.
 func (w *Worker) Construct(ctx context.Context, m *model.Model, weights *trait.Weights) (bool, error) {

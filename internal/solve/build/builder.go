@@ -1,7 +1,6 @@
 package build
 
 import (
-	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
@@ -13,8 +12,10 @@ type Builder struct {
 
 	m        *model.Model
 	weights  *trait.Weights
-	shown    bitset.Set // the traits chosen so far in this model
-	models   int        // built so far
+	uses     []uint32 // by trait: how often it was chosen for this model
+	used     []trait.ID
+	mood     uint64 // behind its whims
+	models   int    // built so far
 	wheels   []wheel
 	narrowed []uint32 // scratch for chooseIf
 	// whole is false once a multiplicity has been left unmet.
@@ -29,7 +30,7 @@ type Builder struct {
 
 // New returns a builder for a plan.
 func New(p *Plan) *Builder {
-	b := &Builder{Plan: p, shown: bitset.New(p.Len)}
+	b := &Builder{Plan: p, uses: make([]uint32, p.Len)}
 	b.tree.init(p)
 	b.pools, b.wheels = make([]pool, len(p.slots)), make([]wheel, p.choices)
 	return b
@@ -53,7 +54,11 @@ const (
 func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int) Outcome {
 	b.m, b.weights, b.whole = m, weights, true
 	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(failures/2)
-	clear(b.shown)
+	for _, id := range b.used {
+		b.uses[id] = 0
+	}
+	b.used = b.used[:0]
+	b.mood = b.source.Uint64()
 	b.models++
 	if !b.grow() {
 		return Failed

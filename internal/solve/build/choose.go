@@ -78,12 +78,20 @@ func (b *Builder) weigh(c *choice, w *wheel) {
 	total := uint32(0)
 	for i, o := range c.options {
 		weight := b.weights.First[o.trait]
-		if b.shown.Has(int(o.trait)) {
+		if b.uses[o.trait] > 0 {
 			weight = b.weights.Again[o.trait]
 		}
-		total += uint32(o.prior) * uint32(weight)
+		total += uint32(o.prior) * uint32(weight) * uint32(b.whim(o.trait))
 		w.totals[i] = total
 	}
+}
+
+// whim is a factor on a trait's weight, drawn once for each model. It makes one model rich in what
+// another lacks, where large models would otherwise all have the same proportions.
+func (b *Builder) whim(id trait.ID) int {
+	x := (b.mood + uint64(id)) * 0x9e3779b97f4a7c15
+	x = (x ^ x>>32) * 0xbf58476d1ce4e5b9
+	return max(1<<(x>>62)>>1, 1) // 1, 1, 2 or 4
 }
 
 // spin counts the totals that the draw reaches. A search would mispredict its branch every time.
@@ -97,11 +105,33 @@ func (b *Builder) spin(totals []uint32) (index int) {
 
 func (b *Builder) take(c *choice, index int) int {
 	o := &c.options[index]
-	if !b.shown.Has(int(o.trait)) {
-		b.shown.Add(int(o.trait))
+	if b.use(o.trait) {
 		b.wheels[c.wheel].model = 0
 	}
 	return int(o.value)
+}
+
+// use counts a choice, and reports whether it is the first of its trait.
+func (b *Builder) use(id trait.ID) bool {
+	if b.uses[id]++; b.uses[id] > 1 {
+		return false
+	}
+	b.used = append(b.used, id)
+	return true
+}
+
+// A Use says how often a trait was chosen.
+type Use struct {
+	Trait trait.ID
+	Times uint32
+}
+
+// AppendUses appends the choices that made the last model.
+func (b *Builder) AppendUses(dst []Use) []Use {
+	for _, id := range b.used {
+		dst = append(dst, Use{id, b.uses[id]})
+	}
+	return dst
 }
 
 // chooseSize draws how many values a slot gets, or anySize.

@@ -49,7 +49,9 @@ func (b *Builder) offer(first model.Object) {
 			if isFirst {
 				b.touch(s)
 			}
-			if size := b.chooseSize(s); size != anySize {
+			if isFirst && b.weights.Sought.Has(int(s.base+trait.Used)) {
+				b.wishes = append(b.wishes, vacancy{o, int32(min(b.sought(s), s.Max)), s})
+			} else if size := b.chooseSize(s); size != anySize {
 				if v.limit = int32(size); isFirst && size > s.Min {
 					b.wishes = append(b.wishes, v)
 				}
@@ -59,9 +61,18 @@ func (b *Builder) offer(first model.Object) {
 	}
 }
 
+func (b *Builder) sought(s *slotPlan) (classes int) {
+	for _, o := range s.targets.options {
+		if b.weights.Sought.Has(int(o.trait)) {
+			classes++
+		}
+	}
+	return classes
+}
+
 // touch sets a slot's share of growth. Its chance part makes one model rich in what another lacks.
 func (b *Builder) touch(s *slotPlan) {
-	share := s.tickets * int(b.weights.First[s.base+trait.Used]) << b.Below(3) / trait.Unit
+	share := s.tickets * int(b.weights.Again[s.base+trait.Used]) * b.whim(s.base+trait.Used) / trait.Unit
 	b.vacancies[s.ID].share = min(max(share, 1), 64)
 	b.touched = append(b.touched, s)
 }
@@ -135,6 +146,7 @@ func (b *Builder) fill(v vacancy) bool {
 	classID, ok := b.chooseIf(&v.slot.targets, func(classID int) bool {
 		return b.classes[classID].room >= leastRoom && b.canFill(v, classID)
 	})
+	b.use(v.slot.base + trait.Used)
 	return ok && b.transact(v.owner, v.slot, classID)
 }
 

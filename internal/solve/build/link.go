@@ -6,7 +6,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
@@ -147,7 +146,7 @@ func (b *Builder) childOf(parent model.Object, s *slotPlan, o model.Object) mode
 
 func (b *Builder) canLink(o model.Object, s *slotPlan, target model.Object, of bitset.Set) bool {
 	f, classID := s.Feature, b.m.ClassID(target)
-	return s.Accepts(classID) && (target != o || count.CanLinkToItself(f)) && (of == nil || of.Has(classID)) && Fits(b.m, o, s.Slot, classID) &&
+	return s.Accepts(classID) && (of == nil || of.Has(classID)) && Fits(b.m, o, s.Slot, classID) &&
 		(f.Inverse.Hidden || Fits(b.m, target, b.Slot(classID, f.Inverse), b.m.ClassID(o))) &&
 		(!b.m.Linked(o, f, target) || !f.Unique && f.Inverse.Hidden && b.m.Len(o, f) < s.Min)
 }

@@ -26,10 +26,6 @@ func Limitation(f *meta.Feature) string {
 	return ""
 }
 
-// CanLinkToItself reports whether EMF reads back a link from an object to itself. On a one-to-one
-// pair it takes each end for the one that the other will set.
-func CanLinkToItself(f *meta.Feature) bool { return f.Many() || f.Inverse.Many() }
-
 func isEcore(c *meta.Class) bool { return c.Package.URI == meta.EcoreURI }
 
 // ecoreFeatures are those of Ecore's own features that any value leaves well formed, given

@@ -39,7 +39,7 @@ func (r *Repairer) canLink(o model.Object, f *meta.Feature, target model.Object)
 	case f.Containment && (r.m.Within(o, target) || r.m.Container(target) == model.None && r.CanBeRoot(r.m.Class(target))):
 		return false
 	}
-	return (target != o || count.CanLinkToItself(f)) && !r.m.Linked(o, f, target)
+	return !r.m.Linked(o, f, target)
 }
 
 // link adds a link. Where an end is full, and now and then where none is, it displaces a link at

@@ -210,7 +210,7 @@ func (c *Catalogue) addReferenceGoals(s *count.Slot, parents []bitset.Set) {
 	}
 	ours, theirs := parentsOf(s.Owners), parentsOf(s.Targets)
 	isRoot := func(class *meta.Class) bool { return slices.Contains(c.Roots, class) }
-	c.goal(Links, s, ToSelf, count.CanLinkToItself(f) && slices.ContainsFunc(s.Owners, func(owner *meta.Class) bool { return s.Accepts(owner.ID) }))
+	c.goal(Links, s, ToSelf, slices.ContainsFunc(s.Owners, func(owner *meta.Class) bool { return s.Accepts(owner.ID) }))
 	c.goal(Links, s, ToContainer, slices.ContainsFunc(s.Targets, func(target *meta.Class) bool { return ours.Has(target.ID) }))
 	c.goal(Links, s, ToSibling, ours.Shared(theirs) > 0)
 	// Among the children of one root, nothing is far.

@@ -132,24 +132,39 @@ func IsNumber(t *meta.DataType) bool {
 	return t.Kind == meta.Int || t.Kind == meta.Real || t.Kind == meta.BigInt || t.Kind == meta.Decimal
 }
 
+// Subject returns the feature that a trait is about, and the class: its own, or that of the target.
+func (c *Catalogue) Subject(id ID) (f *meta.Feature, class *meta.Class) {
+	mm := c.Spec.Meta
+	if id < firstClass {
+		return nil, nil
+	}
+	if id < OfClass(len(mm.Classes)) {
+		return nil, mm.Classes[id-firstClass]
+	}
+	f = mm.Features[sort.Search(len(c.Features), func(i int) bool { return c.Features[i].End > id })]
+	if rank := id - c.Features[f.ID].Base - firstTarget; f.Target != nil && rank >= 0 {
+		class = f.Target.Concrete[rank]
+	}
+	return f, class
+}
+
 // Name describes a trait in a few words.
 func (c *Catalogue) Name(id ID) string {
-	mm := c.Spec.Meta
+	f, class := c.Subject(id)
 	if id < firstClass {
 		return [...]string{"a plain text", "an empty text", "a text used twice", "a non-ASCII text", "a text with XML's special characters"}[id]
 	}
-	if id < OfClass(len(mm.Classes)) {
-		return mm.Classes[id-firstClass].Name
+	if f == nil {
+		return class.Name
 	}
-	index := sort.Search(len(c.Features), func(i int) bool { return c.Features[i].End > id })
-	f, traits := mm.Features[index], &c.Features[index]
+	traits := &c.Features[f.ID]
 	switch offset := id - traits.Base; {
 	case offset < FirstValue:
 		return f.String() + sizeName(f, traits, offset)
 	case f.Target != nil && offset < firstTarget:
 		return f.String() + [...]string{" to itself", " to its container", " to a sibling", " to a far object"}[offset-ToSelf]
 	case f.Target != nil:
-		return f.String() + " to " + f.Target.Concrete[offset-firstTarget].Name
+		return f.String() + " to " + class.Name
 	case !IsNumber(f.Data):
 		return string(f.Data.Append([]byte(f.String()+" = "), meta.Cell(offset-FirstValue)))
 	case offset == Lowest:
@@ -183,11 +198,13 @@ const MaxWeight = math.MaxUint16
 type Weights struct {
 	First []uint16 // while the model under construction does not show the trait
 	Again []uint16 // after that
+	// Sought holds targets of containments, with the containment's Used, that are to be built first.
+	Sought bitset.Set
 }
 
 // Uniform returns weights that favour nothing.
 func (c *Catalogue) Uniform() *Weights {
-	w := &Weights{First: make([]uint16, c.Len), Again: make([]uint16, c.Len)}
+	w := &Weights{First: make([]uint16, c.Len), Again: make([]uint16, c.Len), Sought: bitset.New(c.Len)}
 	for i := range w.First {
 		w.First[i], w.Again[i] = Unit, Unit
 	}
