@@ -24,12 +24,13 @@ const (
 type explainer struct {
 	env     *eval.Env
 	printer eval.Printer
+	visited *int // elements, by all explanations of one report
 	calls   int
 	notes   []diag.Note
 }
 
-func newExplainer(env *eval.Env) *explainer {
-	return &explainer{env: env, printer: eval.Printer{Model: env.Model(), Name: Name, MaxLength: longestQuote}}
+func newExplainer(env *eval.Env, visited *int) *explainer {
+	return &explainer{env: env, visited: visited, printer: eval.Printer{Model: env.Model(), Name: Name, MaxLength: longestQuote}}
 }
 
 func (x *explainer) value(e *core.Expr) eval.Value { return x.env.Eval(e) }
@@ -182,7 +183,9 @@ func (x *explainer) operand(parent, e *core.Expr) {
 	switch {
 	case e.Op == core.Select && e.Pos == parent.Pos && e.Args[1].Pos != e.Pos:
 		x.note(diag.Pos{}, "the elements that meet its condition are %s", x.printer.Print(x.value(e)))
-	case e.Pos == parent.Pos, e.Op == core.AsSet:
+	case e.Op == core.AsSet:
+		x.operand(parent, e.Args[0])
+	case e.Pos == parent.Pos:
 		x.operands(e)
 	case e.Op == core.Variable && (e.Var.Name == "self" && x.calls == 0 || parent.Op == core.Get && e.Var.Name != "" && !x.value(e).IsUndefined()):
 	default:
@@ -194,9 +197,20 @@ func (x *explainer) operand(parent, e *core.Expr) {
 	}
 }
 
+// afford returns the items to look through. Once a report has looked through many, it passes
+// over long lists, so that its time stays linear however many objects fail on the same one.
+func (x *explainer) afford(items []eval.Value) []eval.Value {
+	const short, most = 100, 2_000_000
+	if len(items) > short && *x.visited > most {
+		return nil
+	}
+	*x.visited += len(items)
+	return items
+}
+
 // witness names the first element for which the body of an iteration is at fault.
 func (x *explainer) witness(e *core.Expr, atFault func(eval.Value) bool, explain func(body *core.Expr)) bool {
-	items := x.value(e.Args[0]).Items()
+	items := x.afford(x.env.Relevant(e).Items())
 	first, count := 0, 0
 	for i, item := range items {
 		x.with(e.Var, item, func() {
@@ -215,15 +229,19 @@ func (x *explainer) witness(e *core.Expr, atFault func(eval.Value) bool, explain
 		element = e.Var.Name + " = " + element
 	}
 	if count > 1 {
-		others = fmt.Sprintf(" (and for %d more of the %d elements)", count-1, len(items))
+		others = fmt.Sprintf(" (and %d more of the %d elements)", count-1, len(x.value(e.Args[0]).Items()))
 	}
-	x.note(diag.Pos{}, "it fails for %s%s", element, others)
+	lead := "it fails for"
+	if e.Op == core.Exists && x.value(e).IsTrue() {
+		lead = "it is met by"
+	}
+	x.note(diag.Pos{}, "%s %s%s", lead, element, others)
 	x.with(e.Var, items[first], func() { explain(e.Args[1]) })
 	return true
 }
 
 func (x *explainer) repetition(e *core.Expr) {
-	items := x.value(e.Args[0]).Items()
+	items := x.afford(x.value(e.Args[0]).Items())
 	keys := make([]eval.Value, len(items))
 	for i, item := range items {
 		x.with(e.Var, item, func() { keys[i] = x.value(e.Args[1]) })

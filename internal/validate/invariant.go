@@ -13,8 +13,9 @@ import (
 
 // invariants checks the invariants of a Spec.
 type invariants struct {
-	env *eval.Env
-	all []invariant
+	env     *eval.Env
+	all     []invariant
+	visited int // by the explanations of the report under way
 }
 
 type invariant struct {
@@ -75,6 +76,7 @@ func (in *invariants) check(m *model.Model, report *Report) {
 		return
 	}
 	in.env.Frozen(m)
+	in.visited = 0
 	before := len(report.Violations)
 	var undecided []Violation
 	for i := range in.all {
@@ -135,7 +137,7 @@ func undecidedViolation(inv *core.Invariant, o model.Object, err error) *Violati
 
 func (in *invariants) violation(inv *invariant, o model.Object, instances int) Violation {
 	v := Violation{Code: "ocl/violated", Object: o, Invariant: inv.Invariant, Message: "violates " + inv.String()}
-	x := newExplainer(in.env)
+	x := newExplainer(in.env, &in.visited)
 	switch x.value(inv.Body).Kind() {
 	case eval.Null:
 		v.Code, v.Message = "ocl/null", v.Message+", which is null rather than true"

@@ -86,14 +86,23 @@ func (env *Env) compile(e *core.Expr) Code {
 	case core.Add, core.Subtract, core.Multiply:
 		a, b := env.operand(e.Args[0]), env.operand(e.Args[1])
 		return func() Value { return env.arithmetic(e.Op, a.value(), b.value()) }
+	case core.Length:
+		return env.length(e)
+	case core.Library:
+		return env.library(e)
+	default:
+		return env.compileCollective(e)
+	}
+}
+
+func (env *Env) compileCollective(e *core.Expr) Code {
+	switch e.Op {
 	case core.Collection:
 		return env.literal(e)
 	case core.AsSet:
 		return env.asSet(e)
 	case core.Size:
 		return env.size(e)
-	case core.Length:
-		return env.length(e)
 	case core.Includes:
 		return env.includes(e)
 	case core.Union:
@@ -110,10 +119,8 @@ func (env *Env) compile(e *core.Expr) Code {
 		return env.over(e, env.loop(e).collect)
 	case core.IsUnique:
 		return env.over(e, env.loop(e).isUnique)
-	case core.Closure:
-		return env.over(e, env.loop(e).closure)
 	default:
-		return env.library(e)
+		return env.over(e, env.loop(e).closure)
 	}
 }
 
@@ -223,7 +230,7 @@ func (env *Env) equal(e *core.Expr) Code {
 		switch {
 		case x.kind == y.kind && (x.kind == Object || x.kind == Bool) || x.isInt64() && y.isInt64():
 			return BoolValue(x.bits == y.bits)
-		case x.kind == Invalid || y.kind == Invalid || !env.spend(min(x.weight(), y.weight())):
+		case x.kind == Invalid || y.kind == Invalid || !env.spend(min(x.weight(), y.weight())+int(min(x.length, y.length))/64):
 			return InvalidValue()
 		case keepsNull && (x.kind == Null || y.kind == Null):
 			return Value{}

@@ -69,7 +69,7 @@ func compare(a, b Value) int {
 		return strings.Compare(a.Text(), b.Text())
 	case a.kind == Date || a.isInt64() && b.isInt64():
 		return cmp.Compare(int64(a.bits), int64(b.bits))
-	case a.Real() != b.Real() || a.kind == b.kind && a.kind == Real || math.Abs(a.Real()) < 1<<53:
+	case a.Real() != b.Real() || a.kind == Real && b.kind == Real || math.Abs(a.Real()) < 1<<53:
 		return cmp.Compare(a.Real(), b.Real())
 	}
 	return exactly(a).Cmp(exactly(b))

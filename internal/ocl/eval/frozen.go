@@ -49,6 +49,10 @@ func (env *Env) Frozen(m *model.Model) {
 
 func (env *Env) remembers() bool { return env.frozen && env.Reads == nil }
 
+func (env *Env) worthRemembering(c Value) bool {
+	return c.length >= long && c.isKept() && env.remembers()
+}
+
 // list makes the collection of the n values at a place. Fill reports whether all are valid.
 func (env *Env) list(place model.Place, kind Kind, n int, fill func(items []Value) bool) Value {
 	from, kept := &env.arena, uint64(0)
@@ -124,7 +128,7 @@ func (env *Env) over(e *core.Expr, apply func(Value) Value) Code {
 			return InvalidValue()
 		}
 		outer, run := *cell, apply
-		if c.length >= long && c.isKept() && env.remembers() {
+		if env.worthRemembering(c) {
 			if applyToKept == nil {
 				applyToKept = env.shortcut(e, apply)
 			}
@@ -140,7 +144,8 @@ func (env *Env) over(e *core.Expr, apply func(Value) Value) Code {
 func (env *Env) shortcut(e *core.Expr, apply func(Value) Value) func(Value) Value {
 	for i := 1; i < len(e.Args); i++ {
 		if slices.ContainsFunc(env.node(e.Args[i]).free, func(v *core.Var) bool { return !e.Binds(v, i) }) {
-			return env.joined(e, apply)
+			narrow := env.narrower(e)
+			return func(c Value) Value { return apply(narrow(c)) }
 		}
 	}
 	return func(c Value) Value {

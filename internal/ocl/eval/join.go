@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
@@ -22,6 +23,7 @@ type join struct {
 // A joinIndex holds the positions of the items of one collection.
 type joinIndex struct {
 	byHash  []hashedItem
+	items   []Value // in the order of byHash
 	keyless []int32 // items with an invalid key, which no probe rules out
 }
 
@@ -30,25 +32,35 @@ type hashedItem struct {
 	position int32
 }
 
-func (env *Env) joined(e *core.Expr, apply func(Value) Value) func(Value) Value {
+// narrower returns a function from a kept collection to the items that matter to an iteration.
+func (env *Env) narrower(e *core.Expr) func(Value) Value {
 	j := &join{env: env, v: e.Var}
 	if e.Op == core.ForAll || e.Op == core.Exists || e.Op == core.Select {
 		j.findEqualities(e.Args[1], e.Op == core.ForAll)
 	}
-	if j.keys == nil {
-		return apply
-	}
 	return func(c Value) Value {
+		if j.keys == nil {
+			return c
+		}
 		key := application{e, c.serial()}
 		if env.joins[key] == nil {
 			index := j.index(c)
 			if env.Exhausted() {
-				return InvalidValue()
+				return c
 			}
 			env.joins[key] = index
 		}
-		return apply(j.candidates(c, env.joins[key]))
+		return j.candidates(c, env.joins[key])
 	}
+}
+
+// Relevant returns the source of an iteration, less some items that cannot change its result.
+func (env *Env) Relevant(iteration *core.Expr) Value {
+	c := env.Eval(iteration.Args[0])
+	if env.worthRemembering(c) {
+		return env.narrower(iteration)(c)
+	}
+	return c
 }
 
 // findEqualities finds those that make e evaluate to outcome by being false.
@@ -85,6 +97,7 @@ func (j *join) hash(codes []Code) (sum uint64, ok bool) {
 
 func (j *join) index(c Value) *joinIndex {
 	index, cell := &joinIndex{byHash: make([]hashedItem, 0, c.length)}, j.env.Cell(j.v)
+	defer func(outer Value) { *cell = outer }(*cell)
 	for i, item := range c.Items() {
 		*cell = item
 		if sum, ok := j.hash(j.keys); ok {
@@ -93,29 +106,46 @@ func (j *join) index(c Value) *joinIndex {
 			index.keyless = append(index.keyless, int32(i))
 		}
 	}
-	slices.SortFunc(index.byHash, func(a, b hashedItem) int { return cmp.Compare(a.hash, b.hash) })
+	slices.SortFunc(index.byHash, func(a, b hashedItem) int {
+		if a.hash != b.hash {
+			return cmp.Compare(a.hash, b.hash)
+		}
+		return int(a.position - b.position)
+	})
+	index.items = make([]Value, len(index.byHash))
+	for i, item := range index.byHash {
+		index.items[i] = c.Items()[item.position]
+	}
 	return index
 }
 
+// candidates keeps the order of c. It copies only few items, because the iteration may end at its first.
 func (j *join) candidates(c Value, index *joinIndex) Value {
+	const few = 1000
 	sum, ok := j.hash(j.probes)
 	if !ok {
 		return c
 	}
-	positions := append(make([]int32, 0, 8), index.keyless...)
-	at, _ := slices.BinarySearchFunc(index.byHash, sum, func(item hashedItem, sum uint64) int { return cmp.Compare(item.hash, sum) })
-	for ; at < len(index.byHash) && index.byHash[at].hash == sum; at++ {
-		if positions = append(positions, index.byHash[at].position); len(positions) > int(c.length)/4 {
-			return c
-		}
+	first, _ := slices.BinarySearchFunc(index.byHash, sum, func(item hashedItem, sum uint64) int { return cmp.Compare(item.hash, sum) })
+	matches := index.byHash[first:]
+	if len(matches) > short && matches[short].hash != sum {
+		matches = matches[:short] // the usual case, which spares a search of the whole
+	}
+	matches = matches[:sort.Search(len(matches), func(i int) bool { return matches[i].hash != sum })]
+	switch {
+	case index.keyless == nil:
+		return j.env.wrap(c.kind, index.items[first:][:len(matches)], c.weight(), c.depth())
+	case len(index.keyless)+len(matches) > few:
+		return c
+	}
+	positions := slices.Clone(index.keyless)
+	for _, match := range matches {
+		positions = append(positions, match.position)
 	}
 	slices.Sort(positions)
-	height := len(j.env.stack)
-	for _, i := range positions {
-		j.env.push(c.Items()[i])
+	items := j.env.arena.allocate(len(positions))
+	for i, position := range positions {
+		items[i] = c.Items()[position]
 	}
-	if few := j.env.copyOf(c.kind, j.env.pop(height)); few.IsCollection() {
-		return few
-	}
-	return c
+	return j.env.wrap(c.kind, items, c.weight(), c.depth())
 }

@@ -87,7 +87,7 @@ func translateEscape(text string, inClass bool) (piece string, length int) {
 	if strings.HasPrefix(text, `\u`) && len(text) >= len(`\u0000`) {
 		return `\x{` + text[2:6] + `}`, len(`\u0000`)
 	}
-	for _, name := range strings.Fields("Lower Upper ASCII Alpha Digit Alnum Punct Graph Print Blank Cntrl XDigit Space") {
+	for name := range strings.FieldsSeq("Lower Upper ASCII Alpha Digit Alnum Punct Graph Print Blank Cntrl XDigit Space") {
 		if escape := `\p{` + name + `}`; strings.HasPrefix(text, escape) {
 			if piece = "[:" + strings.ToLower(name) + ":]"; !inClass {
 				piece = "[" + piece + "]"

@@ -65,7 +65,7 @@ func (p Printer) print(out *strings.Builder, v Value) {
 		})
 	default:
 		items := v.Items()
-		if !v.kind.isOrdered() {
+		if !v.kind.isOrdered() && (p.MaxLength == 0 || len(items) <= p.MaxLength) { // else most are elided
 			items = slices.Clone(items)
 			slices.SortStableFunc(items, printingOrder)
 		}

@@ -141,7 +141,7 @@ func (p *parser) primary() *Expr {
 		return e
 	case p.accept("if"):
 		return p.conditional(start)
-	case p.token.isTypeConstructor() && (p.peek(1).is("{") || p.peek(1).is("(")):
+	case p.token.isTypeConstructor() && (p.peek().is("{") || p.peek().is("(")):
 		return p.finish(start, p.constructed())
 	case p.token.isName() && !p.atDeclaration(), p.accept("#"):
 		return p.member(start, &Expr{})
@@ -229,13 +229,13 @@ func (p *parser) mapEntry() [2]*Expr {
 
 // acceptWith takes <- as two symbols, because x<-1 is a comparison.
 func (p *parser) acceptWith() bool {
-	return p.accept("with") || p.token.is("<") && p.peek(1).is("-") && p.accept("<") && p.accept("-")
+	return p.accept("with") || p.token.is("<") && p.peek().is("-") && p.accept("<") && p.accept("-")
 }
 
 // member reads a name or a call into e, which holds its source if it has one.
 func (p *parser) member(start int, e *Expr) *Expr {
 	e.Form = Name
-	if operator := p.token; operator.Kind == Symbol && level(operator) > 0 && p.peek(1).is("(") {
+	if operator := p.token; operator.Kind == Symbol && level(operator) > 0 && p.peek().is("(") {
 		p.advance()
 		e.Path = Path{[]string{operator.Text}, p.since(operator.Start)}
 	} else {

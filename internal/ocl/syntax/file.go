@@ -41,7 +41,7 @@ func (p *parser) atDeclaration() bool {
 	if p.token.Kind != Word || !isStructural(p.token.Text) {
 		return false
 	}
-	next := p.peek(1)
+	next := p.peek()
 	named := next.isName() && level(next) == 0 && !next.is("with") && !isStructural(next.Text)
 	return p.token.is("endpackage") || named || next.is(":")
 }
@@ -70,7 +70,7 @@ func (t Token) isImport() bool { return t.is("import") || t.is("include") || t.i
 func (p *fileParser) importLine() {
 	start := p.advance().Start
 	var line Import
-	if p.token.isName() && p.peek(1).is(":") {
+	if p.token.isName() && p.peek().is(":") {
 		line.Alias = p.name()
 		p.advance()
 	}

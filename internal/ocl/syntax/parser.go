@@ -58,12 +58,10 @@ func (p *parser) advance() Token {
 	return previous
 }
 
-// peek returns the n-th token after the present one.
-func (p *parser) peek(n int) (t Token) {
-	for ahead := p.scanner; n > 0 && !p.failed; n-- {
-		t = ahead.Next()
-	}
-	return t
+// peek returns the token after the present one.
+func (p *parser) peek() Token {
+	ahead := p.scanner
+	return ahead.Next()
 }
 
 func (t Token) is(text string) bool { return (t.Kind == Word || t.Kind == Symbol) && t.Text == text }
