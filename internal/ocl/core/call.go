@@ -161,7 +161,12 @@ func (c *checker) wrongArguments(pos diag.Pos, name string, t *Type, args []*Exp
 			takes = append(takes, spellList(s.params, shape.String))
 		}
 	}
-	given := spellList(args, func(arg *Expr) string { return arg.Type.String() })
+	given := spellList(args, func(arg *Expr) string {
+		if name := arg.Type.String(); syntax.IsCollectionName(name) || name == "Map" {
+			return arg.Type.spell(qualified) // the metamodel's own type of that name
+		}
+		return arg.Type.String()
+	})
 	if takes == nil {
 		return c.fail(pos, "ocl/unknown-operation", "%s has no operation %s%s", t, name, diag.Suggest(name, c.operationNames(t)))
 	}
