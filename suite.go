@@ -71,7 +71,15 @@ func (j *job) write(ctx context.Context, sink output.Sink, dir string, progress 
 	defer sink.Abort()
 	newRenderer := func() generate.Renderer[[]byte] {
 		w := xmi.NewWriter(j.problem.Spec.Meta, xmi.WriteOptions{Dir: dir})
-		return func(m *model.Model, earlier []byte) []byte { return w.Append(earlier[:0], m) }
+		usual := 0
+		return func(m *model.Model, earlier []byte) []byte {
+			if earlier == nil {
+				earlier = make([]byte, 0, usual*5/4)
+			}
+			data := w.Append(earlier[:0], m)
+			usual = len(data)
+			return data
+		}
 	}
 	done, total := 0, j.Share()
 	summary, err := runJob(ctx, j, newRenderer, func(index int, data []byte) error {

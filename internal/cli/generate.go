@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -107,6 +108,7 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	if flags.output == "-" {
 		a.stdout = a.stderr // the archive is the result, and all else a message
 	}
+	debug.SetGCPercent(400) // memory is reused once it is allocated, so collections would find little
 	spec, _, err := flags.load(args)
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ type colony struct {
 	ants   []ant // one for each goroutine that it may use
 	suite  suite
 	trails *trails
+	wild   *trait.Weights
 	// origin is where a fork starts each epoch.
 	origin *colony
 
@@ -37,7 +38,6 @@ type colony struct {
 type ant struct {
 	*solve.Worker
 	*coverage.Observer
-	wild  *trait.Weights
 	scout *scout
 }
 
@@ -57,6 +57,8 @@ func newColony(s *solve.Search, opts *Options, workers int) *colony {
 	c := &colony{Options: opts, search: s, ants: make([]ant, workers), suite: newSuite(s, opts)}
 	c.trails, c.missing = newTrails(s.Catalogue, opts), slices.Clone(c.suite.missing)
 	c.heavy = s.Aim.Max >= heavyWork || len(s.Problem.Spec.Invariants) > 0
+	c.wild = s.Uniform()
+	c.wild.Wild = true
 	c.listGoals()
 	for i := range c.ants {
 		c.ants[i] = newAnt(s, opts)
@@ -172,7 +174,7 @@ func (c *colony) scouts(ants int) int {
 // release sends out ants, and adds their models to the rivals. Wild ants follow no trail.
 func (c *colony) release(ctx context.Context, ants int, firstTask uint64, wild bool) (work int, err error) {
 	for len(c.unused) < ants {
-		c.unused = append(c.unused, &candidate{model: model.New(c.search.Problem.Spec.Meta)})
+		c.unused = append(c.unused, &candidate{model: c.search.NewModel()})
 	}
 	fresh := c.unused[len(c.unused)-ants:]
 	c.each(ants, func(worker, i int) {
@@ -180,7 +182,7 @@ func (c *colony) release(ctx context.Context, ants int, firstTask uint64, wild b
 		a.Seed(c.Seed, 1+firstTask+uint64(i))
 		weights := c.trails.weights
 		if wild {
-			weights = a.drawWeights()
+			weights = c.wild
 		} else if i < c.scouts(ants) {
 			weights = a.scout.brief(weights, c.goals, c.search.Aim.Max)
 		}
@@ -199,18 +201,6 @@ func (c *colony) release(ctx context.Context, ants int, firstTask uint64, wild b
 		}
 	}
 	return work, err
-}
-
-// drawWeights makes one ant's whims, which reach the shapes that even choices all but never give.
-func (a *ant) drawWeights() *trait.Weights {
-	if a.wild == nil {
-		a.wild = a.Uniform()
-		a.wild.Again = a.wild.First
-	}
-	for i := range a.wild.First {
-		a.wild.First[i] = build.Pick(a.Random, []uint16{trait.Unit / 8, trait.Unit / 2, trait.Unit, 2 * trait.Unit, 6 * trait.Unit})
-	}
-	return a.wild
 }
 
 // each calls task for every i below n, in parallel if that pays. No two calls with the same worker overlap.

@@ -49,13 +49,14 @@ func (s *suite) admit(p *coverage.Profile) {
 
 // noteSearch gives up on new fingerprints after a dry spell that is long beside the number found.
 func (s *suite) noteSearch(discoveries, constructions, work int, scheduled bool) {
-	const patience, patiencePerModel, mostWork = 100, 30, 1_000_000
+	const mostWork = 3_000_000
+	found := len(s.fingerprints)
 	if discoveries > 0 {
 		s.dry, s.dryWork = 0, 0
 	} else if !scheduled {
 		s.dry, s.dryWork = s.dry+constructions, s.dryWork+work
 	}
-	s.exhausted = s.exhausted || s.dry > patience+patiencePerModel*len(s.fingerprints) || s.dryWork > mostWork
+	s.exhausted = s.exhausted || s.dry > 100+found*(20+found/2) || s.dryWork > mostWork
 }
 
 // measureDistances sets each rival's summed distance from the suite and the other rivals, less a

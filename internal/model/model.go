@@ -53,9 +53,7 @@ type slot struct {
 }
 
 // New returns an empty model.
-func New(mm *meta.Metamodel) *Model {
-	return &Model{Meta: mm, objects: make([]header, 1), extents: make([][]Object, len(mm.Classes))}
-}
+func New(mm *meta.Metamodel) *Model { return NewWithRoom(mm, Footprint{}) }
 
 // Reset empties the model and keeps its memory. Lists and texts read from it are then invalid.
 func (m *Model) Reset() {

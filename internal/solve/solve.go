@@ -34,8 +34,12 @@ type Problem struct {
 type Search struct {
 	Problem
 	*build.Plan
-	rules *repair.Rules
+	rules     *repair.Rules
+	footprint model.Footprint
 }
+
+// NewModel returns an empty model with room for what the search builds.
+func (s *Search) NewModel() *model.Model { return model.NewWithRoom(s.Problem.Spec.Meta, s.footprint) }
 
 // Prepare returns a search for the problem. Otherwise the error is a *NoModel, an *Undecided, or
 // the cause of the context's end.
@@ -89,13 +93,14 @@ func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int
 		}
 	}
 	plan := build.NewPlan(p.catalogue, limits)
-	s := &Search{p.Problem, plan, repair.NewRules(plan)}
-	w := s.NewWorker()
+	s := &Search{Problem: p.Problem, Plan: plan, rules: repair.NewRules(plan)}
+	w, m := s.NewWorker(), s.NewModel()
 	w.Seed(p.seed, 0)
-	found, err := w.construct(ctx, model.New(p.Spec.Meta), plan.Uniform(), attempts, p.deadline)
+	found, err := w.construct(ctx, m, plan.Uniform(), attempts, p.deadline)
 	if p.obstacles.Add(&w.Obstacles); !found {
 		return nil, err
 	}
+	s.footprint = m.Footprint(min(max(limits.Aim.Max, m.Size()), 4*m.Size()))
 	return s, nil
 }
 

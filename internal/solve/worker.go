@@ -63,7 +63,7 @@ func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.W
 		if w.repairer == nil {
 			w.repairer = repair.New(w.search.rules, w.builder)
 		}
-		mended, steps := w.repairer.Mend(m, stopped)
+		mended, steps := w.repairer.Mend(m, attempt < 2 && !w.OneIn(4), stopped)
 		if w.Work += steps; !mended {
 			w.Obstacles.blame(w.repairer.Unmet())
 		} else if w.validator.Valid(m) {

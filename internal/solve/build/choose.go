@@ -91,6 +91,9 @@ func (b *Builder) weigh(c *choice, w *wheel) {
 func (b *Builder) whim(id trait.ID) int {
 	x := (b.mood + uint64(id)) * 0x9e3779b97f4a7c15
 	x = (x ^ x>>32) * 0xbf58476d1ce4e5b9
+	if b.weights.Wild {
+		return 1 << (x >> 62 * 3 / 2) // 1, 2, 8 or 16
+	}
 	return max(1<<(x>>62)>>1, 1) // 1, 1, 2 or 4
 }
 

@@ -48,7 +48,7 @@ func (t *tree) init(p *Plan) {
 const (
 	patience   = 8  // random steps that may fail in a row before every option is tried
 	backtracks = 12 // times that the last transactions are taken back to hit an exact size
-	endgame    = 64 // objects from the target within which transactions can be taken back
+	endgame    = 32 // objects from the target within which transactions can be taken back
 )
 
 func (b *Builder) grow() bool {

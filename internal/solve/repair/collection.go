@@ -263,10 +263,10 @@ func (r *Repairer) sample(classes []*meta.Class, allowed func(model.Object) bool
 	return model.None
 }
 
-// pickClass returns a live one of the classes that is allowed and may still be added, or nil. It
+// pickClass returns one of the classes that is allowed and not shunned, or nil. It
 // draws twice and keeps the cheaper, since each required child must be found room for.
 func (r *Repairer) pickClass(classes []*meta.Class, allowed func(*meta.Class) bool) *meta.Class {
-	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return allowed != nil && !allowed(c) })
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
 	if len(classes) == 0 {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 // mayAdd draws whether to create an object rather than move one. That seldom pays where the user
 // has counted them.
 func (r *Repairer) mayAdd() bool {
-	if len(r.Bounds.Counts) > 0 || r.Limits.Population != nil {
+	if r.counted() {
 		return r.OneIn(8)
 	}
 	return r.OneIn(2)
@@ -94,9 +94,19 @@ func (r *Repairer) evict(o model.Object) {
 }
 
 func (r *Repairer) delete(o model.Object) {
-	if r.m.Exists(o) && !r.m.Within(r.first, o) {
+	if r.m.Exists(o) && !r.indispensable(o) {
 		r.m.Delete(o)
 	}
+}
+
+// indispensable reports whether o is self of a Where, or the only root of a main class.
+func (r *Repairer) indispensable(o model.Object) bool {
+	if len(r.Bounds.Where) > 0 {
+		return r.m.Within(r.first, o)
+	}
+	isOtherRoot := func(other model.Object) bool { return other != o && r.m.Container(other) == model.None }
+	return r.m.Container(o) == model.None &&
+		!slices.ContainsFunc(r.Facts.Roots[:r.Main], func(c *meta.Class) bool { return slices.ContainsFunc(r.m.Extent(c), isOtherRoot) })
 }
 
 // discard gets rid of an object: it deletes it, or gives it another class.
@@ -177,7 +187,7 @@ func (r *Repairer) meetSize() {
 		r.create(func(c *meta.Class) bool { return r.Classes[c.ID].Cost <= r.size.Max-r.m.Size() })
 		return
 	}
-	r.delete(r.choose(r.Alive, wish{suits: func(v eval.Value) bool { return r.isSpare(v.Object()) }}, func(o model.Object) bool { return o != r.first }))
+	r.delete(r.choose(r.Alive, wish{suits: func(v eval.Value) bool { return r.isSpare(v.Object()) }}, func(o model.Object) bool { return !r.indispensable(o) }))
 }
 
 // isSpare reports whether an object has no children, and no other would be left short without it.

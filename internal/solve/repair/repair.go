@@ -3,6 +3,7 @@ package repair
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
@@ -17,10 +18,11 @@ type Repairer struct {
 	builder *build.Builder
 	env     *eval.Env
 
-	m     *model.Model
-	first model.Object // the object that is self in a Where. It is never deleted.
-	size  count.Range
-	work  int
+	m       *model.Model
+	first   model.Object // the first root, which is self in a Where
+	size    count.Range
+	work    int
+	shunned bitset.Set // classes that are not to be created
 	ledger
 
 	// definitions gives the expression behind each let variable and parameter on the way walked.
@@ -33,38 +35,83 @@ type Repairer struct {
 func New(rules *Rules, builder *build.Builder) *Repairer {
 	return &Repairer{
 		Rules: rules, Random: &builder.Random, builder: builder,
-		env: eval.NewEnv(rules.Spec), definitions: map[*core.Var]*core.Expr{},
+		shunned: bitset.New(len(rules.Classes)),
+		env:     eval.NewEnv(rules.Spec), definitions: map[*core.Var]*core.Expr{},
 	}
 }
 
 const (
-	// A search is given up after so many steps, and more for each object, that bring no new best.
+	// A search has stalled after so many steps, and more for each object, that bring no new best.
 	patience, patiencePerObject = 400, 60
-	// It also ends after so much work, and more for each object, however it is going.
-	budget, budgetPerObject = 2_000_000, 20_000
+	// A hasty one waits only for the checks that fail.
+	hastyPatience, hastyPatiencePerCheck = 100, 25
+	// Any search ends after so much work, and more for each object, however it is going.
+	budget, budgetPerObject = 1_000_000, 20_000
+	maxSheds                = 8
 )
 
 // Mend edits the model that the builder last built until every check holds, and reports whether it
 // got there and with how much work. It polls stopped.
-func (r *Repairer) Mend(m *model.Model, stopped func() bool) (mended bool, work int) {
+//
+// Unless the objects are counted, a search that stalls sheds those that it could not mend. That is
+// soonest done in haste, but only patience keeps the classes whose invariants are hard.
+func (r *Repairer) Mend(m *model.Model, hasty bool, stopped func() bool) (mended bool, work int) {
 	r.m, r.first, r.size, r.work = m, m.FirstRoot(), r.Size, 0
 	if r.Loose {
 		// Deleting whatever offends would be the easiest repair, and would leave nothing to test.
 		r.size.Min = max(r.size.Min, m.Size()*3/4)
 	}
 	r.env.SetModel(m)
+	clear(r.shunned)
 	defer m.Commit()
 	r.startChecks()
-	idleLimit, workLimit := patience+patiencePerObject*m.Size(), budget+budgetPerObject*m.Size()
-	for steps, idle, best := 0, 0, r.total; len(r.failing) > 0; steps, idle = steps+1, idle+1 {
-		if idle > idleLimit || r.work > workLimit || steps%32 == 0 && stopped() {
+	workLimit := budget + budgetPerObject*m.Size()
+	for sheds := 0; !r.search(!r.counted() && (hasty || sheds > 0), workLimit, stopped); sheds++ {
+		if r.counted() || sheds == maxSheds || r.work > workLimit || stopped() || !r.shed() {
 			return false, r.work
+		}
+	}
+	return true, r.work
+}
+
+// counted reports whether the numbers of objects of some classes are given.
+func (r *Repairer) counted() bool { return len(r.Bounds.Counts) > 0 || r.Limits.Population != nil }
+
+func (r *Repairer) search(hasty bool, workLimit int, stopped func() bool) bool {
+	for steps, idle, best := 0, 0, r.total; len(r.failing) > 0; steps, idle = steps+1, idle+1 {
+		stalled := idle > patience+patiencePerObject*r.m.Size() || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing)
+		if stalled || r.work > workLimit || steps%32 == 0 && stopped() {
+			return false
 		}
 		if r.step(); r.total < best {
 			best, idle = r.total, 0
 		}
 	}
-	return true, r.work
+	return true
+}
+
+// shed deletes the objects whose checks fail, and bars new ones of their classes. It is false if
+// that changes nothing.
+func (r *Repairer) shed() bool {
+	r.m.Commit()
+	start, before := r.m.Mark(), r.size
+	for _, id := range r.failing {
+		if o := r.checks[id].object; r.m.Exists(o) {
+			mark := r.m.Mark()
+			if r.delete(o); !r.keepsSeed(mark) {
+				r.m.Undo(mark)
+			}
+			r.shunned.Add(r.m.ClassID(o))
+		}
+	}
+	r.size.Min = r.Size.Min
+	r.disturbed(start)
+	if !slices.Contains(r.queue, boundsCheck) {
+		r.queue = append(r.queue, boundsCheck)
+	}
+	r.run()
+	r.keep()
+	return r.m.Mark() > start || r.size != before
 }
 
 func (r *Repairer) step() {

@@ -200,6 +200,8 @@ type Weights struct {
 	Again []uint16 // after that
 	// Sought holds targets of containments, with the containment's Used, that are to be built first.
 	Sought bitset.Set
+	// Wild gives each model extreme proportions, which reach shapes that are otherwise all but never built.
+	Wild bool
 }
 
 // Uniform returns weights that favour nothing.
