@@ -92,6 +92,18 @@ func (c *Class) Feature(name string) *Feature {
 
 func (c *Class) String() string { return c.Name }
 
+// A Fault is a flaw in a feature's declaration that we read past, but on which EMF fails unless it
+// has generated code.
+type Fault uint8
+
+// The faults.
+const (
+	Sound          Fault = iota
+	NoType               // EMF cannot validate any instance of its class
+	ManyContainers       // a containment whose opposite is many-valued: EMF loses the children
+	NoJavaClass          // its data type names a Java class without its package: EMF loses the values
+)
+
 // A Feature is an attribute (Data is set) or a reference (Target is set).
 type Feature struct {
 	Name            string
@@ -105,6 +117,7 @@ type Feature struct {
 	// Unwritable features cannot be given in XMI: they have no type, or a name that is no XML
 	// name or that an earlier feature of the same class has.
 	Unwritable bool
+	Fault      Fault
 	XMLName    string   // its name in plain XML documents, if ExtendedMetaData gives one
 	Group      *Feature // the feature map whose entries hold its values
 	Wildcard   bool     // a feature map that takes tags or attributes of any name
@@ -142,12 +155,6 @@ func (f *Feature) IsContainer() bool { return f.Opposite != nil && f.Opposite.Co
 func (f *Feature) Written() bool {
 	return !f.Hidden && !f.Derived && !f.Transient && !f.Unwritable && !f.IsContainer() &&
 		(!f.ReadOnly || f.Many()) && (f.Data == nil || f.Data.Kind != FeatureMap)
-}
-
-// Persistent reports whether the feature's values survive saving and loading, by themselves or
-// through the opposite end.
-func (f *Feature) Persistent() bool {
-	return f.Written() || !f.Derived && !f.Containment && f.Opposite != nil && f.Opposite.Written()
 }
 
 // Slot returns the feature's offset in objects of the class with that ID, which must have it.

@@ -110,6 +110,7 @@ func (r *reader) declareClassifier(f *file, p *meta.Package, e *xmlfile.Element)
 		t := namedType(e.Get("name"))
 		if class := instanceClass(e); class != "" {
 			t = javaType(class)
+			r.unqualified[&t] = !t.Primitive && !strings.ContainsAny(class, ".[")
 		}
 		r.declareDataType(p, e, &t)
 		r.underived[&t] = e

@@ -7,6 +7,8 @@ package ecore
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -61,6 +63,7 @@ type reader struct {
 	// What ExtendedMetaData needs.
 	schemaTypes map[[2]string]*meta.DataType // by namespace and XML name
 	underived   map[*meta.DataType]*xmlfile.Element
+	unqualified map[*meta.DataType]bool // its Java class has no package
 	deriving    map[*meta.DataType]bool
 	featureMaps map[*meta.Feature]bool
 
@@ -83,7 +86,8 @@ func Read(path string, opts Options) (*Result, error) {
 		finder: NewFinder(path, opts.Path), bySource: map[*diag.Source]*file{}, byURI: map[[2]string]*file{},
 		declared: map[*xmlfile.Element]any{}, children: map[*xmlfile.Element]map[string][]*xmlfile.Element{},
 		builtinTypes: map[[2]string]*meta.DataType{}, schemaTypes: map[[2]string]*meta.DataType{},
-		underived: map[*meta.DataType]*xmlfile.Element{}, deriving: map[*meta.DataType]bool{},
+		unqualified: map[*meta.DataType]bool{},
+		underived:   map[*meta.DataType]*xmlfile.Element{}, deriving: map[*meta.DataType]bool{},
 		featureMaps: map[*meta.Feature]bool{},
 	}
 	if r.openMain(path, opts.Source) == nil {
@@ -176,6 +180,12 @@ func (r *reader) search(im Import) *file {
 		}
 	}
 	if src := Builtin(uri); src != nil {
+		// Where the path leads to a copy, EMF would read that, and the generator must know.
+		if copied := filepath.Join(filepath.Dir(im.From), im.URI); im.URI != uri {
+			if _, err := os.Stat(copied); err == nil {
+				r.builtinPackage(uri).File = copied
+			}
+		}
 		return r.add(src, meta.Builtin)
 	}
 	path := r.finder.Find(im)

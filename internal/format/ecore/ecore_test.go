@@ -64,7 +64,7 @@ func describeFeature(mm *meta.Metamodel, f *meta.Feature) string {
 	case f.HasDefault:
 		text += "=" + string(f.Data.Append(nil, f.Default))
 	}
-	if !f.Persistent() {
+	if !f.Written() && (f.Derived || f.Containment || f.Opposite == nil || !f.Opposite.Written()) {
 		text += "!"
 	}
 	return text

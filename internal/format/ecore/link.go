@@ -99,7 +99,9 @@ func (r *reader) linkFeature(e *xmlfile.Element, f *meta.Feature) {
 		r.linkReference(e, f)
 		return
 	}
-	f.Containment = false
+	if f.Containment = false; r.unqualified[f.Data] {
+		f.Fault = meta.NoJavaClass
+	}
 	if f.Data != nil && f.Data.Kind == meta.FeatureMap {
 		r.featureMaps[f] = true
 		f.Wildcard = strings.HasSuffix(extended(e)["kind"], "Wildcard") && f.XMLName != ":mixed" || f.Owner.Package.URI == xmlTypeURI
@@ -116,7 +118,9 @@ func (r *reader) giveType(f *meta.Feature, isReference, generic bool) {
 	default:
 		f.Data = r.builtinDataType(meta.EcoreURI, "EString")
 	}
-	f.Unwritable = f.Unwritable || !generic
+	if !generic {
+		f.Unwritable, f.Fault = true, meta.NoType
+	}
 }
 
 func (r *reader) linkReference(e *xmlfile.Element, f *meta.Feature) {
@@ -197,6 +201,9 @@ func (r *reader) join(p pair) {
 		d.Notes = []diag.Note{{Pos: b.Pos, Message: "the opposite is here"}}
 	}
 	for _, f := range [...]*meta.Feature{a, b} {
+		if f.IsContainer() && f.Many() {
+			f.Opposite.Fault = meta.ManyContainers
+		}
 		if f.IsContainer() {
 			f.Lower, f.Upper = min(f.Lower, 1), 1
 		}

@@ -14,6 +14,10 @@ func Limitation(f *meta.Feature) string {
 	switch {
 	case f.Hidden || f.IsContainer():
 		return Limitation(f.Inverse)
+	case f.Fault == meta.ManyContainers:
+		return "has a many-valued opposite, on which EMF fails"
+	case f.Fault == meta.NoJavaClass:
+		return "has a type whose Java class EMF cannot find"
 	case f.Data != nil && f.Data.Kind == meta.FeatureMap:
 		return "is a feature map"
 	case !f.Written() && (f.Inverse == nil || !f.Inverse.Written()):
@@ -73,6 +77,8 @@ func classLimitations(mm *meta.Metamodel) map[*meta.Class]string {
 	}
 	for _, c := range mm.Object.Concrete {
 		switch {
+		case slices.ContainsFunc(c.Features, func(f *meta.Feature) bool { return f.Fault == meta.NoType }):
+			limited[c] = "has a feature with no type, on which EMF fails"
 		case !isEcore(c):
 		case c.Name == "EFactory" || c.Name == "EGenericType" || c.Name == "ETypeParameter":
 			limited[c] = "is bound by Ecore's own rules"
