@@ -11,6 +11,7 @@ type routine struct {
 	cells  []*Value // of self and the parameters
 	body   Code
 	height int
+	watch  watch
 }
 
 func (env *Env) routine(f *core.Function) *routine {
@@ -59,7 +60,8 @@ func isInvalid(v Value) bool { return v.kind == Invalid }
 
 // run swaps the arguments on the stack with the routine's cells for as long as its body runs.
 func (env *Env) run(r *routine, height int) Value {
-	if !env.spend(r.height) || env.recursion > MaxRecursion && !env.exceed("calls lie more than %d levels of expression deep", MaxRecursion) {
+	if !env.spend(r.height) || (env.recursion > MaxRecursion || !r.watch.enter(env.stack[height:])) &&
+		!env.exceed("calls lie more than %d levels of expression deep", MaxRecursion) {
 		return InvalidValue()
 	}
 	for i, cell := range r.cells {
@@ -68,6 +70,7 @@ func (env *Env) run(r *routine, height int) Value {
 	env.recursion += r.height
 	result := r.body()
 	env.recursion -= r.height
+	r.watch.leave()
 	for i, cell := range r.cells {
 		*cell = env.stack[height+i]
 	}
