@@ -111,5 +111,7 @@ func (s *scout) reach(c *meta.Class) {
 	}
 	if via != nil {
 		s.descend(owner, via.Feature, c)
+	} else {
+		s.weights.Sought.Add(int(trait.OfClass(c.ID)))
 	}
 }

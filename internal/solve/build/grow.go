@@ -55,6 +55,7 @@ func (b *Builder) grow() bool {
 	if !b.open() {
 		return false
 	}
+	b.addSoughtRoots()
 	for failures, retreats := 0, 0; b.m.Size() < b.target; {
 		switch {
 		case failures < patience && b.step():
@@ -166,6 +167,15 @@ func (b *Builder) chooseRoot(first, again bool) (int, bool) {
 
 func (b *Builder) affords(classID int) bool {
 	return b.m.Size()+b.owed+b.classes[classID].cost <= b.Size.Max && !b.capped(classID)
+}
+
+func (b *Builder) addSoughtRoots() {
+	for _, o := range b.roots.targets.options {
+		if classID := int(o.value); b.weights.Sought.Has(int(o.trait)) && b.rootsOf[classID] == 0 &&
+			b.m.Size() < b.target && b.rootCount < b.maxRoots && b.affords(classID) {
+			b.transact(model.None, nil, classID)
+		}
+	}
 }
 
 func (b *Builder) addRoot(again bool) bool {

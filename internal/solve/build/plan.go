@@ -58,6 +58,7 @@ type slotPlan struct {
 	tickets  int    // of a containment: its share of growth
 	cheapest int    // of a containment: the least cost of a child
 	freeText bool
+	examples []string // of a type with facets
 	lowest   meta.Cell
 	highest  meta.Cell
 }

@@ -19,7 +19,7 @@ func (p *Plan) planValues(s *slotPlan) {
 			p.addOption(&s.values, s.base+offset, prior, int(offset))
 		}
 	}
-	s.freeText = trait.IsFreeText(s.Slot)
+	s.freeText, s.examples = trait.IsFreeText(s.Slot), count.Examples(t)
 	for value := range count.Choices(t) {
 		add(trait.FirstValue+trait.ID(value), 1, !slices.Contains(s.Domain.Excluded, value))
 	}
@@ -74,7 +74,7 @@ func (b *Builder) Value(s *count.Slot) meta.Cell { return b.value(&b.slots[s.ID]
 func (b *Builder) value(s *slotPlan) meta.Cell {
 	t := s.Feature.Data
 	if t.Facets != nil {
-		return b.example(t)
+		return b.example(s)
 	}
 	switch t.Kind {
 	case meta.String:
@@ -89,8 +89,8 @@ func (b *Builder) value(s *slotPlan) meta.Cell {
 	return b.m.NewTextBytes(b.spell(s))
 }
 
-func (b *Builder) example(t *meta.DataType) meta.Cell {
-	text := t.Examples()[b.nextSerial()%len(t.Examples())]
+func (b *Builder) example(s *slotPlan) meta.Cell {
+	t, text := s.Feature.Data, s.examples[(b.start+b.nextSerial())%len(s.examples)]
 	if t.Kind.IsText() {
 		return b.m.NewText(t.Canonical(text))
 	}

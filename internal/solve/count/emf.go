@@ -22,12 +22,22 @@ func Limitation(f *meta.Feature) string {
 		return "is a feature map"
 	case !f.Written() && (f.Inverse == nil || !f.Inverse.Written()):
 		return "is not stored in files"
-	case f.Data != nil && (f.Data.Kind == meta.Opaque || f.Data.Facets != nil && len(f.Data.Examples()) == 0):
+	case f.Data != nil && (f.Data.Kind == meta.Opaque || f.Data.Facets != nil && len(Examples(f.Data)) == 0):
 		return "has a type whose values we cannot spell"
 	case isEcore(f.Owner) && !slices.Contains(ecoreFeatures[:], f.Name):
 		return "is bound by Ecore's own rules"
 	}
 	return ""
+}
+
+// Examples returns values of a type with facets that still satisfy them as we would write them.
+func Examples(t *meta.DataType) []string {
+	return slices.DeleteFunc(slices.Clone(t.Examples()), func(text string) bool {
+		if cell, _ := t.Parse(text); !t.Kind.IsText() {
+			text = string(t.Append(nil, cell))
+		}
+		return t.Check(t.Canonical(text)) != nil
+	})
 }
 
 func isEcore(c *meta.Class) bool { return c.Package.URI == meta.EcoreURI }

@@ -198,7 +198,7 @@ const MaxWeight = math.MaxUint16
 type Weights struct {
 	First []uint16 // while the model under construction does not show the trait
 	Again []uint16 // after that
-	// Sought holds targets of containments, with the containment's Used, that are to be built first.
+	// Sought holds what is to be built first: root classes, and targets of containments with their Used.
 	Sought bitset.Set
 	// Wild gives each model extreme proportions, which reach shapes that are otherwise all but never built.
 	Wild bool
