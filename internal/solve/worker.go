@@ -84,7 +84,7 @@ func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.W
 func (w *Worker) build(m *model.Model, weights *trait.Weights, attempt int) (outcome build.Outcome) {
 	const mostTries, mostObjects = 30, 20_000
 	for tries, objects := 0, 0; outcome == build.Failed && tries < mostTries && objects < mostObjects; tries++ {
-		outcome = w.builder.Build(m, weights, attempt)
+		outcome = w.builder.Build(m, weights, attempt, tries > 0)
 		objects += m.Size()
 		w.Work += m.Size() + 1
 	}

@@ -21,8 +21,6 @@ type Profile struct {
 	Shapes []uint64
 	// Fingerprint is equal for models that differ only in attribute values and order.
 	Fingerprint uint64
-	// ShapeOf gives each object's place in Shapes, and Repeats the number of objects with each shape.
-	ShapeOf, Repeats []int32
 }
 
 // An Observer makes profiles. It serves one goroutine.
@@ -85,11 +83,6 @@ func (o *Observer) Observe(m *model.Model, p *Profile) {
 	o.shape(m, p)
 }
 
-// SizeTrait returns the trait of having that many values, as none, one or many.
-func SizeTrait(f *trait.Feature, values int) trait.ID {
-	return f.Base + trait.None + trait.ID(min(values, 2))
-}
-
 func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.Feature, shown bitset.Set) {
 	traits, values := &o.Features[f.ID], m.Values(object, f)
 	show := func(offset trait.ID, is bool) {
@@ -97,7 +90,7 @@ func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.F
 			shown.Add(int(traits.Base + offset))
 		}
 	}
-	shown.Add(int(SizeTrait(traits, len(values))))
+	show(trait.None+trait.ID(min(len(values), 2)), true)
 	show(trait.Used, len(values) > 0)
 	show(trait.Lower, len(values) == traits.Size.Min)
 	show(trait.Upper, len(values) == traits.Size.Max)

@@ -50,24 +50,19 @@ func (s *shaper) shape(m *model.Model, p *Profile) {
 	for o := range m.Objects() {
 		s.colours[o] = mix(uint64(m.ClassID(o)) + 1)
 	}
-	p.ShapeOf = slices.Grow(p.ShapeOf[:0], end)[:end]
-	p.Fingerprint = s.refine(m, p.ShapeOf)
+	p.Fingerprint = s.refine(m)
 	p.Shapes = append(p.Shapes[:0], s.distinct.keys...)
-	p.Repeats = append(p.Repeats[:0], make([]int32, len(p.Shapes))...)
-	for o := range m.Objects() {
-		p.Repeats[p.ShapeOf[o]]++
-	}
 	if len(p.Shapes) > fewShapes {
 		return
 	}
 	for round, before := 1, 0; round < maxRounds && before < len(s.distinct.keys); round++ {
 		before = len(s.distinct.keys)
-		p.Fingerprint = s.refine(m, nil)
+		p.Fingerprint = s.refine(m)
 	}
 }
 
 // refine runs one round, and returns the sum of the new colours.
-func (s *shaper) refine(m *model.Model, indexOf []int32) (sum uint64) {
+func (s *shaper) refine(m *model.Model) (sum uint64) {
 	colours, next := s.colours, s.next
 	copy(next, colours)
 	join := func(from, to model.Object, f *meta.Feature) {
@@ -88,9 +83,7 @@ func (s *shaper) refine(m *model.Model, indexOf []int32) (sum uint64) {
 	for o := range m.Objects() {
 		colours[o] = mix(next[o])
 		sum += colours[o]
-		if index, _ := s.distinct.insert(colours[o]); indexOf != nil {
-			indexOf[o] = index
-		}
+		s.distinct.insert(colours[o])
 	}
 	return sum
 }

@@ -51,8 +51,10 @@ const (
 
 // Build replaces m by a new model. All randomness comes from the builder's Random. Where the size is
 // free, every second failure halves what is aimed at, since small models are easier to mend.
-func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int) Outcome {
+// A retry follows a Failed outcome.
+func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int, retry bool) Outcome {
 	b.m, b.weights, b.whole = m, weights, true
+	b.anyFirst = retry || failures > 0 || weights.Wild
 	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(failures/2)
 	for _, id := range b.used {
 		b.uses[id] = 0

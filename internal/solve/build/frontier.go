@@ -1,6 +1,8 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
@@ -164,13 +166,9 @@ func (b *Builder) tryEverything() bool {
 				continue
 			}
 			open := b.vacancies[s.ID].open
-			for k := len(open) - 1; k >= 0; k-- {
-				if Fits(b.m, open[k].owner, s.Slot, classID) {
-					if b.transact(open[k].owner, s, classID) {
-						return true
-					}
-					break
-				}
+			at := slices.IndexFunc(open, func(v vacancy) bool { return Fits(b.m, v.owner, s.Slot, classID) })
+			if at >= 0 && b.transact(open[at].owner, s, classID) {
+				return true
 			}
 		}
 	}

@@ -17,6 +17,7 @@ type tree struct {
 	spare    bool // it takes further roots to reach it
 	thrifty  bool // demanded objects go first where children are owed
 	opening  bool // the first transaction is running
+	anyFirst bool // the first root need not be of the class that reaches the most
 	maxRoots int
 
 	room      int // the most objects that could still be added
@@ -160,9 +161,14 @@ func (b *Builder) drawRoots() int {
 
 // chooseRoot picks a main root class that the model can afford, and that has no root yet unless again.
 func (b *Builder) chooseRoot(first, again bool) (int, bool) {
-	return b.chooseIf(&b.roots.targets, func(classID int) bool {
+	allowed := func(classID int) bool {
 		return (again || b.rootsOf[classID] == 0) && b.affords(classID) && (!first || b.CanBeFirstRoot(b.Spec.Meta.Classes[classID]))
-	})
+	}
+	// Tools take the first root for the model itself.
+	if options := b.roots.targets.options; first && !b.anyFirst && b.Bounds.RootClasses == nil && len(options) > 0 && allowed(int(options[0].value)) {
+		return int(options[0].value), true
+	}
+	return b.chooseIf(&b.roots.targets, allowed)
 }
 
 func (b *Builder) affords(classID int) bool {

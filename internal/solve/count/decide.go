@@ -125,7 +125,13 @@ func (f *Facts) Conflict(size, roots Range) []Reason {
 	note(SizeReason(size))
 	// The search spares later reasons first, which makes the verdict as general as it can be.
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(a.rank(), b.rank()) })
-	return q.shrink(nil, reasons, false)
+	conflict := q.shrink(nil, reasons, false)
+	slices.SortStableFunc(conflict, func(a, b Reason) int {
+		fileA, lineA, _ := a.Pos().Location()
+		fileB, lineB, _ := b.Pos().Location()
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(fileA, fileB), cmp.Compare(lineA, lineB))
+	})
+	return conflict
 }
 
 func (r Reason) rank() int {

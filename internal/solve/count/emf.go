@@ -26,6 +26,8 @@ func Limitation(f *meta.Feature) string {
 		return "has a type whose values we cannot spell"
 	case isEcore(f.Owner) && !slices.Contains(ecoreFeatures[:], f.Name):
 		return "is bound by Ecore's own rules"
+	case isEcore(f.Owner) && f.Containment && f.Owner.Package.Origin != meta.Main:
+		return "would fill the model with parts of Ecore"
 	}
 	return ""
 }

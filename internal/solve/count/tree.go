@@ -93,8 +93,8 @@ func (a *Analysis) findDepths() {
 		}
 	}
 	walked := bitset.New(len(a.Slots))
-	for i := 0; i < len(queue); i++ {
-		class := &a.Classes[queue[i].ID]
+	for ; len(queue) > 0; queue = queue[1:] {
+		class := &a.Classes[queue[0].ID]
 		for _, s := range class.Slots {
 			if !s.Feature.Containment || walked.Has(s.ID) {
 				continue

@@ -126,7 +126,7 @@ func (r *Repairer) define(e *core.Expr) {
 			kind := r.env.Eval(arg).Kind()
 			return kind == eval.Invalid || kind == eval.Null && arg.Op != core.Const && e.Op != core.Equal && e.Op != core.Collection
 		}
-		lost := false
+		var lost bool
 		if e.Var != nil && i == 1 {
 			_, lost = r.find(e, r.items(e.Args[0]), undefined)
 		} else {
