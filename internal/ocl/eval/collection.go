@@ -79,7 +79,7 @@ func (env *Env) includes(e *core.Expr) Code {
 			return BoolValue(env.isInstance(v, f.Target) && env.model.Linked(object.Object(), f, v.Object()))
 		}
 	}
-	a, search := env.operand(e.Args[0]), new(finder)
+	a, search := env.searched(e), new(finder)
 	return func() Value {
 		c, v := a.value(), b.value()
 		if !c.IsCollection() || v.kind == Invalid {
@@ -112,6 +112,43 @@ func (env *Env) union(e *core.Expr) Code {
 	}
 }
 
+// count tallies a long collection that it is asked about twice running, as a finder indexes one.
+func (env *Env) count(e *core.Expr) Code {
+	a, b := env.searched(e), env.operand(e.Args[1])
+	var serial uint64
+	var tally *set
+	return func() Value {
+		c, v := a.value(), b.value()
+		if !c.IsCollection() || v.kind == Invalid || !env.spend(v.weight()) {
+			return InvalidValue()
+		}
+		if c.length <= short || c.serial() != serial {
+			serial, tally = c.serial(), nil
+			env.spend(c.weight())
+			return IntValue(occurrences(c.Items(), v))
+		}
+		if tally == nil {
+			tally = new(set)
+			for _, item := range c.Items() {
+				tally.add(item)
+			}
+		}
+		if at := tally.find(v); at >= 0 {
+			return IntValue(int64(tally.counts[at]))
+		}
+		return IntValue(0)
+	}
+}
+
+func occurrences(items []Value, v Value) (count int64) {
+	for _, item := range items {
+		if Equal(item, v) {
+			count++
+		}
+	}
+	return count
+}
+
 // collective gives their meaning to the library's operations on any collection c.
 func (env *Env) collective(e *core.Expr, c, arg Value) Value {
 	height := len(env.stack)
@@ -119,14 +156,6 @@ func (env *Env) collective(e *core.Expr, c, arg Value) Value {
 		return InvalidValue()
 	}
 	switch e.Name {
-	case "count":
-		count := int64(0)
-		for _, item := range c.Items() {
-			if Equal(item, arg) {
-				count++
-			}
-		}
-		return IntValue(count)
 	case "flatten":
 		env.pushFlat(c)
 		return env.distinct(c.kind, env.pop(height))

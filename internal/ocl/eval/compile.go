@@ -38,6 +38,11 @@ func (env *Env) node(e *core.Expr) *node {
 // Mentions reports whether an expression reads a variable that it does not bind itself.
 func (env *Env) Mentions(e *core.Expr, v *core.Var) bool { return slices.Contains(env.node(e).free, v) }
 
+// readsOnly reports whether an expression has no free variable but v.
+func (env *Env) readsOnly(e *core.Expr, v *core.Var) bool {
+	return !slices.ContainsFunc(env.node(e).free, func(free *core.Var) bool { return free != v })
+}
+
 // Compile returns the code of an expression, the same every time.
 func (env *Env) Compile(e *core.Expr) Code {
 	n := env.node(e)
@@ -59,7 +64,7 @@ func (env *Env) compile(e *core.Expr) Code {
 		cell := env.Cell(e.Var)
 		return func() Value { return *cell }
 	case core.Let:
-		return env.let(e)
+		return env.let(e, env.Compile(e.Args[1]))
 	case core.If:
 		return env.conditional(e)
 	case core.Call:
@@ -104,7 +109,7 @@ func (env *Env) compileCollective(e *core.Expr) Code {
 	case core.Size:
 		return env.size(e)
 	case core.Includes:
-		return env.includes(e)
+		return env.inClosure(e, env.includes(e))
 	case core.Union:
 		return env.union(e)
 	case core.Convert:
@@ -164,8 +169,8 @@ func (env *Env) pushAll(operands []operand) int {
 	return height
 }
 
-func (env *Env) let(e *core.Expr) Code {
-	value, body, cell := env.Compile(e.Args[0]), env.Compile(e.Args[1]), env.Cell(e.Var)
+func (env *Env) let(e *core.Expr, body Code) Code {
+	value, cell := env.Compile(e.Args[0]), env.Cell(e.Var)
 	strict := e.Variant == core.Strict
 	needsItems := strict && e.Var.Type.IsCollection()
 	return func() Value {

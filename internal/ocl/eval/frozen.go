@@ -117,7 +117,11 @@ func (env *Env) once(code Code) Code {
 
 // over makes the code of a node that works on the collection that is its first argument.
 func (env *Env) over(e *core.Expr, apply func(Value) Value) Code {
-	source, cell := env.operand(e.Args[0]), new(Value)
+	return env.applied(e, env.source(e), apply)
+}
+
+func (env *Env) applied(e *core.Expr, source operand, apply func(Value) Value) Code {
+	cell := new(Value)
 	if e.Var != nil {
 		cell = env.Cell(e.Var)
 	}
@@ -144,8 +148,8 @@ func (env *Env) over(e *core.Expr, apply func(Value) Value) Code {
 func (env *Env) shortcut(e *core.Expr, apply func(Value) Value) func(Value) Value {
 	for i := 1; i < len(e.Args); i++ {
 		if slices.ContainsFunc(env.node(e.Args[i]).free, func(v *core.Var) bool { return !e.Binds(v, i) }) {
-			narrow := env.narrower(e)
-			return func(c Value) Value { return apply(narrow(c)) }
+			j := env.joinOf(e)
+			return func(c Value) Value { return apply(j.narrow(c)) }
 		}
 	}
 	return func(c Value) Value {

@@ -16,8 +16,10 @@ import (
 // only those to the iteration. The others would have made no difference.
 type join struct {
 	env          *Env
+	e            *core.Expr
 	v            *core.Var
 	keys, probes []Code
+	among        *core.Expr // p.friends->includes(self), in which each element is a key of the item
 }
 
 // A joinIndex holds the positions of the items of one collection.
@@ -32,35 +34,40 @@ type hashedItem struct {
 	position int32
 }
 
-// narrower returns a function from a kept collection to the items that matter to an iteration.
-func (env *Env) narrower(e *core.Expr) func(Value) Value {
-	j := &join{env: env, v: e.Var}
+// joinOf has no keys unless e is an iteration that a join can speed up.
+func (env *Env) joinOf(e *core.Expr) *join {
+	j := &join{env: env, e: e, v: e.Var}
 	if e.Op == core.ForAll || e.Op == core.Exists || e.Op == core.Select {
 		j.findEqualities(e.Args[1], e.Op == core.ForAll)
 	}
-	return func(c Value) Value {
-		if j.keys == nil {
+	if j.keys != nil {
+		j.among = nil
+	} else if j.among != nil {
+		j.keys, j.probes = []Code{env.Compile(j.among.Args[0])}, []Code{env.Compile(j.among.Args[1])}
+	}
+	return j
+}
+
+// narrow returns the items of a collection that matter, or all if it is not worth an index.
+func (j *join) narrow(c Value) Value {
+	env := j.env
+	if j.keys == nil || !c.IsCollection() || !env.worthRemembering(c) {
+		return c
+	}
+	key := application{j.e, c.serial()}
+	if env.joins[key] == nil {
+		index := j.index(c)
+		if env.Exhausted() {
 			return c
 		}
-		key := application{e, c.serial()}
-		if env.joins[key] == nil {
-			index := j.index(c)
-			if env.Exhausted() {
-				return c
-			}
-			env.joins[key] = index
-		}
-		return j.candidates(c, env.joins[key])
+		env.joins[key] = index
 	}
+	return j.candidates(c, env.joins[key])
 }
 
 // Relevant returns the source of an iteration, less some items that cannot change its result.
 func (env *Env) Relevant(iteration *core.Expr) Value {
-	c := env.Eval(iteration.Args[0])
-	if env.worthRemembering(c) {
-		return env.narrower(iteration)(c)
-	}
-	return c
+	return env.joinOf(iteration).narrow(env.Eval(iteration.Args[0]))
 }
 
 // findEqualities finds those that make e evaluate to outcome by being false.
@@ -71,38 +78,70 @@ func (j *join) findEqualities(e *core.Expr, outcome bool) {
 	case e.Op == core.And && !outcome, e.Op == core.Or && outcome:
 		j.findEqualities(e.Args[0], outcome)
 		j.findEqualities(e.Args[1], outcome)
+	case e.Op == core.Includes && !outcome && j.isKey(e.Args[0], e.Args[1]):
+		j.among = e
 	case e.Op == core.Equal && !outcome && e.Variant == core.Plain:
 		for i, key := range e.Args {
-			if probe := e.Args[1-i]; slices.Equal(j.env.node(key).free, []*core.Var{j.v}) && !j.env.Mentions(probe, j.v) {
+			if probe := e.Args[1-i]; j.isKey(key, probe) {
 				j.keys, j.probes = append(j.keys, j.env.Compile(key)), append(j.probes, j.env.Compile(probe))
 			}
 		}
 	}
 }
 
-// hash reports false if a value is invalid or undecided. The body might never have asked for it.
-func (j *join) hash(codes []Code) (sum uint64, ok bool) {
+func (j *join) isKey(key, probe *core.Expr) bool {
+	return slices.Equal(j.env.node(key).free, []*core.Var{j.v}) && !j.env.Mentions(probe, j.v)
+}
+
+// peek reports false if a value is invalid or undecided. The body might never have asked for it.
+func (j *join) peek(code Code, use func(Value)) bool {
 	env := j.env
 	outer, mark := env.err, env.arena.used
-	env.err, ok = nil, true
-	for _, code := range codes {
-		v := code()
-		sum, ok = mix(sum+Hash(v)), ok && v.kind != Invalid && env.err == nil
+	env.err = nil
+	v := code()
+	ok := v.kind != Invalid && env.err == nil
+	if ok {
+		use(v)
 	}
 	if env.arena.used = mark; !env.Exhausted() || outer != nil {
 		env.err = outer
 	}
-	return sum, ok
+	return ok
+}
+
+func (j *join) hash(codes []Code) (sum uint64, ok bool) {
+	for _, code := range codes {
+		if !j.peek(code, func(v Value) { sum = mix(sum + Hash(v)) }) {
+			return 0, false
+		}
+	}
+	return sum, true
+}
+
+// enter indexes the item in the variable's cell, and reports whether it has keys.
+func (j *join) enter(index *joinIndex, position int32) (ok bool) {
+	if j.among == nil {
+		sum, ok := j.hash(j.keys)
+		if ok {
+			index.byHash = append(index.byHash, hashedItem{sum, position})
+		}
+		return ok
+	}
+	j.peek(j.keys[0], func(keys Value) {
+		if ok = keys.IsCollection() && len(index.byHash) < MaxItems; ok {
+			for _, key := range keys.Items() {
+				index.byHash = append(index.byHash, hashedItem{mix(Hash(key)), position})
+			}
+		}
+	})
+	return ok
 }
 
 func (j *join) index(c Value) *joinIndex {
 	index, cell := &joinIndex{byHash: make([]hashedItem, 0, c.length)}, j.env.Cell(j.v)
 	defer func(outer Value) { *cell = outer }(*cell)
 	for i, item := range c.Items() {
-		*cell = item
-		if sum, ok := j.hash(j.keys); ok {
-			index.byHash = append(index.byHash, hashedItem{sum, int32(i)})
-		} else {
+		if *cell = item; !j.enter(index, int32(i)) {
 			index.keyless = append(index.keyless, int32(i))
 		}
 	}
@@ -112,6 +151,7 @@ func (j *join) index(c Value) *joinIndex {
 		}
 		return int(a.position - b.position)
 	})
+	index.byHash = slices.Compact(index.byHash)
 	index.items = make([]Value, len(index.byHash))
 	for i, item := range index.byHash {
 		index.items[i] = c.Items()[item.position]

@@ -19,6 +19,8 @@ func (env *Env) library(e *core.Expr) Code {
 	case "oclIsInvalid":
 		a := env.Compile(e.Args[0])
 		return func() Value { return BoolValue(a().kind == Invalid) }
+	case "count":
+		return env.count(e)
 	case "collectNested":
 		return env.over(e, env.loop(e).collectNested)
 	case "sortedBy":
@@ -97,8 +99,6 @@ func (env *Env) meaning(e *core.Expr) (meaning, nullable) {
 		return func(args []Value) Value { return env.aboutType(name, args[0].typ(), args[last].typ()) }, 0
 	case "eContents", "eAllContents", "eCrossReferences", "eContainingFeature", "containerBy":
 		return func(args []Value) Value { return env.reflection(e, args[0]) }, 0
-	case "count":
-		return func(args []Value) Value { return env.collective(e, args[0], args[1]) }, firstArgument
 	case "flatten", "intersection", "symmetricDifference", "product":
 		return func(args []Value) Value { return env.collective(e, args[0], args[last]) }, 0
 	case "indexOf":

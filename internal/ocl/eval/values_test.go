@@ -103,6 +103,15 @@ var aboutOthers = []string{
 	"zoo.animals->select(age > 3)->includesAll(young) and young->closure(young)->excludes(self)",
 	"let all = Animal.allInstances()->collect(a | Tuple{n = a.name}) in all->one(t | t.n = name)",
 	"generation + descendants()",
+	"Animal.allInstances()->excluding(self)->select(a | a.age = self.age).name",
+	"zoo.animals->excluding(mother)->reject(a | a = self)->exists(a | a.mother.age = self.age)",
+	"(zoo.animals->asSet() - young)->forAll(a | a.age <> self.age)",
+	"let m = mother.mother in zoo.animals->select(a | a <> m)->forAll(a | a.age <> self.age + 30)",
+	"zoo.animals->excluding(self).age->count(age) + zoo.animals.name->count(name)",
+	"zoo.animals->excluding(self).name->excludes(name)",
+	"zoo.animals->excluding(self).mother.age->includes(age)",
+	"zoo.animals->select(a | Sequence{a.age, a.age, a.age + 1}->includes(self.age)).name",
+	"zoo.animals->exists(a | a.mother.young->includes(self) and a <> self)",
 }
 
 func TestFreezingChangesNoValue(t *testing.T) {
@@ -120,6 +129,60 @@ func TestFreezingChangesNoValue(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestFreezingChangesNoClosure(t *testing.T) {
+	z := openZoo(t)
+	plain, frozen := eval.NewEnv(z.spec), eval.NewEnv(z.spec)
+	for _, text := range []string{
+		"young->closure(young)", "self->closure(mother.mother)", "mother->closure(a | if a.age < 9 then a.young else a.mother->asOrderedSet() endif)",
+	} {
+		for _, variant := range []core.Variant{core.Plain, core.WithoutSource} {
+			src := &diag.Source{Text: "zoo.animals->select(x | " + text + "->includes(x)).name"}
+			e, self, err := z.spec.Expression(src, z.class("Animal"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			e.Args[0].Args[1].Args[0].Variant = variant
+			rapid.Check(t, func(t *rapid.T) {
+				m := z.herd(48, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "") })
+				animals := m.Extent(z.class("Animal"))
+				for range rapid.IntRange(0, 3).Draw(t, "cycles") {
+					m.Set(rapid.SampledFrom(animals[:5]).Draw(t, ""), z.class("Animal").Feature("mother"), rapid.SampledFrom(animals).Draw(t, "").Cell())
+				}
+				plain.SetModel(m)
+				frozen.Frozen(m)
+				for _, o := range rapid.SliceOfN(rapid.SampledFrom(animals), 2, 2).Draw(t, "selves") {
+					*plain.Cell(self), *frozen.Cell(self) = eval.ObjectValue(o), eval.ObjectValue(o)
+					plain.Release()
+					frozen.Release()
+					if want, got := outcome(plain, plain.Eval(e)), outcome(frozen, frozen.Eval(e)); got != want {
+						t.Fatalf("%s is %s when frozen, and else %s", src.Text, got, want)
+					}
+				}
+			})
+		}
+	}
+}
+
+// The budget of one evaluation is far below the square of this herd.
+func TestAskingAboutAllOthersIsLinear(t *testing.T) {
+	z := openZoo(t)
+	m, env := z.herd(20_000, func(n int) int { return n - 1 }), eval.NewEnv(z.spec)
+	env.Frozen(m)
+	for _, text := range []string{
+		"Animal.allInstances()->excluding(x)->forAll(a | a.mother <> x.mother)",
+		"(Animal.allInstances() - Set{x})->forAll(a | a.mother <> x.mother)",
+		"x.zoo.animals->reject(a | a = x).mother->excludes(x.mother)",
+		"x.zoo.animals.mother->count(x) <= 1",
+		"x.zoo.animals->select(a | a.young->includes(x))->size() <= 1",
+		"x.mother->closure(a | a.mother)->excludes(x)",
+		"not x.young->closure(a | a.young)->includes(x)",
+	} {
+		if got := outcome(env, z.compile(env, "Zoo", "animals->forAll(x | "+text+")")(m.Extent(z.class("Zoo"))[0])); got != "true" {
+			t.Errorf("%s is %s", text, got)
+		}
 	}
 }
 
