@@ -22,6 +22,8 @@ type builder struct {
 	stack          []element
 	skipping       int // how deep we are in an element that is passed over
 	text           []byte
+	aside          *xmlfile.Tag // of that element, if it is kept
+	loose          []string     // asides that wait for an object
 }
 
 // An element is an open tag: of an object, of a value of its attribute, or xmi:XMI with no object.
@@ -58,6 +60,8 @@ func (b *builder) start(tag *xmlfile.Tag) error {
 	case tag.Name.Space != "" && xmlfile.IsXMI(tag.Name.Space): // within xmi:XMI, a tool's own notes
 		if len(b.stack) == 0 {
 			b.stack = append(b.stack, element{})
+		} else {
+			b.setAside(tag)
 		}
 		return nil
 	case top.object == model.None:
@@ -122,16 +126,19 @@ func (b *builder) create(c *meta.Class, tag *xmlfile.Tag) model.Object {
 		b.Layout.offsets = model.Reserved(b.Layout.offsets, times)
 	}
 	b.Layout.offsets = append(b.Layout.offsets, tag.Pos.Start)
-	return b.Model.Create(c)
+	o := b.Model.Create(c)
+	b.attach(b.Layout.before, o)
+	return o
 }
 
 func (b *builder) child(parent model.Object, tag *xmlfile.Tag) error {
 	f := b.feature(b.Model.Class(parent), tag.Name.Local)
 	switch {
 	case f == nil:
-		b.unknownFeature(b.Model.Class(parent), tag, -1)
+		b.unknownFeature(parent, tag, -1)
 		return nil
 	case tag.GetNS(xmlfile.XSI, "nil") == "true":
+		b.setAside(tag)
 		return nil
 	case f.Data != nil:
 		b.stack, b.text = append(b.stack, element{object: parent, attribute: f, pos: tag.Pos}), b.text[:0]
@@ -173,8 +180,14 @@ func (r *reader) add(o model.Object, f *meta.Feature, value meta.Cell) {
 	}
 }
 
-func (b *builder) unknownFeature(c *meta.Class, tag *xmlfile.Tag, attribute int) {
+func (b *builder) unknownFeature(o model.Object, tag *xmlfile.Tag, attribute int) {
+	c := b.Model.Class(o)
 	if slices.ContainsFunc(c.Features, func(f *meta.Feature) bool { return f.Wildcard }) {
+		if attribute < 0 {
+			b.setAside(tag)
+		} else {
+			b.keepAttribute(o, tag, attribute)
+		}
 		return
 	}
 	b.fault("xmi/unknown-feature", func() (diag.Pos, string) {
@@ -192,12 +205,14 @@ func (b *builder) fill(o model.Object, c *meta.Class, tag *xmlfile.Tag) {
 		if space := a.Name.Space; space != "" && (space == "xmlns" || space == xmlfile.XSI || xmlfile.IsXMI(space)) {
 			if a.Name.Local == "id" && space != "xmlns" {
 				b.document.ids[a.Value], b.Layout.ids[o] = o, a.Value
+			} else if (a.Name.Local == "uuid" || a.Name.Local == "label") && xmlfile.IsXMI(space) {
+				b.keepAttribute(o, tag, i)
 			}
 			continue
 		}
 		switch f, pos := b.feature(c, a.Name.Local), func() diag.Pos { return tag.ValuePos(i) }; {
 		case f == nil:
-			b.unknownFeature(c, tag, i)
+			b.unknownFeature(o, tag, i)
 		case f.Data == nil:
 			b.refer(o, f, a.Value, tag.Pos)
 		case f.Many():
@@ -263,13 +278,18 @@ func (b *builder) takeContent(top element) {
 	b.text = b.text[:0]
 }
 
-func (b *builder) End(int) error {
+func (b *builder) End(offset int) error {
 	if b.skipping > 0 {
-		b.skipping--
+		if b.skipping--; b.skipping == 0 && b.aside != nil {
+			b.endAside(offset)
+		}
 		return nil
 	}
 	top := b.stack[len(b.stack)-1]
 	b.stack = b.stack[:len(b.stack)-1]
+	if top.object != model.None && top.attribute == nil {
+		b.attach(b.Layout.within, top.object)
+	}
 	switch {
 	case top.content != nil:
 		b.takeContent(top)

@@ -5,7 +5,7 @@
 // writer puts each object back where it was.
 //
 // The slot of a feature map holds a text for each entry: the name of the feature that has the
-// entry's value, or textEntry followed by a run of mixed text.
+// entry's value, textEntry followed by a run of mixed text, or an element that a wildcard admits.
 package xmi
 
 import (
@@ -24,6 +24,7 @@ type Layout struct {
 	offsets   []int                   // of each object's tag
 	ids       map[model.Object]string // xmi:id
 	fragments map[model.Object]string // by which another document refers to an object
+	asides
 }
 
 // A Document is one file of a model. Its objects have consecutive ids.
@@ -32,6 +33,8 @@ type Document struct {
 	URI    string // by which others refer to it, unless that is a path
 	Roots  []model.Object
 
+	wrapped    bool     // its xmi:XMI holds more than objects
+	trailing   []string // asides after the last root
 	end        model.Object
 	ids        map[string]model.Object // by xmi:id
 	identified map[string]model.Object // by the value of an ID attribute

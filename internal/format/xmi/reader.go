@@ -67,7 +67,7 @@ func Read(mm *meta.Metamodel, src *diag.Source, open Opener) (*Result, error) {
 		illTyped: map[model.Place]bool{}, above: map[model.Object]model.Object{},
 	}
 	r.Model = model.New(mm)
-	r.Layout = &Layout{offsets: []int{0}, ids: map[model.Object]string{}, fragments: map[model.Object]string{}}
+	r.Layout = &Layout{offsets: []int{0}, ids: map[model.Object]string{}, fragments: map[model.Object]string{}, asides: newAsides()}
 	for _, p := range mm.Packages {
 		r.packages[p.URI] = append(r.packages[p.URI], p)
 	}
@@ -92,8 +92,9 @@ func (r *reader) readDocument(src *diag.Source) (*Document, error) {
 	}
 	d := &Document{Source: src, ids: map[string]model.Object{}, identified: map[string]model.Object{}}
 	r.Layout.Documents = append(r.Layout.Documents, d)
-	err := xmlfile.Scan(src, &builder{reader: r, document: d})
-	d.end = r.Model.End()
+	b := &builder{reader: r, document: d}
+	err := xmlfile.Scan(src, b)
+	d.end, d.trailing = r.Model.End(), b.loose
 	return d, err
 }
 

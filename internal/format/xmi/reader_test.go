@@ -142,6 +142,36 @@ func TestPlainXMLWithFeatureMaps(t *testing.T) {
 	}
 }
 
+func TestWhatIsNoValueIsWrittenBack(t *testing.T) {
+	for _, c := range []struct {
+		metamodel, text string
+		kept            []string // in this order
+	}{
+		{"graph.ecore", `<!--a--><g:Node NS xmlns:t="urn:t" xmi:uuid="u"><!--b--><children><xmi:Extension><t:x y="1"/></xmi:Extension></children><!--c--></g:Node><!--d-->`,
+			[]string{"<!--a-->", `xmi:uuid="u"`, "<!--b-->", "<children>", `<xmi:Extension xmlns:t="urn:t"`, `><t:x y="1"/></xmi:Extension>`, "</children>", "<!--c-->", "</g:Node>", "<!--d-->"}},
+		{"graph.ecore", `<xmi:XMI NS ><xmi:Documentation exporter="e"/><g:Values><born xsi:nil="true"></born></g:Values></xmi:XMI>`,
+			[]string{"<xmi:XMI", "<xmi:Documentation", `exporter="e"/>`, "<g:Values>", `xsi:nil="true"></born>`}},
+		{"open.ecore", `<Open xmlns="urn:open" xmlns:t="urn:t" a="1" t:b="&lt;" xml:lang="fi">x<em>y<!--z--></em>w</Open>`,
+			[]string{` a="1"`, `="urn:t"`, `:b="&lt;"`, `xml:lang="fi"`, `>x<em xmlns="urn:open">y<!--z--></em>w<`}},
+	} {
+		mm := metamodel(t, c.metamodel)
+		rewrite := func(text string) string {
+			result := mustRead(t, mm, text)
+			return string(xmi.NewWriter(mm, xmi.WriteOptions{Layout: result.Layout}).Append(nil, result.Model))
+		}
+		written := rewrite(c.text)
+		rest, found := written, false
+		for _, part := range c.kept {
+			if _, rest, found = strings.Cut(rest, part); !found {
+				t.Fatalf("%s is lost or misplaced in\n%s", part, written)
+			}
+		}
+		if again := rewrite(written); again != written {
+			t.Errorf("%s\nbecomes\n%s", written, again)
+		}
+	}
+}
+
 func largeModel(objects int) string {
 	var text strings.Builder
 	text.WriteString("<g:Node NS >\n")

@@ -25,6 +25,7 @@ type Writer struct {
 	namespaces []namespace
 	tables     []*table // by class ID
 	fields     []*field // by feature ID
+	asides              // empty without a Layout
 
 	// The state of one document.
 	model    *model.Model
@@ -51,10 +52,14 @@ type frame struct {
 
 // NewWriter returns a writer for models of a metamodel.
 func NewWriter(mm *meta.Metamodel, opts WriteOptions) *Writer {
-	return &Writer{
+	w := &Writer{
 		opts: opts, namespaces: newNamespaces(mm),
 		tables: make([]*table, len(mm.Classes)), fields: make([]*field, len(mm.Features)),
 	}
+	if opts.Layout != nil {
+		w.asides = opts.Layout.asides
+	}
+	return w
 }
 
 // Append appends a model as an XMI file in UTF-8. With a Layout, that is its first document.
@@ -64,20 +69,23 @@ func (w *Writer) Append(dst []byte, m *model.Model) []byte { return w.AppendDocu
 func (w *Writer) AppendDocument(dst []byte, m *model.Model, document int) []byte {
 	w.prepare(m, document)
 	dst = append(dst, `<?xml version="1.0" encoding="UTF-8"?>`...)
-	depth := 0
-	if len(w.roots) != 1 {
+	depth, read := 0, &Document{}
+	if w.opts.Layout != nil {
+		read = w.opts.Layout.Documents[document]
+	}
+	if len(w.roots) != 1 || read.wrapped {
 		dst = append(w.appendHeader(append(dst, "\n<xmi:XMI"...)), '>')
 		depth = 1
 	}
 	for _, o := range w.roots {
 		t := w.tables[m.ClassID(o)]
-		dst = append(newLine(dst, depth), t.tag.open...)
+		dst = append(newLine(appendAsides(dst, w.before[o], depth, false), depth), t.tag.open...)
 		if depth == 0 {
 			dst = w.appendHeader(dst)
 		}
 		dst = w.appendBodies(w.appendObject(dst, o, t, t.tag.close), depth)
 	}
-	if depth == 1 {
+	if dst = appendAsides(dst, read.trailing, depth, false); depth == 1 {
 		dst = append(dst, "\n</xmi:XMI>"...)
 	}
 	return append(dst, '\n')
@@ -159,6 +167,7 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 		if id, ok := layout.ids[o]; ok {
 			dst = append(xmlfile.AppendEscaped(append(dst, ` xmi:id="`...), id), '"')
 		}
+		dst = append(dst, w.attributes[o]...)
 	}
 	for _, f := range t.attributes {
 		values := m.Values(o, f.Feature)
@@ -179,6 +188,10 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 			w.stack = append(w.stack, frame{object: o, fields: t.elements[i:], close: closing})
 			return dst
 		}
+	}
+	if w.within[o] != nil {
+		w.stack = append(w.stack, frame{object: o, close: closing})
+		return dst
 	}
 	return append(dst, "/>"...)
 }
@@ -208,7 +221,7 @@ func (w *Writer) appendBodies(dst []byte, base int) []byte {
 	for len(w.stack) > 0 {
 		top, depth := &w.stack[len(w.stack)-1], base+len(w.stack)
 		if len(top.values) == 0 && !w.advance(top) {
-			dst = appendEnd(dst, top, depth-1)
+			dst = w.appendEnd(dst, top, depth-1)
 			w.stack = w.stack[:len(w.stack)-1]
 			continue
 		}
@@ -223,7 +236,14 @@ func (w *Writer) appendBodies(dst []byte, base int) []byte {
 				dst = xmlfile.AppendEscaped(dst, text)
 				continue
 			}
+			if strings.HasPrefix(entry, "<") {
+				dst = appendAsides(dst, []string{entry}, depth, top.inline)
+				continue
+			}
 			f, value = w.take(top.object, entry)
+		}
+		if f.Containment && w.before != nil && !w.elsewhere(model.Object(value)) {
+			dst = appendAsides(dst, w.before[model.Object(value)], depth, top.inline)
 		}
 		if !top.inline {
 			dst = newLine(dst, depth)
@@ -233,11 +253,15 @@ func (w *Writer) appendBodies(dst []byte, base int) []byte {
 	return dst
 }
 
-func appendEnd(dst []byte, top *frame, depth int) []byte {
+func (w *Writer) appendEnd(dst []byte, top *frame, depth int) []byte {
+	within := w.within[top.object]
 	if !top.hasBody {
-		return append(dst, "/>"...)
+		if within == nil {
+			return append(dst, "/>"...)
+		}
+		dst = append(dst, '>')
 	}
-	if !top.inline {
+	if dst = appendAsides(dst, within, depth+1, top.inline); !top.inline {
 		dst = newLine(dst, depth)
 	}
 	return append(dst, top.close...)

@@ -15,6 +15,7 @@ import (
 type Handler interface {
 	Start(tag *Tag) error
 	Text(text []byte)
+	Comment(pos diag.Pos)
 	// End closes the innermost element, whose content ends at the offset.
 	End(offset int) error
 }
@@ -63,6 +64,8 @@ func (s *scanner) take(token xml.Token, pos diag.Pos) error {
 		} else if len(bytes.TrimSpace(token)) > 0 {
 			return malformed(pos, "text outside the root element")
 		}
+	case xml.Comment:
+		s.handler.Comment(pos)
 	case xml.Directive:
 		if s.hasRoot {
 			return malformed(pos, "a declaration after the start of the root element")

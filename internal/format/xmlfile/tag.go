@@ -2,6 +2,9 @@ package xmlfile
 
 import (
 	"encoding/xml"
+	"fmt"
+	"maps"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -94,6 +97,26 @@ func (t *Tag) Resolve(qualified string) (xml.Name, bool) {
 	}
 	uri, ok := t.scope.lookup(prefix)
 	return xml.Name{Space: uri, Local: local}, ok
+}
+
+// Standalone returns the element as it is written, given where its content ends, with declarations
+// of the namespaces that it takes from the tags around it.
+func (t *Tag) Standalone(contentEnd int) string {
+	text := t.Pos.Text()
+	if all := t.Pos.Source.Text; !strings.HasSuffix(text, "/>") {
+		text = all[t.Pos.Start : contentEnd+strings.IndexByte(all[contentEnd:], '>')+1]
+	}
+	name := strings.IndexAny(text, " \t\r\n/>")
+	whole, declared := []byte(text[:name]), map[string]bool{}
+	for s := t.scope; s != nil; s = s.outer {
+		for _, prefix := range slices.Sorted(maps.Keys(s.uris)) {
+			if !declared[prefix] && t.Index("xmlns", prefix) < 0 && (prefix == "" || strings.Contains(text, prefix+":")) {
+				whole = fmt.Appendf(whole, ` %s="%s"`, strings.TrimSuffix("xmlns:"+prefix, ":"), AppendEscaped(nil, s.uris[prefix]))
+			}
+			declared[prefix] = true
+		}
+	}
+	return string(whole) + text[name:]
 }
 
 // ValuePos returns where the value of Attrs[i] is written, or the tag's position if i is -1.

@@ -76,6 +76,8 @@ func (b *treeBuilder) Start(tag *Tag) error {
 
 func (b *treeBuilder) Text([]byte) {}
 
+func (b *treeBuilder) Comment(diag.Pos) {}
+
 func (b *treeBuilder) End(offset int) error {
 	b.current.contentEnd = offset
 	b.current = b.current.Parent
