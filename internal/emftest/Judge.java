@@ -12,6 +12,7 @@ import org.eclipse.emf.common.util.Diagnostic;
 import org.eclipse.emf.common.util.URI;
 import org.eclipse.emf.ecore.EClass;
 import org.eclipse.emf.ecore.EDataType;
+import org.eclipse.emf.ecore.EEnum;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.EOperation;
 import org.eclipse.emf.ecore.EPackage;
@@ -73,6 +74,7 @@ public final class Judge {
 
   private String verdict(String path, boolean isMetamodel) {
     List<String> problems = new ArrayList<>();
+    List<EPackage> packages = new ArrayList<>();
     int objects = 0;
     Resource resource = resources.createResource(URI.createFileURI(path));
     try {
@@ -80,6 +82,7 @@ public final class Judge {
       for (var all = resource.getAllContents(); all.hasNext(); objects++) {
         if (all.next() instanceof EPackage p && isMetamodel) {
           resources.getPackageRegistry().put(p.getNsURI() != null ? p.getNsURI() : p.getName(), p);
+          packages.add(p);
         }
       }
       EcoreUtil.resolveAll(resource);
@@ -93,11 +96,27 @@ public final class Judge {
     } catch (IOException | RuntimeException e) {
       problems.add(e.toString());
     }
+    packages.forEach(Judge::typeByName);
     if (!isMetamodel) {
       resources.getResources().remove(resource);
     }
     problems.replaceAll(problem -> "\t" + problem.replaceAll("\\s+", " "));
     return objects + String.join("", problems);
+  }
+
+  /** EMF reads no value of a data type with no Java class, which metamodels made for ATL have. */
+  private static void typeByName(EPackage p) {
+    for (var classifier : p.getEClassifiers()) {
+      if (classifier instanceof EDataType t && !(t instanceof EEnum) && t.getInstanceClassName() == null) {
+        t.setInstanceClass(
+            switch (String.valueOf(t.getName())) {
+              case "Boolean" -> Boolean.class;
+              case "Integer" -> Integer.class;
+              case "Double", "Real" -> Double.class;
+              default -> String.class;
+            });
+      }
+    }
   }
 
   /** Without OCL or generated code, EMF sees every derived feature as empty. */

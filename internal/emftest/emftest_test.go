@@ -20,7 +20,9 @@ const metamodel = `<ecore:EPackage xmlns:ecore="http://www.eclipse.org/emf/2002/
     <eAnnotations source="http://www.eclipse.org/emf/2002/Ecore/OCL/Pivot"><details key="c" value="true"/></eAnnotations>
     <eStructuralFeatures xsi:type="ecore:EReference" name="kids" upperBound="2" eType="#//Node" containment="true"/>
     <eStructuralFeatures xsi:type="ecore:EReference" name="friend" eType="#//Node"/>
+    <eStructuralFeatures xsi:type="ecore:EAttribute" name="age" eType="#//Integer"/>
   </eClassifiers>
+  <eClassifiers xsi:type="ecore:EDataType" name="Integer" instanceClassName="int"/>
 </ecore:EPackage>`
 
 func TestJudge(t *testing.T) {
@@ -45,6 +47,7 @@ func TestJudge(t *testing.T) {
 		"'colour'":         {Metamodel: tree, Models: model("unknown.xmi", `colour="red"`, "")},
 		"unresolved proxy": {Metamodel: tree, Models: model("dangling.xmi", "", `<friend href="absent.xmi#/"/>`)},
 		"'urn:tree'":       {Models: model("lost.xmi", "", "")},
+		"'old'":            {Metamodel: write("untyped.ecore", strings.Replace(metamodel, `instanceClassName="int"`, "", 1)), Models: model("aged.xmi", `age="1"`, `<kids age="old"/>`)},
 		"'kids'":           {Metamodel: write("twice.ecore", strings.Replace(metamodel, `"friend"`, `"kids"`, 1))},
 	}
 	var jobs []emftest.Job
