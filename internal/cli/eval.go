@@ -60,7 +60,7 @@ func parseBesideMinus(cmd *cobra.Command, args []string) ([]string, error) {
 type evaluation struct {
 	modelsmith.Value
 	Skipped []string `json:"skipped,omitempty"`
-	NoOCL   bool     `json:"noOCL,omitempty"`
+	NoOCL   bool     `json:"no_ocl,omitempty"`
 }
 
 func (a *app) eval(cmd *cobra.Command, flags *specFlags, expression string, inputs []string) error {

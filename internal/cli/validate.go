@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -50,7 +48,7 @@ Exits 0 if all is valid, 1 if a model is not, and 2 if a file cannot be read.`,
 type validation struct {
 	Valid     bool                    `json:"valid"`
 	Metamodel modelsmith.SpecInfo     `json:"metamodel"`
-	NoOCL     bool                    `json:"noOCL,omitempty"`
+	NoOCL     bool                    `json:"no_ocl,omitempty"`
 	Models    []verdict               `json:"models"`
 	Errors    []modelsmith.Diagnostic `json:"errors,omitempty"`
 
@@ -78,7 +76,7 @@ func (a *app) validate(ctx context.Context, flags *validateFlags, args []string)
 		debug.SetGCPercent(20) // a model holds no pointers, so collecting is cheap, and it halves the memory
 	}
 	result := validation{Metamodel: spec.Info(), NoOCL: flags.noOCL, Models: []verdict{}}
-	for v := range judge(ctx, spec, files, flags.opts) {
+	for v := range ahead(ctx, files, func(file string) verdict { return judge(spec, file, flags.opts) }) {
 		result.count(v)
 		if err := a.tell(&result, v); err != nil {
 			return err
@@ -103,36 +101,12 @@ func isLarge(file string) bool {
 	return err == nil && info.Size() > 16<<20
 }
 
-// judge yields the verdicts in order, while a few files ahead are being read on other cores.
-func judge(ctx context.Context, spec *modelsmith.Spec, files []string, opts modelsmith.ValidateOptions) iter.Seq[verdict] {
-	start := func(file string) chan verdict {
-		done := make(chan verdict, 1)
-		go func() {
-			m, err := spec.ReadModel(file)
-			if err != nil {
-				done <- verdict{File: file, err: err}
-				return
-			}
-			done <- verdict{File: file, Report: m.Validate(opts)}
-		}()
-		return done
+func judge(spec *modelsmith.Spec, file string, opts modelsmith.ValidateOptions) verdict {
+	m, err := spec.ReadModel(file)
+	if err != nil {
+		return verdict{File: file, err: err}
 	}
-	return func(yield func(verdict) bool) {
-		var running []chan verdict
-		for len(files)+len(running) > 0 {
-			for ; len(files) > 0 && len(running) < runtime.GOMAXPROCS(0); files = files[1:] {
-				running = append(running, start(files[0]))
-			}
-			select {
-			case <-ctx.Done():
-				return
-			case v := <-running[0]:
-				if running = running[1:]; !yield(v) {
-					return
-				}
-			}
-		}
-	}
+	return verdict{File: file, Report: m.Validate(opts)}
 }
 
 func (r *validation) count(v verdict) {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ type corpusFile struct {
 	path, metamodel string
 	count           int
 	valid           bool
+	classic         string // accepted:N or rejected; for embedded OCL, accepted/present
 	opts            Options
 }
 
@@ -40,7 +42,7 @@ func corpusFiles(t *testing.T, kind string) []corpusFile {
 			metamodel, _, _ := strings.Cut(row[2], ",")
 			project := filepath.Join(dir, filepath.Join(strings.Split(row[0], "/")[:2]...))
 			files = append(files, corpusFile{
-				filepath.Join(dir, row[0]), filepath.Join(dir, metamodel), count, row[4] == "valid", Options{Path: []string{project}, NoOCL: true},
+				filepath.Join(dir, row[0]), filepath.Join(dir, metamodel), count, row[4] == "valid", row[7], Options{Path: []string{project}, NoOCL: true},
 			})
 		}
 	}
@@ -52,7 +54,7 @@ func corpusFiles(t *testing.T, kind string) []corpusFile {
 
 func TestCorpusMetamodelsLoad(t *testing.T) {
 	for _, file := range corpusFiles(t, "ecore") {
-		spec, err := Spec(file.path, file.opts)
+		p, err := Open(file.path, file.opts)
 		if err != nil {
 			if file.valid || slices.ContainsFunc(diag.From(err), func(d *diag.Diagnostic) bool { return d.Pos.Source == nil || d.Code == "ecore/not-found" }) {
 				t.Errorf("%s: %v", file.path, err)
@@ -60,7 +62,7 @@ func TestCorpusMetamodelsLoad(t *testing.T) {
 			continue
 		}
 		classes := 0
-		for _, c := range spec.Meta.Classes {
+		for _, c := range p.Spec.Meta.Classes {
 			if c.Package.Origin == meta.Main {
 				classes++
 			}
@@ -110,6 +112,44 @@ func TestCorpusMetamodelsAreModelsOfEcore(t *testing.T) {
 			t.Errorf("%s: %v", file.path, report.Violations)
 		}
 	}
+}
+
+func TestCorpusOCLFilesCompileWhereClassicEclipseDoes(t *testing.T) {
+	for _, file := range corpusFiles(t, "ocl") {
+		_, err := Open(file.metamodel, Options{Path: file.opts.Path, OCL: []string{file.path}})
+		if err != nil && strings.HasPrefix(file.classic, "accepted") {
+			t.Errorf("%s: %v", file.path, err)
+		}
+		refusedClauses(t, err, file.path)
+	}
+}
+
+func TestCorpusEmbeddedOCLIsRefusedNoMoreThanByClassicEclipse(t *testing.T) {
+	for _, file := range corpusFiles(t, "ecore") {
+		var accepted, present int
+		if _, err := fmt.Sscanf(file.classic, "%d/%d", &accepted, &present); err != nil {
+			continue
+		}
+		_, err := Open(file.path, Options{Path: file.opts.Path})
+		if refused := refusedClauses(t, err, file.path); refused > present-accepted {
+			t.Errorf("%s: %d clauses are refused, but only %d by Eclipse: %v", file.path, refused, present-accepted, err)
+		}
+	}
+}
+
+// refusedClauses counts those of one file. Every fault must be one of OCL, and have a position.
+func refusedClauses(t *testing.T, err error, path string) (count int) {
+	t.Helper()
+	for _, d := range diag.From(err) {
+		file, line, _ := d.Pos.Location()
+		if !strings.HasPrefix(d.Code, "ocl/") || line == 0 {
+			t.Errorf("%s: %v", path, d)
+		}
+		if file == path && slices.ContainsFunc(d.Notes, func(n diag.Note) bool { return strings.HasPrefix(n.Message, "--skip") }) {
+			count++
+		}
+	}
+	return count
 }
 
 func checkWritesBack(t *testing.T, p *Project, m *Model) {

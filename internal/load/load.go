@@ -43,15 +43,6 @@ type Project struct {
 	models    modelState
 }
 
-// Spec loads a metamodel with its OCL.
-func Spec(metamodel string, opts Options) (*core.Spec, error) {
-	p, err := Open(metamodel, opts)
-	if err != nil {
-		return nil, err
-	}
-	return p.Spec, nil
-}
-
 // Open loads a metamodel with its OCL.
 func Open(metamodel string, opts Options) (*Project, error) {
 	p := &Project{metamodel: metamodel, opts: opts}

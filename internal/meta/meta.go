@@ -43,6 +43,7 @@ type Package struct {
 	Origin            Origin
 	File              string // path of the file that declares it
 	Fragment          string // its URI fragment in that file, "" if it is the first root
+	IsOCL             bool   // it is part of OCL's own metamodel, which OCL calls ocl
 	Classes           []*Class
 	DataTypes         []*DataType
 	Pos               diag.Pos
@@ -181,6 +182,7 @@ type Parameter struct {
 	Name            string
 	Lower, Upper    int
 	Ordered, Unique bool
+	AnyKind         bool // it is a Collection, whatever Ordered and Unique say
 	Target          *Class
 	Data            *DataType
 }

@@ -16,11 +16,11 @@ import (
 
 func structureSpec(tb testing.TB) *core.Spec {
 	tb.Helper()
-	spec, err := load.Spec("testdata/structure.ecore", load.Options{})
+	project, err := load.Open("testdata/structure.ecore", load.Options{})
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return spec
+	return project.Spec
 }
 
 func modelOf(tb testing.TB, spec *core.Spec, roots string) *model.Model {

@@ -38,6 +38,7 @@ func (r *reader) declarePackage(f *file, e *xmlfile.Element, parent *meta.Packag
 	} else {
 		r.packages = append(r.packages, p)
 	}
+	p.IsOCL = isOCLMetamodel(e)
 	if p.URI == "" {
 		r.errors.Add(e.Pos, "ecore/no-name", "this package has neither a name nor an nsURI")
 	}

@@ -110,7 +110,7 @@ func Read(path string, opts Options) (*Result, error) {
 	}
 	result := &Result{Meta: mm, OCL: r.ocl, Warnings: r.warnings, reader: r}
 	for _, f := range r.files {
-		if f.origin != meta.Builtin {
+		if f.origin != meta.Builtin && f.name != umlTypesURI {
 			result.Files = append(result.Files, f.name)
 		}
 	}
@@ -174,6 +174,9 @@ func (r *reader) locate(im Import) *file {
 
 func (r *reader) search(im Import) *file {
 	uri := cmp.Or(builtinURI(im.URI), im.URI)
+	if isUMLTypes(uri) {
+		uri = umlTypesURI
+	}
 	for _, f := range r.files {
 		if slices.ContainsFunc(f.packages, func(p *meta.Package) bool { return p.URI == uri }) {
 			return f
@@ -187,6 +190,9 @@ func (r *reader) search(im Import) *file {
 			}
 		}
 		return r.add(src, meta.Builtin)
+	}
+	if uri == umlTypesURI {
+		return r.add(umlTypes(), meta.Imported) // not Builtin: plain EMF lacks it, so an export must hold it
 	}
 	path := r.finder.Find(im)
 	if path != "" && (!im.Optional || r.isNews(path)) {

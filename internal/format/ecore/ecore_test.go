@@ -120,6 +120,8 @@ var traits = []struct {
 		nil, "urn:p/A(a:A~b b:A~a third:A parts:A~whole whole:A~parts stray:A) urn:p/B(back:A)"},
 	{"an absent copy of Ecore", `<C name="A"><A name="a" eType="../../org.eclipse.emf.ecore/model/Ecore.ecore#//EInt"/><A name="b" eType="platform:/plugin/org.eclipse.emf.ecore/model/XMLType.ecore#//IntObject"/></C>`,
 		nil, "urn:p/A(a:Int=0 b:Int)"},
+	{"UML's primitive types", `<C name="A"><A name="a" eType="platform:/plugin/org.eclipse.uml2.types/model/Types.ecore#//Integer"/><A name="b" eType="http://www.eclipse.org/uml2/4.0.0/Types#//Boolean"/></C>`,
+		nil, "urn:p/A(a:Int=0 b:Bool=false)"},
 	{"by relative path, in a cycle", `<C name="A" eSuperTypes="../x%20y/q.ecore#//B"/>`,
 		[]string{"x y/q.ecore", `<P name="q"><C name="B"><R name="a" eType="ecore:EClass ../main/m.ecore#//A"/></C></P>`}, "urn:p/A(a:A) q/B(a:A)"},
 	{"by nsURI, beside", `<C name="A" eSuperTypes="urn:q#//B"/>`, []string{"main/z.ecore", other, "main/broken.ecore", "<P "}, "urn:p/A() urn:q/B()"},

@@ -51,13 +51,18 @@ func (r *reader) linkClass(e *xmlfile.Element, c *meta.Class) {
 			c.Operations = append(c.Operations, r.operation(child, c))
 		}
 	}
+	r.addLibraryOperations(c)
 }
 
 // typeOf returns the class or data type of a typed element, with generics erased, or neither.
 func (r *reader) typeOf(e *xmlfile.Element) (*meta.Class, *meta.DataType) {
-	targets := r.targets(e, "eType")
+	return r.erase(e, r.targets(e, "eType"), e.Child("eGenericType"))
+}
+
+// erase falls back on a generic type where the element has no targets.
+func (r *reader) erase(e *xmlfile.Element, targets []any, generic *xmlfile.Element) (*meta.Class, *meta.DataType) {
 	// A type parameter stands for its first bound. The limit ends a cycle of bounds.
-	for generic, hops := e.Child("eGenericType"), 0; len(targets) == 0 && generic != nil && hops < xmlfile.MaxDepth; hops++ {
+	for hops := 0; len(targets) == 0 && generic != nil && hops < xmlfile.MaxDepth; hops++ {
 		targets = r.targets(generic, "eClassifier")
 		parameters := r.targets(generic, "eTypeParameter")
 		generic = nil
@@ -161,6 +166,7 @@ func (r *reader) parameter(e *xmlfile.Element) *meta.Parameter {
 	if p.Target, p.Data = r.typeOf(e); p.Target == nil && p.Data == nil {
 		p.Data = r.builtinDataType(meta.EcoreURI, "EJavaObject")
 	}
+	r.unwrapCollection(e, p)
 	return p
 }
 

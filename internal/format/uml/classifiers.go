@@ -125,7 +125,10 @@ func (t *translator) typeOf(ref reference) *classifier {
 		return t.classifierOf(e)
 	}
 	erased := t.templatesOf(e)
-	if isParameter {
+	if bounds := references(e.Parent, "constrainingClassifier"); isParameter && bounds != nil {
+		if c := libraryType(bounds[0]); c != nil {
+			return c
+		}
 		erased = t.targets(e.Parent, "constrainingClassifier")
 	}
 	if len(erased) == 0 || erased[0].Name.Local == "ownedParameteredElement" {

@@ -221,6 +221,16 @@ func lowerings() []lowering {
 					attribute("item T 0..1")),
 			"A\nB\nB_A<Box\nBox item:A[0..1]", nil,
 		},
+		{
+			"a template bound by a library type", class("Box", `<ownedTemplateSignature><ownedParameter><ownedParameteredElement xmi:id="T"/>
+				<constrainingClassifier href="pathmap://UML_LIBRARIES/UMLPrimitiveTypes.library.uml#Real"/></ownedParameter></ownedTemplateSignature>`,
+				attribute("item T 1..1")),
+			"Box item:EDouble[1..1]", nil,
+		},
+		{
+			"an operation with the name of an end", class("A", `<ownedOperation name="b"/>`) + b + packaged("Association", "p", end("a A 0..1"), end("b B 0..1")),
+			"A b:B[0..1]~a\nB a:A[0..1]~b", nil,
+		},
 	}
 }
 

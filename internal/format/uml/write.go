@@ -222,7 +222,7 @@ func (w *writer) feature(f *feature) {
 		kind = "ecore:EReference"
 	}
 	if f.opposite != nil {
-		opposite = w.uriOf(f.opposite.owner) + "/" + f.opposite.name
+		opposite = w.uriOf(f.opposite.owner) + "/" + f.opposite.name + f.opposite.namesakes()
 	}
 	w.typed("eStructuralFeatures", &f.typed, "xsi:type", kind,
 		"volatile", when(f.derived, "true"), "transient", when(f.derived || f.static, "true"), "derived", when(f.derived, "true"),
@@ -234,4 +234,15 @@ func (w *writer) feature(f *feature) {
 		w.annotation("http://www.eclipse.org/emf/2002/GenModel", "suppressedGetVisibility", "true", "suppressedSetVisibility", "true")
 	}
 	w.close("eStructuralFeatures")
+}
+
+// namesakes returns the suffix by which a path tells a feature from operations of its name.
+func (f *feature) namesakes() string {
+	before := 0
+	for _, op := range f.owner.operations {
+		if op.name == f.name {
+			before++
+		}
+	}
+	return when(before > 0, "."+strconv.Itoa(before))
 }

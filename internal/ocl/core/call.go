@@ -92,6 +92,9 @@ func (c *checker) operation(e *syntax.Expr, source *Expr) *Expr {
 		if plain := otherSpelling(name); plain != name && c.hasOperation(t, plain) {
 			return c.apply(e.Pos, plain, t, source, c.exprs(e.Args))
 		}
+		if kind, ok := strings.CutPrefix(name, "as"); ok && syntax.IsCollectionName(kind) && !iterable {
+			return c.operation(e, at(source.Pos).asSet(source)) // as Dresden OCL and the first Pivot engines allow
+		}
 		return c.unknownOperation(e, source)
 	}
 	call := c.apply(e.Pos, name, t, source, c.exprs(e.Args))

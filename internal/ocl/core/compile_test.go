@@ -2,14 +2,12 @@ package core_test
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
-	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
@@ -44,6 +42,8 @@ var mistakes = [][2]string{
 	{"inv: diet = Diet::meet", "Diet has no literal meet (did you mean meat?)"},
 	{"inv: oclIsKindOf(Brid)", "there is no type Brid (did you mean Bird?)"},
 	{"inv: Brid.allInstances()->isEmpty()", "did you mean Bird?"},
+	{"inv: diet = Diet::'meat'", "a quoted name is written _'meat'"},
+	{"import 'gone.ecore' context Elsewhere inv: true", "the imported gone.ecore was not found"},
 	{"inv: age", "a constraint must be Boolean, but is Integer"},
 	{"inv: name + age = ''", `"+" does not apply to String and Integer (add .toString())`},
 	{"inv: name < age", `"<" does not apply to String and Integer`},
@@ -111,34 +111,6 @@ context Zoo::factorial(k : Integer) pre: k >= 0`)
 	}
 	if len(again.Clauses) != len(spec.Clauses) || len(again.Invariants) != 2 || again.CompleteOCL("zoo.ecore") != printed {
 		t.Errorf("this changes when it is read back:\n%s", printed)
-	}
-}
-
-func TestCorpusCompilesWhereClassicEclipseDoes(t *testing.T) {
-	corpus := os.Getenv("MODELSMITH_CORPUS")
-	if corpus == "" {
-		t.Skip("MODELSMITH_CORPUS is not set")
-	}
-	table, err := os.ReadFile(filepath.Join(corpus, "expected.tsv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(table)) {
-		row := strings.Split(line, "\t")
-		path, metamodel, verdict := row[0], row[0], row[7]
-		accepted, present, isEmbedded := strings.Cut(verdict, "/")
-		opts := load.Options{Path: []string{filepath.Join(corpus, filepath.Join(strings.Split(path+"/", "/")[:2]...))}}
-		if strings.HasPrefix(verdict, "accepted") {
-			metamodel, opts.OCL = row[2], []string{filepath.Join(corpus, path)}
-		} else if !isEmbedded || accepted != present {
-			continue
-		}
-		_, err := load.Open(filepath.Join(corpus, metamodel), opts)
-		for _, d := range diag.From(err) {
-			if file, _, _ := d.Pos.Location(); filepath.Base(file) == filepath.Base(path) {
-				t.Error(d)
-			}
-		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"path/filepath"
@@ -96,7 +97,7 @@ func ecoreType(name string) *Type {
 // parents, or before it, as Dresden OCL's do with the Java package.
 func named(p *meta.Package, qualifiers []string) bool {
 	for i := len(qualifiers) - 1; i >= 0 && p != nil; i, p = i-1, p.Parent {
-		if qualifiers[i] != p.Name && qualifiers[i] != p.Prefix {
+		if qualifiers[i] != p.Name && qualifiers[i] != p.Prefix && (qualifiers[i] != "ocl" || !p.IsOCL) {
 			return false
 		}
 	}
@@ -178,11 +179,22 @@ func (c *checker) namedType(p syntax.Path) *Type {
 	if t := c.findType(p); t != nil {
 		return t
 	}
-	hint := diag.Suggest(p.Last(), c.typeNames())
+	hint := cmp.Or(diag.Suggest(p.Last(), c.typeNames()), c.missingImport())
 	if others := c.classifiers[p.Last()]; others != nil {
 		hint = " (did you mean " + qualified(others[0].pkg, p.Last()) + "?)"
 	}
 	return c.fail(p.Pos, "ocl/unknown-type", "there is no type %s%s", p, hint).Type
+}
+
+// missingImport is a hint that names the first imported metamodel that has not been read, or "".
+func (c *checker) missingImport() string {
+	for _, line := range c.imports {
+		isRead := slices.ContainsFunc(c.mm.Packages, func(p *meta.Package) bool { return importedBy(p, line) })
+		if !isRead && !strings.EqualFold(path.Ext(line.Resource()), ".ocl") {
+			return " (the imported " + line.Resource() + " was not found: name its folder with --path)"
+		}
+	}
+	return ""
 }
 
 func (n *names) typeNames() []string {

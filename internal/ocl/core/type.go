@@ -96,6 +96,9 @@ func parameterType(p *meta.Parameter) *Type {
 	case p.Data != nil:
 		t = dataType(p.Data)
 	}
+	if p.AnyKind {
+		return collectionOf(CollectionType, t)
+	}
 	if p.Upper > 1 {
 		return collectionOf(CollectionKind(p.Ordered, p.Unique), t)
 	}

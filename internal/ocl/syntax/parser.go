@@ -118,7 +118,9 @@ func (p *parser) leave() { p.depth-- }
 func (p *parser) since(start int) diag.Pos { return p.src.At(start, max(start, p.lastEnd)) }
 
 func (p *parser) name() string {
-	if !p.token.isName() {
+	if t := p.token; t.Kind == String {
+		p.fail("ocl/syntax", "expected a name, found the string %s (a quoted name is written _%[1]s)", Quote(t.Text))
+	} else if !t.isName() {
 		p.expected("a name")
 	}
 	return p.advance().Text
