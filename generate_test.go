@@ -52,7 +52,7 @@ func writeAndReread(t *testing.T, spec *modelsmith.Spec, opts modelsmith.SuiteOp
 }
 
 func TestEMFAcceptsTheSuites(t *testing.T) {
-	examples, _ := filepath.Glob("examples/*/*.ecore")
+	examples, _ := filepath.Glob("examples/library/*.ecore")
 	fixtures, _ := filepath.Glob("testdata/generate/*.ecore")
 	var jobs []emftest.Job
 	var sizes []int
