@@ -109,6 +109,7 @@ const (
 type Feature struct {
 	Name            string
 	Owner           *Class
+	Static          bool // as in UML: its value belongs to the class
 	Lower, Upper    int
 	Ordered, Unique bool
 	Derived         bool

@@ -197,7 +197,7 @@ func (r *reader) declareFeature(c *meta.Class, e *xmlfile.Element) *meta.Feature
 	r.checkChildren(e, "eType", "eGenericType", "eOpposite", "eKeys")
 	r.declared[e] = f
 	r.featureOCL(e, f)
-	f.Role = oppositeRole(e)
+	f.Role, f.Static = oppositeRole(e), isStatic(e)
 	return f
 }
 

@@ -39,6 +39,18 @@ func oppositeRole(e *xmlfile.Element) *meta.Role {
 	return new(role)
 }
 
+// isStatic reports whether OCL may read a feature from its class, as in Account::limit.
+func isStatic(e *xmlfile.Element) bool {
+	for annotation := range e.Named("eAnnotations") {
+		for detail := range annotation.Named("details") {
+			if annotation.Get("source") == UMLSource && detail.Get("key") == "isStatic" {
+				return detail.Get("value") == "true"
+			}
+		}
+	}
+	return false
+}
+
 // aliases returns the names that the OCL of a file may use for other metamodels.
 func (f *file) aliases() (imports []syntax.Import) {
 	for _, root := range f.roots {

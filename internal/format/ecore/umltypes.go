@@ -17,11 +17,12 @@ func isUMLTypes(uri string) bool {
 }
 
 func umlTypes() *diag.Source {
-	text := fmt.Sprintf("<ecore:EPackage xmlns:ecore=%q name='types' nsURI=%q nsPrefix='types'>\n", meta.EcoreURI, umlTypesURI)
+	var text strings.Builder
+	fmt.Fprintf(&text, "<ecore:EPackage xmlns:ecore=%q name='types' nsURI=%q nsPrefix='types'>\n", meta.EcoreURI, umlTypesURI)
 	for _, t := range [...][2]string{
 		{"Boolean", "boolean"}, {"Integer", "int"}, {"Real", "double"}, {"String", "java.lang.String"}, {"UnlimitedNatural", "int"},
 	} {
-		text += fmt.Sprintf("<eClassifiers xsi:type='ecore:EDataType' name=%q instanceClassName=%q/>\n", t[0], t[1])
+		fmt.Fprintf(&text, "<eClassifiers xsi:type='ecore:EDataType' name=%q instanceClassName=%q/>\n", t[0], t[1])
 	}
-	return &diag.Source{Name: umlTypesURI, Text: text + "</ecore:EPackage>\n"}
+	return &diag.Source{Name: umlTypesURI, Text: text.String() + "</ecore:EPackage>\n"}
 }

@@ -227,6 +227,9 @@ func (w *writer) feature(f *feature) {
 	w.typed("eStructuralFeatures", &f.typed, "xsi:type", kind,
 		"volatile", when(f.derived, "true"), "transient", when(f.derived || f.static, "true"), "derived", when(f.derived, "true"),
 		"defaultValueLiteral", f.defaultLiteral, "containment", when(f.containment, "true"), "eOpposite", opposite)
+	if f.static {
+		w.annotation(ecore.UMLSource, "isStatic", "true")
+	}
 	// EMF rejects an operation that looks like the accessor it would generate for a feature.
 	accessor := []rune(f.name)
 	name := strings.ToUpper(string(accessor[0])) + string(accessor[1:])

@@ -145,7 +145,11 @@ func (b *builder) child(parent model.Object, tag *xmlfile.Tag) error {
 		return nil
 	}
 	if i := max(tag.Index("", "href"), tag.Index(xmlfile.XMI, "idref")); i >= 0 {
-		b.refer(parent, f, strings.ReplaceAll(tag.Attrs[i].Value, " ", "%20"), tag.Pos)
+		uri := strings.ReplaceAll(tag.Attrs[i].Value, " ", "%20")
+		if xmlfile.IsTypeHint(uri) && tag.Attrs[i].Name.Local == "href" {
+			uri += "#" // it names a document, and must not be passed over as a type
+		}
+		b.refer(parent, f, uri, tag.Pos)
 		return nil
 	}
 	if !f.Containment { // in plain XML, the text of the element is the reference

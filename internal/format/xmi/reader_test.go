@@ -77,6 +77,7 @@ func TestFaults(t *testing.T) {
 		{`<g:Node NS next="//@name"/>`, "unresolved", "//@name", "no such object"},
 		{`<g:Node NS next="/-1"/>`, "unresolved", "/-1", "no such object"},
 		{`<g:Node NS ><next href="gone.xmi#/"/></g:Node>`, "unresolved", "gone.xmi#/", "cannot be found"},
+		{`<g:Node NS ><next href="urn:gone"/></g:Node>`, "unresolved", "", "cannot be found"},
 		{`<g:Node NS ><next name="a"/></g:Node>`, "unresolved", `<next name="a"/>`, "needs an href"},
 		{`<g:Node NS children="#/"/>`, "containment", "#/", "contain itself"},
 		{`<xmi:XMI NS ><g:Node only="/1"/><g:Node only="/2"/><g:Node only="/3"/><g:Node only="#/0"/></xmi:XMI>`, "containment", "#/0", "contain itself"},
@@ -160,8 +161,9 @@ func TestWhatIsNoValueIsWrittenBack(t *testing.T) {
 			return string(xmi.NewWriter(mm, xmi.WriteOptions{Layout: result.Layout}).Append(nil, result.Model))
 		}
 		written := rewrite(c.text)
-		rest, found := written, false
+		rest := written
 		for _, part := range c.kept {
+			var found bool
 			if _, rest, found = strings.Cut(rest, part); !found {
 				t.Fatalf("%s is lost or misplaced in\n%s", part, written)
 			}

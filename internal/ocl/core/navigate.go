@@ -206,6 +206,11 @@ func (c *checker) ownProperty(p at, source *Expr, t *Type, name string) *Expr {
 		if f := c.findFunction(t.Elem, name, func(f *Function) bool { return f.isProperty && f.isStatic }); f != nil {
 			return c.invoke(f, diag.Pos(p), p.null())
 		}
+		if t.Elem.Kind == ObjectType {
+			if f := t.Elem.Class.Feature(name); f != nil && f.Static {
+				return c.readStatic(p, f)
+			}
+		}
 		return reflectiveProperty(p, source, name)
 	}
 	if f := c.findFunction(t, name, func(f *Function) bool { return f.isProperty }); f != nil {
@@ -233,6 +238,28 @@ func (c *checker) read(p at, source *Expr, f *meta.Feature) *Expr {
 		return p.unknown(FeatureType(f), "the entries of the feature map "+f.String()+" are not kept")
 	}
 	return p.get(source, f)
+}
+
+// readStatic gives the value that the metamodel states, since no model holds one.
+func (c *checker) readStatic(p at, f *meta.Feature) *Expr {
+	switch t := FeatureType(f); {
+	case c.derived[f] != nil:
+		return c.invoke(c.derived[f], diag.Pos(p), p.null()).as(Static)
+	case !f.HasDefault:
+		return p.unknown(t, "the static property "+f.String()+" has no default value")
+	case t == Boolean:
+		return p.constant(t, f.Default != 0)
+	case t.Kind == EnumType:
+		return p.constant(t, EnumValue{f.Data, int(f.Default)})
+	case f.Data.Kind == meta.Int:
+		return p.constant(t, f.Default.Int())
+	case f.Data.Kind == meta.Real:
+		return p.constant(t, f.Default.Real())
+	case f.Data.Kind == meta.String:
+		return p.constant(t, c.mm.Constant(f.Default))
+	default:
+		return p.unknown(t, "a static property of the type "+t.String()+" is not supported")
+	}
 }
 
 // reflectiveProperty gives oclType() and eClass() the properties of EClass that constraints use.

@@ -19,11 +19,11 @@ type reach struct {
 	usable bool // false during a visit, and once the body has given anything but objects
 
 	// By object: 0 before its visit, then its place in open from 1, then minus its component.
-	number     []int32
-	onCycle    []bool
-	components int32
-	todo, open []model.Object // todo has minus an object for the end of its visit
-	starts     []int32        // of the components that open may yet fall into
+	number       []int32
+	onCycle      []bool
+	components   int32
+	agenda, open []model.Object // agenda has minus an object for the end of its visit
+	starts       []int32        // of the components that open may yet fall into
 }
 
 // inClosure returns code that answers an Includes by a reach where it can, and else by plain.
@@ -80,10 +80,10 @@ func (r *reach) visit(start model.Object) bool {
 		return false
 	}
 	defer func(outer Value) { *r.cell = outer }(*r.cell)
-	r.usable, r.todo, r.open, r.starts = false, append(r.todo[:0], start), r.open[:0], r.starts[:0]
-	for len(r.todo) > 0 {
-		o := r.todo[len(r.todo)-1]
-		r.todo = r.todo[:len(r.todo)-1]
+	r.usable, r.agenda, r.open, r.starts = false, append(r.agenda[:0], start), r.open[:0], r.starts[:0]
+	for len(r.agenda) > 0 {
+		o := r.agenda[len(r.agenda)-1]
+		r.agenda = r.agenda[:len(r.agenda)-1]
 		switch {
 		case o < 0:
 			r.leave(-o)
@@ -101,12 +101,12 @@ func (r *reach) visit(start model.Object) bool {
 func (r *reach) enter(o model.Object) bool {
 	r.open = append(r.open, o)
 	r.number[o] = int32(len(r.open))
-	r.starts, r.todo = append(r.starts, r.number[o]), append(r.todo, -o)
+	r.starts, r.agenda = append(r.starts, r.number[o]), append(r.agenda, -o)
 	height := len(r.env.stack)
 	ok := r.successors(ObjectValue(o)) && r.env.err == nil
 	for _, next := range r.env.pop(height) {
 		if ok = ok && next.kind == Object; ok {
-			r.todo = append(r.todo, next.Object())
+			r.agenda = append(r.agenda, next.Object())
 		}
 	}
 	return ok
