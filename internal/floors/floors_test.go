@@ -25,7 +25,7 @@ var levels = []string{
 	"ocl/syntax",
 	"ocl/core",
 	"ocl/eval",
-	"validate",
+	"validate sketch",
 	"format/ecore format/xmi",
 	"format/uml",
 	"load solve/count",
