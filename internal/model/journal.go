@@ -104,6 +104,25 @@ func (m *Model) Index(p Place) int {
 	return container + 1 + int(m.Meta.Features[p.id].Slot(h.class))
 }
 
+// A Change is one value added to a feature or removed from it. A link makes one at each end.
+type Change struct {
+	Object  Object
+	Feature *meta.Feature
+	Removed bool
+	Value   meta.Cell // if it was removed
+}
+
+// Edits yields the values added and removed since the mark.
+func (m *Model) Edits(mark Mark) iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for _, e := range m.journal[mark:] {
+			if (e.kind == inserted || e.kind == removed) && !yield(Change{e.object, m.Meta.Features[e.feature], e.kind == removed, e.value}) {
+				return
+			}
+		}
+	}
+}
+
 // Changes yields the places changed since the mark, some more than once. Creating or deleting an
 // object changes its container's place and the extents that it is in.
 func (m *Model) Changes(mark Mark) iter.Seq[Place] {

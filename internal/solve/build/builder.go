@@ -49,13 +49,21 @@ const (
 	Whole
 )
 
-// Build replaces m by a new model. All randomness comes from the builder's Random. Where the size is
-// free, every second failure halves what is aimed at, since small models are easier to mend.
-// A retry follows a Failed outcome.
-func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int, retry bool) Outcome {
+// An Attempt tells the builder what came before.
+type Attempt struct {
+	// Failures counts the models that could not be mended. Where the size is free, every second one
+	// halves what is aimed at, since small models are easier.
+	Failures int
+	Retry    bool // the last outcome was Failed
+	Sparse   bool // make no optional links
+}
+
+// Build replaces m by a new model. All randomness comes from the builder's Random.
+func (b *Builder) Build(m *model.Model, weights *trait.Weights, a Attempt) Outcome {
 	b.m, b.weights, b.whole = m, weights, true
-	b.anyFirst = retry || failures > 0 || weights.Wild
-	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(failures/2)
+	b.anyFirst = a.Retry || a.Failures > 0 || weights.Wild
+	b.thrifty = a.Retry && len(b.ledger.opening) > 0 && b.OneIn(2)
+	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(a.Failures/2)
 	for _, id := range b.used {
 		b.uses[id] = 0
 	}
@@ -65,7 +73,7 @@ func (b *Builder) Build(m *model.Model, weights *trait.Weights, failures int, re
 	if !b.grow() {
 		return Failed
 	}
-	b.link()
+	b.link(a.Sparse)
 	b.startTexts()
 	for o := range m.Objects() {
 		b.Furnish(o)

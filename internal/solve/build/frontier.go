@@ -97,13 +97,14 @@ func (b *Builder) reopenOne() bool {
 	if len(b.closed) == 0 {
 		return false
 	}
-	v := takeAt(&b.closed, b.Below(len(b.closed)))
+	v := TakeAt(&b.closed, b.Below(len(b.closed)))
 	v.limit = int32(v.slot.Max)
 	b.list(v)
 	return true
 }
 
-func takeAt[T any](items *[]T, i int) T {
+// TakeAt removes an item, and puts the last in its place.
+func TakeAt[T any](items *[]T, i int) T {
 	item, last := (*items)[i], len(*items)-1
 	(*items)[i], *items = (*items)[last], (*items)[:last]
 	return item
@@ -125,12 +126,12 @@ func (b *Builder) step() bool {
 			if b.addRoot(false) {
 				return true
 			}
-			takeAt(&b.urn, ticket)
+			TakeAt(&b.urn, ticket)
 			continue
 		}
 		state := &b.vacancies[s.ID]
 		if len(state.open) == 0 {
-			takeAt(&b.urn, ticket)
+			TakeAt(&b.urn, ticket)
 			state.tickets--
 			continue
 		}
@@ -138,7 +139,7 @@ func (b *Builder) step() bool {
 		if v := state.open[at]; b.m.Len(v.owner, s.Feature) < int(v.limit) {
 			return b.fill(v)
 		}
-		b.list(takeAt(&state.open, at))
+		b.list(TakeAt(&state.open, at))
 	}
 	return false
 }

@@ -121,7 +121,6 @@ func (b *Builder) reset() {
 	b.resetFrontier()
 	b.debts, b.pending, b.history = b.debts[:0], b.pending[:0], b.history[:0]
 	b.room, b.rootCount, b.owed, b.started, b.firstNew, b.opening = b.most, 0, 0, 1, 1, true
-	b.thrifty = len(b.ledger.opening) > 0 && b.OneIn(2)
 	b.steered = b.target <= b.most
 	b.spare = b.most < b.Size.Min || b.Loose && b.most < b.Aim.Min
 	if b.Loose && b.OneIn(8) {

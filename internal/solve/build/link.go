@@ -31,13 +31,16 @@ func (p *Plan) requiredPass(s *slotPlan) int {
 	return requiredPass
 }
 
-func (b *Builder) link() {
+func (b *Builder) link(sparse bool) {
 	for pass := range optionalPass {
 		for o := range b.m.Objects() {
 			for _, s := range b.classes[b.m.ClassID(o)].links[pass] {
 				b.linkRequired(o, s)
 			}
 		}
+	}
+	if sparse {
+		return
 	}
 	for o := range b.m.Objects() {
 		for _, s := range b.classes[b.m.ClassID(o)].links[optionalPass] {
@@ -90,7 +93,7 @@ func (b *Builder) linkOnce(o model.Object, s *slotPlan, of bitset.Set, insist bo
 	for tried, at := 0, b.Below(len(*targets)); tried < len(*targets); {
 		at %= len(*targets)
 		if target := (*targets)[at]; b.m.Len(target, s.Feature.Inverse) >= b.Slot(b.m.ClassID(target), s.Feature.Inverse).Max {
-			takeAt(targets, at)
+			TakeAt(targets, at)
 		} else if try(target) {
 			return true
 		} else {

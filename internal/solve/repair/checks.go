@@ -3,11 +3,7 @@ package repair
 import (
 	"slices"
 
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
 
 // A check is a part on an object. With no part it is the object's multiplicities, or with no object
@@ -20,18 +16,34 @@ type check struct {
 	version int32 // of its reads
 	failing int32 // its place in the list of failing checks
 	round   int   // in which it was last queued
+
+	cost  int  // of its last run
+	stale bool // it is heavy, and was not run after an edit that disturbed it
+	batch int  // how many of its faults one edit goes for, less one
+
+	countedIn int32 // the check of the tally that counts its object, or 0
+	tally     *tally
 }
 
 const boundsCheck = 0
+
+// heavyCost is the work from which a check is too dear to run after every edit. Such a check reads
+// much of the model, and so is disturbed by most edits: running it each time would be quadratic.
+const heavyCost = 400
+
+func (c *check) heavy() bool { return c.cost > heavyCost }
 
 // A reader is a check that read a place, unless the check has been run again since.
 type reader struct{ check, version int32 }
 
 // A result is the outcome of running a check again, until its edit is kept or undone.
 type result struct {
-	check    int32
-	penalty  int
-	readsEnd int
+	check     int32
+	penalty   int
+	cost      int
+	deferred  bool // it was not run to its end
+	countedIn int32
+	readsEnd  int
 }
 
 // ledger holds the checks of one model, and knows which of them an edit disturbs.
@@ -39,28 +51,30 @@ type ledger struct {
 	checks     []check
 	firstCheck []int32 // by object: that of its multiplicities, which its parts follow
 	failing    []int32
+	stale      []int32
 	readers    [][]reader // by index of place
 	total      int        // of the penalties
+	// thorough tells that all light checks have held once, so that heavy ones are now worth running.
+	thorough bool
 
-	round   int
-	queue   []int32
-	results []result
-	reads   []model.Place
+	round          int
+	queue, waiting []int32
+	results        []result
+	reads          []model.Place
 }
 
 func (r *Repairer) startChecks() {
 	for i := range r.readers {
 		r.readers[i] = r.readers[i][:0]
 	}
-	r.checks, r.firstCheck, r.failing, r.total = append(r.checks[:0], check{weight: 1}), append(r.firstCheck[:0], 0), r.failing[:0], 0
+	r.checks, r.firstCheck = append(r.checks[:0], check{weight: 1}), append(r.firstCheck[:0], 0)
+	r.failing, r.stale, r.total, r.thorough = r.failing[:0], r.stale[:0], 0, false
 	for _, p := range r.ofModel {
 		r.checks = append(r.checks, check{part: p, weight: 1})
 	}
 	r.addChecks()
 	for id := range r.checks {
-		r.queue = append(r.queue[:0], int32(id))
-		r.run()
-		r.keep()
+		r.rerun(int32(id), true)
 	}
 }
 
@@ -82,30 +96,39 @@ func (r *Repairer) dropChecks() {
 	}
 }
 
-// disturbed queues the checks that the edits since the mark may have changed.
-func (r *Repairer) disturbed(mark model.Mark) {
-	r.addChecks()
+func (r *Repairer) startRound() {
 	r.round++
-	r.queue = r.queue[:0]
-	enqueue := func(id int32) {
-		if c := &r.checks[id]; c.round != r.round {
-			c.round, r.queue = r.round, append(r.queue, id)
-		}
+	r.queue, r.results, r.reads = r.queue[:0], r.results[:0], r.reads[:0]
+}
+
+func (r *Repairer) enqueue(id int32) {
+	if c := &r.checks[id]; c.round != r.round {
+		c.round, r.queue = r.round, append(r.queue, id)
 	}
+}
+
+func (r *Repairer) enqueueObject(o model.Object) {
+	for i := range 1 + len(r.ofClass[r.m.ClassID(o)]) {
+		r.enqueue(r.firstCheck[o] + int32(i))
+	}
+}
+
+// disturb starts a round with the checks that the edits since the mark may have changed.
+func (r *Repairer) disturb(mark model.Mark) {
+	r.addChecks()
+	r.startRound()
 	for place := range r.m.Changes(mark) {
 		switch o := place.Object; {
 		case o == model.None:
-			enqueue(boundsCheck)
+			r.enqueue(boundsCheck)
 		case place == model.ContainerPlace(o):
-			for i := range 1 + len(r.ofClass[r.m.ClassID(o)]) {
-				enqueue(r.firstCheck[o] + int32(i))
-			}
+			r.enqueueObject(o)
 		default:
-			enqueue(r.firstCheck[o])
+			r.enqueue(r.firstCheck[o])
 		}
 		if index := r.m.Index(place); index < len(r.readers) {
 			for _, reader := range r.current(index) {
-				enqueue(reader.check)
+				r.enqueue(reader.check)
 			}
 		}
 	}
@@ -116,18 +139,77 @@ func (r *Repairer) current(index int) []reader {
 	return r.readers[index]
 }
 
-// run runs the queued checks, and returns the change in the weighted sum of penalties.
-func (r *Repairer) run() (change int) {
-	r.results, r.reads, r.env.Reads = r.results[:0], r.reads[:0], &r.reads
+// run runs the queued checks, and returns the change in the weighted sum of penalties. Heavy checks
+// wait for the light ones, and run only if they could still make the edit worth keeping. Even then
+// they are left stale while that is cheaper, unless one is the focus of the edit.
+func (r *Repairer) run(focus int32) (change int) {
+	r.waiting = r.waiting[:0]
+	atStake, cost := 0, 0
 	for _, id := range r.queue {
-		c := &r.checks[id]
-		penalty := r.penalty(c)
-		change += c.weight * (penalty - c.penalty)
-		r.results = append(r.results, result{id, penalty, len(r.reads)})
+		switch c := &r.checks[id]; {
+		case c.heavy():
+			r.waiting, atStake, cost = append(r.waiting, id), atStake+c.weight*c.penalty, cost+c.cost
+		case c.part == nil || c.part.counts == nil:
+			change += r.try(id, true)
+		}
 	}
-	r.env.Reads = nil
-	r.work += len(r.queue) + len(r.reads)/4
+	if change += r.runTallies(); change > atStake && focus != noFocus {
+		return change
+	}
+	const affordable = 64 // work for each object
+	for _, id := range r.waiting {
+		if id == focus || r.thorough && cost < affordable*r.m.Size() {
+			change += r.try(id, false)
+		} else {
+			c := &r.checks[id]
+			r.results = append(r.results, result{id, c.penalty, c.cost, true, c.countedIn, len(r.reads)})
+		}
+	}
 	return change
+}
+
+// noFocus is the focus of an edit that is kept whatever it costs.
+const noFocus = -1
+
+func (r *Repairer) try(id int32, capped bool) (change int) {
+	r.env.Reads = &r.reads
+	outcome := r.evaluate(id, capped)
+	r.env.Reads, outcome.readsEnd = nil, len(r.reads)
+	r.results = append(r.results, outcome)
+	r.work += 1 + outcome.cost/4
+	if c := &r.checks[id]; !outcome.deferred && !r.isWaking(c.object) {
+		return c.weight * (outcome.penalty - c.penalty)
+	}
+	return 0
+}
+
+// rerun brings one check up to date.
+func (r *Repairer) rerun(id int32, capped bool) {
+	r.startRound()
+	if r.enqueue(id); r.checks[id].part == nil || r.checks[id].part.counts == nil {
+		r.try(id, capped)
+	}
+	r.runTallies()
+	r.keep()
+}
+
+// refresh runs the stale checks, and reports whether that leaves any failing. Many will have become
+// light, and those come first.
+func (r *Repairer) refresh() bool {
+	for _, capped := range [...]bool{true, false} {
+		stale := r.stale
+		r.stale, r.thorough = nil, r.thorough || !capped
+		for _, id := range stale {
+			if r.checks[id].stale && !r.halt() {
+				r.checks[id].stale = false
+				r.rerun(id, capped)
+			}
+		}
+		if len(r.failing) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // keep makes the last results the present state.
@@ -135,21 +217,29 @@ func (r *Repairer) keep() {
 	start := 0
 	for _, result := range r.results {
 		c := &r.checks[result.check]
-		c.version++
-		for _, place := range r.reads[start:result.readsEnd] {
-			r.noteRead(r.m.Index(place), reader{result.check, c.version})
+		if c.version++; result.deferred && !c.stale {
+			r.stale = append(r.stale, result.check)
+		} else if !result.deferred {
+			for _, place := range r.reads[start:result.readsEnd] {
+				r.noteRead(r.m.Index(place), reader{result.check, c.version})
+			}
 		}
-		start = result.readsEnd
-		switch {
-		case c.penalty == 0 && result.penalty > 0:
-			c.failing, r.failing = int32(len(r.failing)), append(r.failing, result.check)
-		case c.penalty > 0 && result.penalty == 0:
-			last := r.failing[len(r.failing)-1]
-			r.failing[c.failing], r.checks[last].failing = last, c.failing
-			r.failing = r.failing[:len(r.failing)-1]
-		}
-		r.total, c.penalty = r.total+result.penalty-c.penalty, result.penalty
+		r.recount(result)
+		r.setPenalty(result.check, result.penalty)
+		start, c.stale, c.cost = result.readsEnd, result.deferred, result.cost
 	}
+}
+
+func (r *Repairer) setPenalty(id int32, penalty int) {
+	switch c := &r.checks[id]; {
+	case c.penalty == 0 && penalty > 0:
+		c.failing, r.failing = int32(len(r.failing)), append(r.failing, id)
+	case c.penalty > 0 && penalty == 0:
+		last := r.failing[len(r.failing)-1]
+		r.failing[c.failing], r.checks[last].failing = last, c.failing
+		r.failing = r.failing[:len(r.failing)-1]
+	}
+	r.total, r.checks[id].penalty = r.total+penalty-r.checks[id].penalty, penalty
 }
 
 func (r *Repairer) noteRead(index int, by reader) {
@@ -165,77 +255,4 @@ func (r *Repairer) noteRead(index int, by reader) {
 		list = slices.Grow(list, len(list))
 	}
 	r.readers[index] = append(list, by)
-}
-
-func (r *Repairer) penalty(c *check) int {
-	switch {
-	case c.object != model.None && !r.m.Exists(c.object):
-		return 0
-	case c.part == nil && c.object == model.None:
-		shortfall, _ := r.Shortfall(r.population)
-		return shortfall + r.size.Miss(r.m.Size()) + r.rootsMiss()
-	case c.part == nil:
-		return r.multiplicityPenalty(c.object, nil)
-	}
-	r.env.Release()
-	if !r.bind(c) || r.env.Eval(c.part.expr).IsTrue() && r.env.Err() == nil {
-		return 0
-	}
-	return max(r.distance(c.part.expr, true), 1)
-}
-
-func (r *Repairer) population(c *meta.Class) int { return len(r.m.Extent(c)) }
-
-func (r *Repairer) rootsMiss() int {
-	if r.Limits.Roots == nil {
-		return 0
-	}
-	roots := 0
-	for _, c := range r.Facts.Roots {
-		for _, o := range r.m.Extent(c) {
-			if r.m.Container(o) == model.None {
-				roots++
-			}
-		}
-	}
-	return r.Limits.Roots.Miss(roots)
-}
-
-// multiplicityPenalty counts the values that an object has too few or too many, and calls visit with
-// each slot at fault.
-func (r *Repairer) multiplicityPenalty(o model.Object, visit func(*count.Slot)) (penalty int) {
-	for _, s := range r.Classes[r.m.ClassID(o)].Slots {
-		miss := s.Miss(r.m.Len(o, s.Feature))
-		for _, q := range s.Quotas {
-			miss += q.Miss(build.Among(r.m, o, s.Feature, q.Of))
-		}
-		if miss > 0 && (count.Limitation(s.Feature) == "" || r.m.Len(o, s.Feature) == 0) {
-			if penalty += miss; visit != nil {
-				visit(s)
-			}
-		}
-	}
-	return penalty
-}
-
-// bind gives the variables of a check their values. It is false if the check does not apply.
-func (r *Repairer) bind(c *check) bool {
-	p, self := c.part, c.object
-	if p.element != nil {
-		*r.env.Cell(p.element) = eval.ObjectValue(c.object)
-	}
-	switch {
-	case p.via != nil:
-		self = r.m.Container(c.object)
-		if r.m.ContainedBy(c.object) != p.via || !r.m.Class(self).Is(p.context) {
-			return false
-		}
-	case p.anySelf:
-		r.reads = append(r.reads, model.ExtentPlace(p.context))
-		return slices.ContainsFunc(p.context.Concrete, func(c *meta.Class) bool { return r.population(c) > 0 })
-	case self == model.None:
-		self = r.first
-	}
-	*r.env.Cell(p.self) = eval.ObjectValue(self)
-	return true
 }

@@ -99,7 +99,7 @@ func (r *Repairer) insert(e *core.Expr, w wish) (eval.Value, bool) {
 	case e.Op == core.Library && len(e.Args) > 0 && e.Args[0].Type.IsCollection() && !r.OneIn(4):
 		return r.insert(e.Args[0], w)
 	}
-	r.disturb(e)
+	r.shake(e)
 	return w.value, false
 }
 
@@ -197,7 +197,7 @@ func (r *Repairer) remove(e *core.Expr, v eval.Value) {
 	case e.Op == core.Library && len(e.Args) > 0 && contains(r.env.Eval(e.Args[0]), v):
 		r.remove(e.Args[0], v)
 	default:
-		r.disturb(e)
+		r.shake(e)
 	}
 }
 
@@ -241,10 +241,22 @@ func (r *Repairer) removeReached(e *core.Expr, v eval.Value) {
 
 // sample looks for an allowed object among a few of the classes' instances, or among all if they are few.
 func (r *Repairer) sample(classes []*meta.Class, allowed func(model.Object) bool) model.Object {
+	if r.dormant == 0 {
+		return r.sampleFrom(r.m.Extent, classes, allowed)
+	}
+	if r.mayWake() && r.OneIn(2) {
+		if o := r.sampleFrom(r.dormantOf, classes, allowed); o != model.None {
+			return o
+		}
+	}
+	return r.sampleFrom(r.wokenOf, classes, allowed)
+}
+
+func (r *Repairer) sampleFrom(extent func(*meta.Class) []model.Object, classes []*meta.Class, allowed func(model.Object) bool) model.Object {
 	const looks = 32
 	total := 0
 	for _, c := range classes {
-		total += r.population(c)
+		total += len(extent(c))
 	}
 	for i, first := 0, r.Below(total); i < min(total, looks); i++ {
 		at := (first + i) % total
@@ -252,8 +264,9 @@ func (r *Repairer) sample(classes []*meta.Class, allowed func(model.Object) bool
 			at = r.Below(total)
 		}
 		for _, c := range classes {
-			if at -= r.population(c); at < 0 {
-				if o := r.m.Extent(c)[at+r.population(c)]; allowed == nil || allowed(o) {
+			objects := extent(c)
+			if at -= len(objects); at < 0 {
+				if o := objects[at+len(objects)]; allowed == nil || allowed(o) {
 					return o
 				}
 				break
@@ -266,7 +279,7 @@ func (r *Repairer) sample(classes []*meta.Class, allowed func(model.Object) bool
 // pickClass returns one of the classes that is allowed and not shunned, or nil. It
 // draws twice and keeps the cheaper, since each required child must be found room for.
 func (r *Repairer) pickClass(classes []*meta.Class, allowed func(*meta.Class) bool) *meta.Class {
-	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.dormant > 0 || r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
 	if len(classes) == 0 {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 // has counted them.
 func (r *Repairer) mayAdd() bool {
 	if r.counted() {
-		return r.OneIn(8)
+		return r.pinned.Len() < len(r.Alive) && r.OneIn(4)
 	}
 	return r.OneIn(2)
 }
@@ -35,7 +35,7 @@ func (r *Repairer) vacancy(c *meta.Class, allowed func(owner model.Object, f *me
 
 // create adds an object of an allowed class wherever it fits, with a container if it needs one.
 func (r *Repairer) create(allowed func(*meta.Class) bool) model.Object {
-	c := r.pickClass(r.Alive, allowed)
+	c := r.pickClass(r.Alive, func(c *meta.Class) bool { return !r.pinned.Has(c.ID) && allowed(c) })
 	if r.fuel -= walkFuel / 16; c == nil || r.fuel < -walkFuel {
 		return model.None
 	}
@@ -61,7 +61,7 @@ func (r *Repairer) create(allowed func(*meta.Class) bool) model.Object {
 
 // createIn adds an object to a slot, in place of another if that is full. With no slot it is a root.
 func (r *Repairer) createIn(owner model.Object, s *count.Slot, c *meta.Class) model.Object {
-	if c == nil {
+	if c == nil || r.pinned.Has(c.ID) {
 		return model.None
 	}
 	o := r.m.Create(c)
@@ -94,7 +94,7 @@ func (r *Repairer) evict(o model.Object) {
 }
 
 func (r *Repairer) delete(o model.Object) {
-	if r.m.Exists(o) && !r.indispensable(o) {
+	if r.m.Exists(o) && r.dormant == 0 && !r.pinned.Has(r.m.ClassID(o)) && !r.indispensable(o) {
 		r.m.Delete(o)
 	}
 }
@@ -119,10 +119,13 @@ func (r *Repairer) discard(o model.Object) {
 // retype puts an object of another allowed class in o's place, with all of its values that it can take.
 func (r *Repairer) retype(o model.Object, allowed func(*meta.Class) bool) bool {
 	owner, via, old := r.m.Container(o), r.m.ContainedBy(o), r.m.Class(o)
-	if via == nil {
+	if via == nil || r.Population != nil || r.m.Within(r.first, o) {
 		return false
 	}
-	c := r.pickClass(r.Slot(r.m.ClassID(owner), via).Targets, func(c *meta.Class) bool { return c != old && (allowed == nil || allowed(c)) })
+	c := r.pickClass(r.Slot(r.m.ClassID(owner), via).Targets, func(c *meta.Class) bool {
+		return c != old && (allowed == nil || allowed(c)) &&
+			!slices.ContainsFunc(r.Bounds.Counts, func(n count.ClassCount) bool { return n.Min == n.Max && c.Is(n.Class) != old.Is(n.Class) })
+	})
 	if c == nil {
 		return false
 	}
@@ -140,7 +143,7 @@ func (r *Repairer) retype(o model.Object, allowed func(*meta.Class) bool) bool {
 			}
 		}
 	}
-	r.delete(o)
+	r.m.Delete(o)
 	return true
 }
 

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
@@ -22,12 +23,16 @@ type Repairer struct {
 	first   model.Object // the first root, which is self in a Where
 	size    count.Range
 	work    int
-	shunned bitset.Set // classes that are not to be created
+	shunned bitset.Set  // classes that are not to be created
+	halt    func() bool // tells whether the work or the time has run out
+	halted  bool
 	ledger
+	stages
 
 	// definitions gives the expression behind each let variable and parameter on the way walked.
 	definitions map[*core.Var]*core.Expr
 	fuel        int // steps that the present walk may still take
+	batch       int // faults that it may go for
 	changed     []model.Place
 }
 
@@ -45,29 +50,51 @@ const (
 	patience, patiencePerObject = 400, 60
 	// A hasty one waits only for the checks that fail.
 	hastyPatience, hastyPatiencePerCheck = 100, 25
-	// Any search ends after so much work, and more for each object, however it is going.
-	budget, budgetPerObject = 1_000_000, 20_000
+	// The first search ends after so much work, and more for each object, however it is going.
+	budget, budgetPerObject = 200_000, 800
 	maxSheds                = 8
 )
 
+// A Tactic says how to go about one attempt at a model.
+type Tactic struct {
+	// Staged mends one object after another. It suits a model built with no optional links.
+	Staged bool
+	hasty  bool
+	effort int // a factor on the budget
+}
+
+// TacticFor returns the tactic after so many failed attempts. Haste is quickest at shedding what
+// cannot be mended, but only patience keeps the classes whose invariants are hard.
+func (r *Rules) TacticFor(failures int, random *build.Random) Tactic {
+	return Tactic{Staged: failures%2 == 1, hasty: failures < 2 && !random.OneIn(4), effort: 1 << min(failures+failures%2, 5)}
+}
+
 // Mend edits the model that the builder last built until every check holds, and reports whether it
-// got there and with how much work. It polls stopped.
-//
-// Unless the objects are counted, a search that stalls sheds those that it could not mend. That is
-// soonest done in haste, but only patience keeps the classes whose invariants are hard.
-func (r *Repairer) Mend(m *model.Model, hasty bool, stopped func() bool) (mended bool, work int) {
+// got there and with how much work. It polls stopped. Unless the objects are counted, a search that
+// stalls sheds those that it could not mend.
+func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended bool, work int) {
 	r.m, r.first, r.size, r.work = m, m.FirstRoot(), r.Size, 0
 	if r.Loose {
 		// Deleting whatever offends would be the easiest repair, and would leave nothing to test.
 		r.size.Min = max(r.size.Min, m.Size()*3/4)
 	}
+	workLimit, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
+	r.halted = false
+	r.halt = func() bool {
+		polls++
+		r.halted = r.halted || r.work > workLimit || polls%16 == 0 && stopped()
+		return r.halted
+	}
 	r.env.SetModel(m)
 	clear(r.shunned)
 	defer m.Commit()
-	r.startChecks()
-	workLimit := budget + budgetPerObject*m.Size()
-	for sheds := 0; !r.search(!r.counted() && (hasty || sheds > 0), workLimit, stopped); sheds++ {
-		if r.counted() || sheds == maxSheds || r.work > workLimit || stopped() || !r.shed() {
+	if t.Staged {
+		r.mendInStages()
+	} else {
+		r.startChecks()
+	}
+	for sheds := 0; !r.search(!r.counted() && (t.hasty || sheds > 0)); sheds++ {
+		if r.counted() || sheds == maxSheds || r.halted || !r.shed() {
 			return false, r.work
 		}
 	}
@@ -77,17 +104,27 @@ func (r *Repairer) Mend(m *model.Model, hasty bool, stopped func() bool) (mended
 // counted reports whether the numbers of objects of some classes are given.
 func (r *Repairer) counted() bool { return len(r.Bounds.Counts) > 0 || r.Limits.Population != nil }
 
-func (r *Repairer) search(hasty bool, workLimit int, stopped func() bool) bool {
-	for steps, idle, best := 0, 0, r.total; len(r.failing) > 0; steps, idle = steps+1, idle+1 {
-		stalled := idle > patience+patiencePerObject*r.m.Size() || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing)
-		if stalled || r.work > workLimit || steps%32 == 0 && stopped() {
+// search steps until no check fails or is stale. It starts its count of idle steps afresh when stale
+// checks turn out to fail, but not without end, since mending those may undo the rest.
+func (r *Repairer) search(hasty bool) bool {
+	const freshStarts = 8
+	for idle, best, refreshed := 0, r.total, 0; ; idle++ {
+		if len(r.failing) == 0 {
+			if !r.refresh() {
+				return !r.halted
+			}
+			if refreshed++; refreshed <= freshStarts {
+				idle, best = 0, r.total
+			}
+		}
+		if r.halt() || idle > patience+patiencePerObject*r.m.Size() || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing) {
 			return false
 		}
+		r.m.Commit()
 		if r.step(); r.total < best {
 			best, idle = r.total, 0
 		}
 	}
-	return true
 }
 
 // shed deletes the objects whose checks fail, and bars new ones of their classes. It is false if
@@ -105,53 +142,67 @@ func (r *Repairer) shed() bool {
 		}
 	}
 	r.size.Min = r.Size.Min
-	r.disturbed(start)
-	if !slices.Contains(r.queue, boundsCheck) {
-		r.queue = append(r.queue, boundsCheck)
-	}
-	r.run()
+	r.disturb(start)
+	r.enqueue(boundsCheck)
+	r.run(noFocus)
 	r.keep()
 	return r.m.Mark() > start || r.size != before
 }
 
 func (r *Repairer) step() {
 	id := build.Pick(r.Random, r.failing)
-	r.m.Commit()
-	mark, size := r.m.Mark(), r.m.Size()
-	r.propose(r.checks[id])
-	r.tidy(mark, size)
-	r.work += 1 + int(r.m.Mark()-mark)
-	if r.m.Mark() > mark && r.keepsSeed(mark) {
-		r.disturbed(mark)
-		if change := r.run(); change < 0 || change == 0 && r.OneIn(2) {
-			if r.keep(); change < 0 {
-				return
-			}
-			mark = r.m.Mark()
-		}
+	if r.checks[id].stale {
+		r.rerun(id, false)
+		return
 	}
-	r.m.Undo(mark)
-	r.dropChecks()
-	if r.OneIn(4) {
-		r.checks[id].weight++
+	mark, size := r.m.Mark(), r.m.Size()
+	r.propose(id)
+	r.tidy(mark, size)
+	r.work += 1 + int(r.m.Mark()-mark) + r.env.Spent()/4
+	change := math.MaxInt
+	if r.m.Mark() > mark && r.keepsSeed(mark) && r.keepsStage(mark) {
+		r.disturb(mark)
+		r.enqueueWaking()
+		change = r.run(id)
+	}
+	kept := change < 0 || change == 0 && r.OneIn(2)
+	if r.finishWaking(kept); kept {
+		r.keep()
+	} else {
+		r.m.Undo(mark)
+		r.dropChecks()
+	}
+	switch c := &r.checks[id]; {
+	case change < 0 && c.heavy():
+		c.batch = min(2*c.batch+1, r.m.Size())
+	case change >= 0:
+		if c.batch /= 2; r.OneIn(4) {
+			c.weight++
+		}
 	}
 }
 
-func (r *Repairer) propose(c check) {
+func (r *Repairer) propose(id int32) {
+	c := &r.checks[id]
 	r.env.Release()
 	clear(r.definitions)
-	r.fuel = walkFuel
+	r.fuel, r.batch = walkFuel, 1+c.batch
 	switch {
-	case c.part == nil && c.object == model.None:
+	case id == boundsCheck:
 		r.meetBounds()
 	case c.part == nil:
 		r.meetMultiplicity(c.object)
-	case c.object != model.None && r.OneIn(24):
+	case c.object != model.None && r.OneIn(24) && (!r.counted() || r.OneIn(8)):
 		// Some objects cannot be mended where they are, or at all.
 		r.discard(c.object)
 	case c.part.via != nil && r.OneIn(8):
 		r.rehome(c.object)
-	case r.bind(&c):
+	case !r.bind(c):
+	case c.part.tally != nil:
+		r.makeTruth(c.part.expr, r.OneIn(2))
+	case c.part.counts != nil && !r.OneIn(2+r.m.Size()/64):
+		r.meetTally(id)
+	default:
 		r.makeTruth(c.part.expr, true)
 	}
 }

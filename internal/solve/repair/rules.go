@@ -9,6 +9,9 @@
 package repair
 
 import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
@@ -20,6 +23,8 @@ type Rules struct {
 	*build.Plan
 	ofClass [][]*part // by class ID
 	ofModel []*part
+	// pinned holds the classes of which no object can be added or deleted, since their number is given.
+	pinned bitset.Set
 }
 
 // A part is a condition over self, or over one element of a collection of self.
@@ -34,11 +39,16 @@ type part struct {
 	// element, if set, is the object checked. Then self is its container through via, or is not read.
 	element *core.Var
 	via     *meta.Feature
+	// counts, if set, is how many elements must count towards this part. Each has a part whose tally
+	// is this one, and whose expr tells whether it counts.
+	counts *count.Range
+	tally  *part
 }
 
 // NewRules cuts up the invariants of a plan.
 func NewRules(p *build.Plan) *Rules {
 	r := &Rules{Plan: p, ofClass: make([][]*part, len(p.Classes))}
+	r.pin()
 	for _, inv := range p.Spec.Invariants {
 		for _, conjunct := range inv.Body.Conjuncts() {
 			r.split(part{reason: count.Reason{Invariant: inv}, expr: conjunct, self: inv.Self, context: inv.Context})
@@ -55,38 +65,62 @@ func NewRules(p *build.Plan) *Rules {
 	return r
 }
 
+func (r *Rules) pin() {
+	r.pinned = bitset.New(len(r.Classes))
+	for _, c := range r.Alive {
+		if r.Population != nil || slices.ContainsFunc(r.Bounds.Counts, func(n count.ClassCount) bool { return n.Min == n.Max && c.Is(n.Class) }) {
+			r.pinned.Add(c.ID)
+		}
+	}
+}
+
 // Validated reports whether the validator checks all rules, as it does unless there is a Where.
 func (r *Rules) Validated() bool { return len(r.Bounds.Where) == 0 }
 
-// split gives each element of a leading forAll its own check, so that an edit reruns one and not all.
+// split gives each element of a leading forAll or of a counted select its own check, so that an edit
+// reruns one and not all.
 func (r *Rules) split(p part) {
 	p.anySelf = !mentions(p.expr, p.self)
-	if e := p.expr; e.Op == core.ForAll {
-		source, elements := e.Args[0], (*meta.Class)(nil)
-		switch {
-		case source.Op == core.AllInstances && p.anySelf:
-			elements = source.Class
-		case source.Op == core.Get && source.Feature.Containment && source.Args[0].Op == core.Variable:
-			elements, p.via = source.Feature.Target, source.Feature
+	if class, each := p.elements(p.expr); p.expr.Op == core.ForAll && class != nil {
+		for _, conjunct := range each.expr.Conjuncts() {
+			each.expr = conjunct
+			r.add(class, new(each))
 		}
-		if elements != nil {
-			for _, conjunct := range e.Args[1].Conjuncts() {
-				p.element, p.expr = e.Var, conjunct
-				r.add(elements, p)
-			}
-			return
+		return
+	}
+	if selection, allowed, ok := countedSelection(p.expr); ok {
+		if class, each := p.elements(selection); class != nil {
+			p.counts, each.tally = &allowed, &p
+			r.add(class, &each)
 		}
 	}
 	if p.anySelf {
 		r.ofModel = append(r.ofModel, &p)
 	} else {
-		r.add(p.context, p)
+		r.add(p.context, &p)
 	}
 }
 
-func (r *Rules) add(class *meta.Class, p part) {
+// elements returns the part for each element of an iteration over the children of self or over all
+// instances, with their class. For another iteration the class is nil.
+func (p part) elements(iteration *core.Expr) (*meta.Class, part) {
+	if len(iteration.Args) != 2 {
+		return nil, p
+	}
+	p.element, p.expr = iteration.Var, iteration.Args[1]
+	switch source := iteration.Args[0]; {
+	case source.Op == core.AllInstances && p.anySelf:
+		return source.Class, p
+	case source.Op == core.Get && source.Feature.Containment && source.Args[0].Op == core.Variable:
+		p.via = source.Feature
+		return source.Feature.Target, p
+	}
+	return nil, p
+}
+
+func (r *Rules) add(class *meta.Class, p *part) {
 	for _, c := range class.Concrete {
-		r.ofClass[c.ID] = append(r.ofClass[c.ID], &p)
+		r.ofClass[c.ID] = append(r.ofClass[c.ID], p)
 	}
 }
 
@@ -122,5 +156,5 @@ func (r *Rules) addKeys(f *meta.Feature) {
 		}
 	}
 	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{get(self, f), key}}
-	r.add(f.Owner, part{reason: count.Reason{Bound: "the keys of " + f.String()}, expr: unique, self: self, context: f.Owner})
+	r.add(f.Owner, &part{reason: count.Reason{Bound: "the keys of " + f.String()}, expr: unique, self: self, context: f.Owner})
 }

@@ -89,5 +89,5 @@ func (r *Repairer) assignLength(e *core.Expr, length int) {
 			return
 		}
 	}
-	r.disturb(e)
+	r.shake(e)
 }

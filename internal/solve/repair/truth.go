@@ -59,17 +59,15 @@ func (r *Repairer) makeQuantified(e *core.Expr, truth bool) {
 		r.enlist(e, truth, wish{})
 		return
 	}
-	offender, found := r.find(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) })
-	if !found {
-		return
-	}
-	mark := r.m.Mark()
-	if !r.OneIn(3) {
-		r.makeTruth(body, truth)
-	}
-	if r.m.Mark() == mark {
-		r.remove(source, offender)
-	}
+	r.each(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) }, func(offender eval.Value) {
+		mark := r.m.Mark()
+		if !r.OneIn(3) {
+			r.makeTruth(body, truth)
+		}
+		if r.m.Mark() == mark {
+			r.remove(source, offender)
+		}
+	})
 }
 
 // enlist edits towards one more element in the source of an iteration, as wished, for which the body
@@ -115,18 +113,21 @@ func (r *Repairer) makeAtom(e *core.Expr, truth bool) {
 	case core.IsKind, core.IsType:
 		r.makeKind(e.Args[0], func(c *meta.Class) bool { return truth == (c == e.Class || e.Op == core.IsKind && c.Is(e.Class)) })
 	case core.IsUnique:
-		repeated, found := r.find(e, r.repeats(e), nil)
-		switch {
-		case !found || !truth:
-			r.disturb(e)
-		case r.OneIn(4):
-			r.remove(e.Args[0], repeated)
-		default:
-			r.change(e.Args[1])
+		if !truth {
+			r.shake(e)
+			return
 		}
+		leave := r.OneIn(4)
+		r.each(e, r.repeats(e), nil, func(repeated eval.Value) {
+			if leave {
+				r.remove(e.Args[0], repeated)
+			} else {
+				r.change(e.Args[1])
+			}
+		})
 	default:
 		if !truth || !r.makeTextMatch(e) {
-			r.disturb(e)
+			r.shake(e)
 		}
 	}
 }

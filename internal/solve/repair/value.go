@@ -33,7 +33,7 @@ func (r *Repairer) assign(e *core.Expr, value eval.Value) {
 	case isSelector(e):
 		r.assignSelected(e, value)
 	case value.Kind() != eval.String || !r.assignText(e, value.Text()):
-		r.disturb(e)
+		r.shake(e)
 	}
 }
 
@@ -98,14 +98,14 @@ func (r *Repairer) assignSelected(e *core.Expr, value eval.Value) {
 
 func (r *Repairer) assignCollection(e *core.Expr, value eval.Value) {
 	if !value.IsCollection() {
-		r.disturb(e)
+		r.shake(e)
 		return
 	}
 	current := r.env.Eval(e)
 	lacking := slices.DeleteFunc(slices.Clone(value.Items()), func(v eval.Value) bool { return contains(current, v) })
 	surplus := slices.DeleteFunc(slices.Clone(r.items(e)), func(v eval.Value) bool { return contains(value, v) })
 	if len(lacking)+len(surplus) == 0 {
-		r.disturb(e)
+		r.shake(e)
 	}
 	for _, v := range surplus[:min(len(surplus), bulk)] {
 		r.remove(e, v)
@@ -167,7 +167,7 @@ func (r *Repairer) assignComputed(e *core.Expr, value, gap eval.Value) {
 	case isSelector(e):
 		r.assignSelected(e, value)
 	case e.Op != core.Library || len(e.Args) == 0 || !isNumber(r.env.Eval(e.Args[0])) || r.OneIn(4):
-		r.disturb(e)
+		r.shake(e)
 	case e.Name == "/" || e.Name == "div":
 		r.assign(e.Args[0], eval.RealValue(value.Real()*r.env.Eval(e.Args[1]).Real()))
 	case e.Name == "abs" && r.env.Eval(e.Args[0]).Real() < 0:

@@ -116,6 +116,19 @@ func (r *Repairer) find(e *core.Expr, items []eval.Value, test func() bool) (eva
 	return eval.Value{}, false
 }
 
+// each is find for a batch of items, and edits for each of them.
+func (r *Repairer) each(e *core.Expr, items []eval.Value, test func() bool, edit func(eval.Value)) {
+	batch, fuel := r.batch, r.fuel
+	r.batch = 1
+	for i, first := 0, r.Below(len(items)); i < len(items) && batch > 0; i++ {
+		item := items[(first+i)%len(items)]
+		if r.visit(e, item); test == nil || test() {
+			r.fuel, batch = fuel, batch-1
+			edit(item)
+		}
+	}
+}
+
 // define edits towards giving an undefined expression a value, at the step where it got lost.
 func (r *Repairer) define(e *core.Expr) {
 	if e = r.follow(e); e == nil {
@@ -147,7 +160,7 @@ func (r *Repairer) define(e *core.Expr) {
 	case isSelector(e):
 		r.insert(e.Args[0], wish{})
 	default:
-		r.disturb(e)
+		r.shake(e)
 	}
 }
 
@@ -168,12 +181,12 @@ func (r *Repairer) change(e *core.Expr) {
 			return
 		}
 	}
-	r.disturb(e)
+	r.shake(e)
 }
 
-// disturb edits at random something that e reads. It needs no knowledge of e, and so is the way out
+// shake edits at random something that e reads. It needs no knowledge of e, and so is the way out
 // for every operation that no other walk understands.
-func (r *Repairer) disturb(e *core.Expr) {
+func (r *Repairer) shake(e *core.Expr) {
 	var reads []model.Place
 	r.env.Reads = &reads
 	r.env.Eval(e)
