@@ -52,7 +52,8 @@ func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.W
 	stopped := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
 	w.Work = 0
 	for attempt := 0; attempt < attempts && !stopped(); attempt++ {
-		outcome := w.build(m, weights, attempt)
+		tactic := w.search.rules.TacticFor(attempt, w.Random)
+		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
 		if outcome == build.Failed {
 			w.Obstacles.growth++
 			continue
@@ -63,7 +64,7 @@ func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.W
 		if w.repairer == nil {
 			w.repairer = repair.New(w.search.rules, w.builder)
 		}
-		mended, steps := w.repairer.Mend(m, attempt < 2 && !w.OneIn(4), stopped)
+		mended, steps := w.repairer.Mend(m, tactic, stopped)
 		if w.Work += steps; !mended {
 			w.Obstacles.blame(w.repairer.Unmet())
 		} else if w.validator.Valid(m) {
@@ -81,10 +82,11 @@ func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.W
 }
 
 // build grows trees until one has the size asked, since that costs little beside a repair.
-func (w *Worker) build(m *model.Model, weights *trait.Weights, attempt int) (outcome build.Outcome) {
+func (w *Worker) build(m *model.Model, weights *trait.Weights, attempt build.Attempt) (outcome build.Outcome) {
 	const mostTries, mostObjects = 30, 20_000
 	for tries, objects := 0, 0; outcome == build.Failed && tries < mostTries && objects < mostObjects; tries++ {
-		outcome = w.builder.Build(m, weights, attempt, tries > 0)
+		outcome = w.builder.Build(m, weights, attempt)
+		attempt.Retry = true
 		objects += m.Size()
 		w.Work += m.Size() + 1
 	}

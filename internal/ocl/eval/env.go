@@ -37,7 +37,8 @@ type Env struct {
 	arena     arena
 	stack     []Value
 	serial    uint64
-	work      int
+	work      int // left, of what is allowed
+	allowed   int
 	recursion int
 	err       *diag.Diagnostic
 
@@ -48,7 +49,7 @@ type Env struct {
 // NewEnv returns an Env with an empty model.
 func NewEnv(spec *core.Spec) *Env {
 	return &Env{
-		model: model.New(spec.Meta), work: MaxWork,
+		model: model.New(spec.Meta), work: MaxWork, allowed: MaxWork,
 		cells: map[*core.Var]*Value{}, nodes: map[*core.Expr]*node{}, routines: map[*core.Function]*routine{},
 	}
 }
@@ -81,7 +82,7 @@ func (env *Env) Test(e *core.Expr, test func(Value) bool) bool {
 }
 
 // Release frees every collection made so far, renews the budget of work and clears Err.
-func (env *Env) Release() { env.arena.used, env.work, env.err = 0, MaxWork, nil }
+func (env *Env) Release() { env.arena.used, env.work, env.allowed, env.err = 0, MaxWork, MaxWork, nil }
 
 // Err returns why the values computed since Release are undecided, as a *diag.Diagnostic: a limit
 // was reached, or something was read that OCL does not define. Such values mean nothing.
@@ -104,7 +105,7 @@ func (env *Env) undecided(why *diag.Diagnostic) Value {
 
 // exceed reports a limit and takes all work away, so that every loop under way ends. It is false.
 func (env *Env) exceed(format string, limit int) bool {
-	if env.work = -1; env.err == nil {
+	if env.work, env.allowed = -1, env.Spent()-1; env.err == nil {
 		env.err = diag.New(diag.Pos{}, "ocl/limit", format, limit)
 	}
 	return false
