@@ -31,7 +31,7 @@ func Exactly(n int) *Range { return &Range{n, n} }
 // Bounds say which models are wanted. The zero Bounds leave it all to the metamodel.
 // A class is named as Class, or as package::Class where that is ambiguous.
 type Bounds struct {
-	Size   *Range           // objects in a model, roots included; nil suits the metamodel
+	Size   *Range           // objects in a model, roots included; nil suits the metamodel, or for Find is any
 	Counts map[string]Range // instances of a class, subclasses included
 	// RootClasses default to the fewest that reach all classes.
 	RootClasses []string
@@ -97,6 +97,14 @@ func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
 	}
 	resolved.Where, err = conditions(spec, b.Where, resolved)
 	return resolved, err
+}
+
+// inputs returns the files that a search reads, which its output must never replace.
+func (s *Spec) inputs(b Bounds) []string {
+	if b.From == nil || b.From.read == nil {
+		return s.project.Files
+	}
+	return append(slices.Clip(s.project.Files), b.From.read.Layout.Documents[0].Source.Name)
 }
 
 func conditions(spec *core.Spec, texts []string, bounds count.Bounds) (all []*core.Invariant, err error) {

@@ -118,10 +118,10 @@ func (s *Spec) newJob(opts GenerateOptions) (*job, error) {
 func runJob[T any](ctx context.Context, j *job, newRenderer func() generate.Renderer[T], emit func(int, T) error) (Summary, error) {
 	search, err := solve.Prepare(ctx, j.problem, j.Seed)
 	if err != nil {
-		return Summary{}, verdict(err, 0)
+		return Summary{}, explained(ctx, j.problem, j.Seed, err)
 	}
 	result, err := generate.Run(ctx, search, j.Options, newRenderer, emit)
-	return Summary{SuiteReport: newSuiteReport(result.Report), Constructions: result.Constructions}, verdict(err, result.Models)
+	return Summary{SuiteReport: newSuiteReport(result.Report), Constructions: result.Constructions}, undecided(err, result.Models)
 }
 
 // Generate yields valid, diverse models, those that cover most first. It works a little ahead of the

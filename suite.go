@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,13 +37,9 @@ func (s *Spec) WriteSuite(ctx context.Context, dir string, opts SuiteOptions) (S
 	if err != nil {
 		return Summary{}, err
 	}
-	inputs := s.project.Files
-	if opts.From != nil && opts.From.read != nil {
-		inputs = append(slices.Clip(inputs), opts.From.read.Layout.Documents[0].Source.Name)
-	}
 	var leftAlone []string
 	sink, err := output.Folder(dir, output.FolderOptions{
-		Force: opts.Force, Inputs: inputs,
+		Force: opts.Force, Inputs: s.inputs(opts.Bounds),
 		Planned:   func(name string) bool { i, ok := j.fileIndex(name); return ok && j.Owns(i) },
 		Foreign:   func(name string) bool { i, ok := j.fileIndex(name); return ok && !j.Owns(i) },
 		LeftAlone: func(name string) { leftAlone = append(leftAlone, name) },

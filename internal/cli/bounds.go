@@ -18,9 +18,9 @@ type boundFlags struct {
 	from   string
 }
 
-func (f *boundFlags) register(cmd *cobra.Command) {
+func (f *boundFlags) register(cmd *cobra.Command, defaultSize string) {
 	flags, b := cmd.Flags(), &f.bounds
-	flags.Func("size", "objects in a model, roots included: `N` or A..B (default: suits the metamodel)", func(text string) (err error) {
+	flags.Func("size", "objects in a model, roots included: `N` or A..B (default: "+defaultSize+")", func(text string) (err error) {
 		b.Size, err = parseRange(text)
 		return err
 	})
@@ -68,6 +68,14 @@ func parseRange(text string) (*modelsmith.Range, error) {
 		return nil, errors.New("expected a whole number N, or a range A..B")
 	}
 	return &modelsmith.Range{Min: least, Max: most}, nil
+}
+
+// onlyOCL refuses a model among the arguments of a command that searches for models.
+func (f *specFlags) onlyOCL(cmd *cobra.Command, args []string) error {
+	if _, models := f.split(args); len(models) > 0 {
+		return usageError(cmd, "%s is no .ocl file; a partial model goes after --from", models[0])
+	}
+	return nil
 }
 
 // read returns the bounds, with the partial model read.

@@ -25,6 +25,7 @@ type app struct {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.generateCommand(),
+		a.findCommand(),
 		a.validateCommand(),
 		a.coverageCommand(),
 		a.evalCommand(),

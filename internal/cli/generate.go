@@ -41,7 +41,7 @@ Exits 0 with a suite, 1 if there is provably no model, and 3 if none was found.`
 	set.StringVarP(&flags.output, "output", "o", "", "the `DIR` to write to, or - for a tar archive on standard output")
 	set.IntVarP(&flags.opts.Models, "models", "n", 10, "the number `N` of models")
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same suite")
-	flags.boundFlags.register(cmd)
+	flags.boundFlags.register(cmd, "suits the metamodel")
 	set.Func("shard", "write only part I of N, given as `I/N`; the parts add up to the whole suite", flags.setShard)
 	set.BoolVar(&flags.opts.Force, "force", false, "replace files in the way that were edited, or that no run wrote")
 	flags.specFlags.register(cmd)
@@ -93,10 +93,10 @@ func (f *generateFlags) setShard(text string) error {
 }
 
 func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) error {
-	_, models := flags.split(args)
+	if err := flags.onlyOCL(cmd, args); err != nil {
+		return err
+	}
 	switch {
-	case len(models) > 0:
-		return usageError(cmd, "%s is no .ocl file; a partial model goes after --from", models[0])
 	case flags.output == "":
 		return usageError(cmd, "say where to write: -o DIR, or -o - for a tar archive")
 	case flags.output == "-" && isTerminal(a.stdout):
@@ -139,10 +139,7 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 }
 
 func summaryText(s modelsmith.Summary, output string) string {
-	if output == "-" {
-		output = "standard output"
-	}
-	text := fmt.Sprintf("wrote %s to %s\n", suiteText(s.SuiteReport), printable(output))
+	text := fmt.Sprintf("wrote %s to %s\n", suiteText(s.SuiteReport), destination(output))
 	if s.Models > 0 {
 		var missed []string
 		for _, c := range s.Coverage.Criteria {

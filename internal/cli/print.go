@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 )
 
 // printJSON prints the one document of a run with --json.
@@ -104,16 +105,7 @@ func printableLines(text string) string {
 }
 
 // plural returns "1 class" or "2 classes".
-func plural(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func plural(n int, noun string) string { return diag.Count(n, noun) }
 
 // leftOut returns the line that says which OCL the flags kept out of a result, or "".
 func (f *specFlags) leftOut(skipped []string) string {

@@ -47,10 +47,25 @@ func noModelText(e *modelsmith.NoModelError, s style) string {
 	text := s.bold + printable(e.Message) + s.reset + "\n"
 	switch len(e.Conflict) {
 	case 0:
+		return text
 	case 1:
 		text += "This rules it out:\n" + reasonsText(e.Conflict, s)
 	default:
 		text += "These cannot all hold:\n" + reasonsText(e.Conflict, s)
+	}
+	if len(e.Argument) > 0 {
+		text += "Counting shows why:\n"
+	}
+	for _, sentence := range e.Argument {
+		text += "  " + printable(sentence) + "\n"
+	}
+	switch {
+	case e.AnyBounds:
+		return text + "This holds for every size and count, so changing those cannot help.\n"
+	case e.AnySize:
+		text += "This is proved for these bounds only, whatever the --size.\n"
+	default:
+		text += "This is proved for these bounds only.\n"
 	}
 	switch sizes := e.NearestSizes; len(sizes) {
 	case 1:
@@ -58,7 +73,24 @@ func noModelText(e *modelsmith.NoModelError, s style) string {
 	case 2:
 		text += fmt.Sprintf("The nearest possible sizes are %d and %d.\n", sizes[0], sizes[1])
 	}
+	for _, r := range e.Remedies {
+		text += remedyText(r)
+	}
 	return text
+}
+
+func remedyText(r modelsmith.Remedy) string {
+	verb, outcome := "Lowering", "gives a model"
+	if r.Raise {
+		verb = "Raising"
+	}
+	if !r.Verified {
+		outcome = "satisfies the counting; no model was built to confirm it"
+	}
+	if r.Size > 0 {
+		outcome = fmt.Sprintf("with --size %d %s", r.Size, outcome)
+	}
+	return fmt.Sprintf("%s %s to %d %s.\n", verb, printable(r.Bound), r.To, outcome)
 }
 
 func undecidedText(e *modelsmith.UndecidedError, s style) string {
@@ -82,7 +114,7 @@ func reasonsText(reasons []modelsmith.Reason, s style) string {
 		if out.WriteString("  "); r.Position.Line > 0 {
 			out.WriteString(printable(r.Position.String()) + ": ")
 		}
-		if out.WriteString(printable(r.Text)); r.Attempts > 0 {
+		if out.WriteString(printable(cmp.Or(r.Sentence, r.Text))); r.Attempts > 0 {
 			fmt.Fprintf(&out, " (%s)", plural(r.Attempts, "attempt"))
 		}
 		if out.WriteString("\n"); r.Invariant != "" {

@@ -54,6 +54,7 @@ type preparation struct {
 	catalogue *trait.Catalogue
 	deadline  time.Time
 	obstacles Obstacles
+	witness   *model.Model // what showed that the search works; whoever returns a Search sets it
 }
 
 // run tries the plain way first, because it nearly always works, and only then counts in earnest.
@@ -100,6 +101,7 @@ func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int
 	if p.obstacles.Add(&w.Obstacles); !found {
 		return nil, err
 	}
+	p.witness = m
 	s.footprint = m.Footprint(min(max(limits.Aim.Max, m.Size()), 4*m.Size()))
 	return s, nil
 }

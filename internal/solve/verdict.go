@@ -49,33 +49,6 @@ func (e *Undecided) Error() string {
 	return fmt.Sprintf("no model was found %s, and none is ruled out", e.Scope)
 }
 
-// scope spells the bounds and roots of a verdict.
-func scope(f *count.Facts, anySize bool) string {
-	b, text := f.Bounds, "of any size"
-	if b.Size != nil && !anySize {
-		text = fmt.Sprintf("with %v objects", b.Size)
-	}
-	for _, c := range b.Counts {
-		text += fmt.Sprintf(", %v of %s", c.Range, c.Class.Name)
-	}
-	if len(f.Roots) == 0 {
-		return text + ": the metamodel has no concrete class"
-	}
-	const most = 6
-	var names []string
-	for _, c := range f.Roots[:min(len(f.Roots), most)] {
-		names = append(names, c.Name)
-	}
-	if len(f.Roots) > most {
-		names = append(names, fmt.Sprintf("%d more", len(f.Roots)-most))
-	}
-	number := "any number of"
-	if b.Roots != nil {
-		number = b.Roots.String()
-	}
-	return fmt.Sprintf("%s and %s roots of class %s", text, number, strings.Join(names, " or "))
-}
-
 func (p *preparation) noModel(ctx context.Context) error {
 	facts, size := p.catalogue.Facts, orAny(p.Bounds.Size)
 	if !p.explain {

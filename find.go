@@ -1,0 +1,64 @@
+package modelsmith
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/modelsmith-dev/modelsmith/internal/output"
+	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+)
+
+// FindOptions say which model to look for. The same options always give the same model, unless the
+// Timeout ends the search.
+type FindOptions struct {
+	Bounds
+	Seed uint64 // the command line's default is 1
+	// Attempts is how often the search at one size may start afresh. 0 is as in DefaultColony.
+	Attempts int
+}
+
+// Found is a valid model within the bounds.
+type Found struct {
+	*Model
+	// UndecidedSize is the least size that the search neither reached nor ruled out. It is 0 if the
+	// model is proved to be the smallest.
+	UndecidedSize int
+	// TimedOut tells that the Timeout ended the search for a smaller model.
+	TimedOut bool
+
+	inputs []string
+}
+
+// Find returns the smallest valid model that the bounds allow, or failing that the smallest that it
+// can reach. The error is a *NoModelError if there is provably none, an *UndecidedError if none was
+// found, or else it is about the options or the context.
+func (s *Spec) Find(ctx context.Context, opts FindOptions) (*Found, error) {
+	if opts.Attempts < 0 || opts.Attempts > maxRounds {
+		return nil, badOption("attempts must be from 1 to %d", maxRounds)
+	}
+	bounds, err := s.resolve(opts.Bounds)
+	if err != nil {
+		return nil, err
+	}
+	problem := solve.Problem{Spec: s.project.Spec, Bounds: bounds, Attempts: cmp.Or(opts.Attempts, DefaultColony().Attempts), Timeout: opts.Timeout}
+	found, err := solve.Find(ctx, problem, opts.Seed)
+	if err != nil {
+		return nil, explained(ctx, problem, opts.Seed, err)
+	}
+	return &Found{&Model{spec: problem.Spec, store: found.Model}, found.Open, found.TimedOut, s.inputs(opts.Bounds)}, nil
+}
+
+// WriteFile writes the model as XMI, whole or not at all, and never over an input of the search.
+func (f *Found) WriteFile(path string) error {
+	var data bytes.Buffer
+	if err := f.WriteXMI(&data, WriteOptions{Dir: filepath.Dir(path)}); err != nil {
+		return err
+	}
+	return output.File(path, data.Bytes(), f.inputs)
+}
+
+// Sketch returns the model in the notation that docs/find.md describes.
+func (m *Model) Sketch() string { return sketch.Print(m.store) }

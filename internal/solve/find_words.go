@@ -1,0 +1,100 @@
+package solve
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// scope spells the bounds and roots of a verdict: "with 2 Racks and 7 Servers (root class: Site)".
+func scope(f *count.Facts, anySize bool) string {
+	var limits []string
+	b := f.Bounds
+	if b.Size != nil && !anySize {
+		limits = append(limits, amount(*b.Size, "", "object"))
+	}
+	for _, c := range b.Counts {
+		limits = append(limits, amount(c.Range, "", c.Class.Name))
+	}
+	if b.Roots != nil {
+		limits = append(limits, amount(*b.Roots, "", "root"))
+	}
+	if b.Seed != nil {
+		limits = append(limits, "the partial model")
+	}
+	if len(b.Where) > 0 {
+		limits = append(limits, diag.Count(len(b.Where), "further condition"))
+	}
+	if limits == nil {
+		return "at any size (" + rootClasses(f.Roots) + ")"
+	}
+	return "with " + diag.Series(limits, "and") + " (" + rootClasses(f.Roots) + ")"
+}
+
+func rootClasses(roots []*meta.Class) string {
+	const most = 6
+	var names []string
+	for _, c := range roots[:min(len(roots), most)] {
+		names = append(names, c.Name)
+	}
+	switch {
+	case len(roots) == 0:
+		return "the metamodel has no concrete class"
+	case len(roots) == 1:
+		return "root class: " + names[0]
+	case len(roots) > most:
+		names = append(names, fmt.Sprintf("%d more", len(roots)-most))
+	}
+	return "root classes: " + diag.Series(names, "and")
+}
+
+// amount spells a number of things. A single number comes after the word given, such as "exactly ".
+func amount(r count.Range, exactly, noun string) string {
+	switch {
+	case r.Max == 0:
+		return "no " + noun
+	case r.Min == r.Max:
+		return exactly + diag.Count(r.Min, noun)
+	case r == count.Any:
+		return "any number of " + diag.Plural(noun)
+	case r.Max == meta.Unbounded:
+		return "at least " + diag.Count(r.Min, noun)
+	case r.Min == 0:
+		return "at most " + diag.Count(r.Max, noun)
+	}
+	return fmt.Sprintf("%d to %s", r.Min, diag.Count(r.Max, noun))
+}
+
+// Sentence says in plain words what a reason demands under these bounds.
+func Sentence(r count.Reason, b count.Bounds) string {
+	all := dials(b)
+	if at := slices.IndexFunc(all, func(d dial) bool { return d.reason == r }); at >= 0 {
+		return fmt.Sprintf("the model has %s (%v)", amount(all[at].Range, "exactly ", all[at].noun), r)
+	}
+	switch f := r.Feature; {
+	case r == count.SeedReason:
+		return "the model includes " + r.String()
+	case r.Bound != "" && r.Invariant != nil:
+		return "the first root satisfies " + r.String()
+	case r.Invariant != nil:
+		return fmt.Sprintf("each %v satisfies the invariant %s", r.Invariant.Context, r.Invariant.Name)
+	case r != count.Reason{Feature: f} || f.Hidden:
+		return r.String()
+	default:
+		return fmt.Sprintf("each %v has %s", f.Owner, values(f))
+	}
+}
+
+func values(f *meta.Feature) string {
+	r := count.Range{Min: f.Lower, Max: f.Upper}
+	switch {
+	case !f.Many():
+		return amount(r, "exactly ", f.Name)
+	case f.Target == nil:
+		return amount(r, "exactly ", "value") + " in " + f.Name
+	}
+	return amount(r, "exactly ", f.Target.Name) + " in " + f.Name
+}
