@@ -1,10 +1,11 @@
-// Command bench measures modelsmith generate and prints the tables of docs/performance.md.
+// Command bench measures modelsmith generate and find, and prints the tables of docs/performance.md.
 //
 //	go run ./cmd/bench [flags] FOLDER [PEER...]
 //
 // FOLDER holds metamodels NAME.ecore and their constraint sets NAME.*.ocl. PEER is the command of
 // the generator to compare with, which is called as "PEER METAMODEL MODELS SIZE DIR". The judge is
-// called as "JUDGE METAMODEL [--ocl FILE] --stats DIR".
+// called as "JUDGE METAMODEL [--ocl FILE] --stats DIR". Alloy is called as "ALLOY FILE.als", and must
+// run the file's one command and print SAT or UNSAT.
 package main
 
 import (
@@ -47,6 +48,10 @@ type bench struct {
 	scopes         string
 	scopeSize      int
 	problems       []string
+	findSize       int
+	findSeeds      int
+	findTimeout    time.Duration
+	alloy          []string
 }
 
 func main() {
@@ -88,7 +93,7 @@ func (b *bench) parse(args []string) error {
 	flags := pflag.NewFlagSet("bench [flags] FOLDER [PEER...]", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetInterspersed(false)
-	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony and scopes (default: all that have their arguments)")
+	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes and find (default: all that have their arguments)")
 	flags.StringVar(&b.binary, "binary", "", "the modelsmith to measure (default: built from this checkout)")
 	judge := flags.String("judge", "", "the command that validates models, split at spaces")
 	flags.DurationVar(&b.timeout, "timeout", 30*time.Minute, "limit on each process")
@@ -100,19 +105,23 @@ func (b *bench) parse(args []string) error {
 	flags.IntVar(&b.seeds, "seeds", 30, "colony: seeds for each metamodel")
 	flags.IntVar(&b.colonyModels, "colony-models", 10, "colony: models in a suite")
 	flags.IntVar(&b.colonySize, "colony-size", 20, "colony: objects a model")
-	flags.StringVar(&b.scopes, "scopes", "", "scopes: a table of problem, objects and counts, beside PROBLEM.ecore and PROBLEM.ocl")
+	flags.StringVar(&b.scopes, "scopes", "", "scopes, find: a table of problem, objects and counts, beside PROBLEM.ecore and PROBLEM.ocl")
 	flags.IntVar(&b.scopeSize, "scope-size", 160, "scopes: the number of objects whose rows to run")
-	flags.StringSliceVar(&b.problems, "problems", nil, "scopes: the problems to run (default: all)")
+	flags.StringSliceVar(&b.problems, "problems", nil, "scopes, find: the problems to run (default: all)")
+	flags.IntVar(&b.findSize, "find-size", 1280, "find: the most objects of a row to run")
+	flags.IntVar(&b.findSeeds, "find-seeds", 5, "find: seeds for each row")
+	flags.DurationVar(&b.findTimeout, "find-timeout", time.Minute, "find: limit on each search, Alloy's too")
+	alloy := flags.String("alloy", "", "find: the command that runs PROBLEM.als, split at spaces")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	if flags.NArg() == 0 {
 		return errors.New("give the folder of metamodels; --help lists the flags")
 	}
-	if b.runs < 1 || b.seeds < 1 {
-		return errors.New("--runs and --seeds must be at least 1")
+	if min(b.runs, b.seeds, b.findSeeds) < 1 {
+		return errors.New("--runs, --seeds and --find-seeds must be at least 1")
 	}
-	b.inputs, b.peer, b.judge = flags.Arg(0), flags.Args()[1:], strings.Fields(*judge)
+	b.inputs, b.peer, b.judge, b.alloy = flags.Arg(0), flags.Args()[1:], strings.Fields(*judge), strings.Fields(*alloy)
 	return nil
 }
 
@@ -130,6 +139,7 @@ func (b *bench) chosenParts() ([]part, error) {
 		{"scale", b.scale, b.scaleMetamodel != "", "--scale"},
 		{"colony", b.colony, true, ""},
 		{"scopes", b.hardProblems, b.scopes != "", "--scopes"},
+		{"find", b.find, b.scopes != "", "--scopes"},
 	}
 	if len(b.parts) == 0 {
 		return slices.DeleteFunc(all, func(p part) bool {

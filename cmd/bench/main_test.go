@@ -24,6 +24,11 @@ func TestMain(m *testing.M) {
 	case has("--stats"):
 		fmt.Println("stats loaded: models=50\nstats valid: models=49 objects=7..7 classes=2/2 references=3/4 distinct=5")
 		os.Exit(1)
+	case has("alloy"):
+		if model, _ := os.ReadFile(os.Args[2]); string(model) == "exactly 0 Rack, exactly 9 Racket" {
+			fmt.Print("UN")
+		}
+		fmt.Println("SAT")
 	case has("Rack=0") || strings.Contains(strings.Join(os.Args, " "), "clash.ocl"):
 		os.Exit(1)
 	case has("-"):
@@ -41,7 +46,8 @@ func TestMain(m *testing.M) {
 func TestTables(t *testing.T) {
 	dir := t.TempDir()
 	scopes := "problem\tobjects\tcounts\nsite\t160\tSite=1 Rack=0\nsite\t10\tSite=1\n"
-	for name, text := range map[string]string{"A.ecore": "", "A.ok.ocl": "", "A.clash.ocl": "", "AB.other.ocl": "", "scopes.tsv": scopes} {
+	const alloy = "exactly 6 Rack, exactly 9 Racket"
+	for name, text := range map[string]string{"A.ecore": "", "A.ok.ocl": "", "A.clash.ocl": "", "AB.other.ocl": "", "scopes.tsv": scopes, "site.als": alloy} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -51,7 +57,7 @@ func TestTables(t *testing.T) {
 	tool := os.Args[0]
 	flags := []string{"--binary", tool, "--judge", tool, "--runs=1", "--seeds=2", "--set-size-for=A=7", "--scale=A", "--scopes", filepath.Join(dir, "scopes.tsv")}
 	var out strings.Builder
-	if err := run(t.Context(), append(flags, "--scale-models=1", dir, tool), &out); err != nil {
+	if err := run(t.Context(), append(flags, "--scale-models=1", "--find-seeds=2", "--alloy", tool+" alloy", dir, tool), &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
@@ -60,7 +66,8 @@ func TestTables(t *testing.T) {
 		`to a pipe \| 1 of 1000 `,
 		`goals covered, % \| 75.00 \| 25.00 \| 2 / 0 / 0`,
 		`mean distance \| 2.00 \| 3.00 \| 0 / 0 / 2`,
-		`site \| 10 of 160 \| 1 .*\n$`,
+		`site \| 10 of 160 \| 1 .*\n\n`,
+		`site \| 160 \| none \| \S+ ms \| .* \| - \| none \| \S+ ms \| \d+ \|\n\| site \| 10 \| found .* \| 49 of 2 \| found `,
 	} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no match for %s in\n%s", want, &out)

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,34 +31,6 @@ func (b *bench) validity() error {
 		if err := b.judgedRow(j); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (b *bench) hardProblems() error {
-	text, err := os.ReadFile(b.scopes)
-	if err != nil {
-		return err
-	}
-	b.judgedTable("Hard constraints with exact counts")
-	rows := 0
-	for line := range strings.Lines(string(text)) {
-		fields := strings.Fields(line)
-		if len(fields) < 2 || fields[1] != strconv.Itoa(b.scopeSize) || len(b.problems) > 0 && !slices.Contains(b.problems, fields[0]) {
-			continue
-		}
-		var flags []string
-		for _, count := range fields[2:] {
-			flags = append(flags, "--count", count)
-		}
-		base := filepath.Join(filepath.Dir(b.scopes), fields[0])
-		if err := b.judgedRow(job{base + ".ecore", base + ".ocl", 10, b.scopeSize}, flags...); err != nil {
-			return err
-		}
-		rows++
-	}
-	if rows == 0 {
-		return fmt.Errorf("%s has no such problem of %d objects", b.scopes, b.scopeSize)
 	}
 	return nil
 }
