@@ -177,8 +177,8 @@ func (r *Repairer) try(id int32, capped bool) (change int) {
 	r.env.Reads, outcome.readsEnd = nil, len(r.reads)
 	r.results = append(r.results, outcome)
 	r.work += 1 + outcome.cost/4
-	if c := &r.checks[id]; !outcome.deferred && !r.isWaking(c.object) {
-		return c.weight * (outcome.penalty - c.penalty)
+	if c := &r.checks[id]; !outcome.deferred {
+		return r.stageWeight(c) * (outcome.penalty - c.penalty)
 	}
 	return 0
 }

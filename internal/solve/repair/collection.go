@@ -57,17 +57,39 @@ func (r *Repairer) candidate(t *core.Type, w wish) eval.Value {
 func (r *Repairer) choose(classes []*meta.Class, w wish, allowed func(model.Object) bool) model.Object {
 	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return !w.admits(c) })
 	fallback := model.None
-	liked := r.sample(classes, func(o model.Object) bool {
+	liked := func(o model.Object) bool {
 		if allowed != nil && !allowed(o) {
 			return false
 		}
 		fallback = o
 		return w.likes(eval.ObjectValue(o))
-	})
-	if liked != model.None {
-		return liked
 	}
-	return fallback
+	for walks := r.Below(2) * 4; walks > 0 && !r.wantsCompanion(classes); walks-- {
+		if o := r.nearFocus(); o != model.None && slices.Contains(classes, r.m.Class(o)) && liked(o) {
+			return o
+		}
+	}
+	return cmp.Or(r.sample(classes, liked), fallback)
+}
+
+// nearFocus walks a few links from the object being mended. Invariants mostly relate objects that
+// are near each other, and in a large model a draw from all would seldom hit one.
+func (r *Repairer) nearFocus() model.Object {
+	o := r.focus
+	for hops := 1 + r.Below(3); hops > 0 && r.m.Exists(o); hops-- {
+		slots, next := r.m.Class(o).Slots, r.m.Container(o)
+		for i, first := 0, r.Below(len(slots)); i < len(slots); i++ {
+			if f := slots[(first+i)%len(slots)]; f.Target != nil && r.m.Len(o, f) > 0 {
+				next = r.anyOf(o, f)
+				break
+			}
+		}
+		o = next
+	}
+	if !r.m.Exists(o) || o == r.focus {
+		return model.None
+	}
+	return o
 }
 
 // insert edits towards one more element in a collection, and returns it. A single value counts as a
@@ -241,15 +263,10 @@ func (r *Repairer) removeReached(e *core.Expr, v eval.Value) {
 
 // sample looks for an allowed object among a few of the classes' instances, or among all if they are few.
 func (r *Repairer) sample(classes []*meta.Class, allowed func(model.Object) bool) model.Object {
-	if r.dormant == 0 {
-		return r.sampleFrom(r.m.Extent, classes, allowed)
+	if r.dormant > 0 {
+		return r.sampleInStage(classes, allowed)
 	}
-	if r.mayWake() && r.OneIn(2) {
-		if o := r.sampleFrom(r.dormantOf, classes, allowed); o != model.None {
-			return o
-		}
-	}
-	return r.sampleFrom(r.wokenOf, classes, allowed)
+	return r.sampleFrom(r.m.Extent, classes, allowed)
 }
 
 func (r *Repairer) sampleFrom(extent func(*meta.Class) []model.Object, classes []*meta.Class, allowed func(model.Object) bool) model.Object {

@@ -39,7 +39,12 @@ func (r *Repairer) canLink(o model.Object, f *meta.Feature, target model.Object)
 	case f.Containment && (r.m.Within(o, target) || r.m.Container(target) == model.None && r.CanBeRoot(r.m.Class(target))):
 		return false
 	}
-	return !r.m.Linked(o, f, target)
+	return !r.m.Linked(o, f, target) && !r.isLocked(o, f) && (f.Inverse == nil || !r.isLocked(target, f.Inverse))
+}
+
+// isLocked reports whether a single-valued reference has a link that may not be cut.
+func (r *Repairer) isLocked(o model.Object, f *meta.Feature) bool {
+	return r.dormant > 0 && !f.Many() && r.m.Len(o, f) > 0 && r.isFrozen(o, r.anyOf(o, f))
 }
 
 // link adds a link. Where an end is full, and now and then where none is, it displaces a link at
@@ -51,7 +56,7 @@ func (r *Repairer) link(o model.Object, f *meta.Feature, target model.Object) bo
 	if f.IsContainer() {
 		o, f, target = target, f.Opposite, o
 	}
-	swap := r.OneIn(4)
+	swap := r.dormant == 0 && r.OneIn(4)
 	ours := r.displaced(o, f, target, swap)
 	if f.Containment {
 		r.adopt(o, f, target, ours)

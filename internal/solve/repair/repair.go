@@ -19,20 +19,22 @@ type Repairer struct {
 	builder *build.Builder
 	env     *eval.Env
 
-	m       *model.Model
-	first   model.Object // the first root, which is self in a Where
-	size    count.Range
-	work    int
-	shunned bitset.Set  // classes that are not to be created
-	halt    func() bool // tells whether the work or the time has run out
-	halted  bool
+	m          *model.Model
+	first      model.Object // the first root, which is self in a Where
+	size       count.Range
+	work       int
+	shunned    bitset.Set  // classes that are not to be created
+	halt       func() bool // tells whether the work or the time has run out
+	halted     bool
+	progressAt int // the work at which the penalties last halved, or a stage succeeded
 	ledger
 	stages
 
 	// definitions gives the expression behind each let variable and parameter on the way walked.
 	definitions map[*core.Var]*core.Expr
-	fuel        int // steps that the present walk may still take
-	batch       int // faults that it may go for
+	fuel        int          // steps that the present walk may still take
+	batch       int          // faults that it may go for
+	focus       model.Object // whose check it is for
 	changed     []model.Place
 }
 
@@ -50,8 +52,8 @@ const (
 	patience, patiencePerObject = 400, 60
 	// A hasty one waits only for the checks that fail.
 	hastyPatience, hastyPatiencePerCheck = 100, 25
-	// The first search ends after so much work, and more for each object, however it is going.
-	budget, budgetPerObject = 200_000, 800
+	// A search ends when so much work, and more for each object, has brought no real progress.
+	budget, budgetPerObject = 100_000, 100
 	maxSheds                = 8
 )
 
@@ -78,11 +80,11 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 		// Deleting whatever offends would be the easiest repair, and would leave nothing to test.
 		r.size.Min = max(r.size.Min, m.Size()*3/4)
 	}
-	workLimit, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
-	r.halted = false
+	allowance, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
+	r.halted, r.progressAt = false, 0
 	r.halt = func() bool {
 		polls++
-		r.halted = r.halted || r.work > workLimit || polls%16 == 0 && stopped()
+		r.halted = r.halted || r.work > r.progressAt+allowance || polls%16 == 0 && stopped()
 		return r.halted
 	}
 	r.env.SetModel(m)
@@ -108,21 +110,25 @@ func (r *Repairer) counted() bool { return len(r.Bounds.Counts) > 0 || r.Limits.
 // checks turn out to fail, but not without end, since mending those may undo the rest.
 func (r *Repairer) search(hasty bool) bool {
 	const freshStarts = 8
-	for idle, best, refreshed := 0, r.total, 0; ; idle++ {
+	r.progressAt = r.work
+	for idle, best, milestone, refreshed := 0, r.total, r.total, 0; ; idle++ {
 		if len(r.failing) == 0 {
 			if !r.refresh() {
 				return !r.halted
 			}
 			if refreshed++; refreshed <= freshStarts {
-				idle, best = 0, r.total
+				idle, best, milestone, r.progressAt = 0, r.total, r.total, r.work
 			}
 		}
 		if r.halt() || idle > patience+patiencePerObject*r.m.Size() || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing) {
 			return false
 		}
 		r.m.Commit()
-		if r.step(); r.total < best {
+		if r.step(build.Pick(r.Random, r.failing)); r.total < best {
 			best, idle = r.total, 0
+		}
+		if 2*r.total <= milestone {
+			milestone, r.progressAt = r.total, r.work
 		}
 	}
 }
@@ -149,14 +155,15 @@ func (r *Repairer) shed() bool {
 	return r.m.Mark() > start || r.size != before
 }
 
-func (r *Repairer) step() {
-	id := build.Pick(r.Random, r.failing)
+func (r *Repairer) step(id int32) {
 	if r.checks[id].stale {
 		r.rerun(id, false)
 		return
 	}
 	mark, size := r.m.Mark(), r.m.Size()
-	r.propose(id)
+	for tries := 0; tries < 4 && r.m.Mark() == mark && (tries == 0 || !r.checks[id].heavy()); tries++ {
+		r.propose(id)
+	}
 	r.tidy(mark, size)
 	r.work += 1 + int(r.m.Mark()-mark) + r.env.Spent()/4
 	change := math.MaxInt
@@ -186,7 +193,7 @@ func (r *Repairer) propose(id int32) {
 	c := &r.checks[id]
 	r.env.Release()
 	clear(r.definitions)
-	r.fuel, r.batch = walkFuel, 1+c.batch
+	r.fuel, r.batch, r.focus = walkFuel, 1+c.batch, c.object
 	switch {
 	case id == boundsCheck:
 		r.meetBounds()
@@ -200,7 +207,7 @@ func (r *Repairer) propose(id int32) {
 	case !r.bind(c):
 	case c.part.tally != nil:
 		r.makeTruth(c.part.expr, r.OneIn(2))
-	case c.part.counts != nil && !r.OneIn(2+r.m.Size()/64):
+	case c.part.counts != nil && (r.dormant > 0 || !r.OneIn(2+r.m.Size()/16)):
 		r.meetTally(id)
 	default:
 		r.makeTruth(c.part.expr, true)

@@ -1,8 +1,11 @@
 package repair
 
 import (
+	"slices"
+
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 )
 
 // Mending in stages grows a valid part of the model, as a mason lays bricks. All objects start
@@ -19,6 +22,7 @@ type stages struct {
 	awake     []model.Object // in this stage
 	waking    []model.Object // by the edit on trial
 	wakeLimit int
+	favoured  []int32 // checks
 }
 
 type state uint8
@@ -38,18 +42,36 @@ type cohort struct {
 	started, refused int
 	// tries and successes are those of its stages, by the number of other objects allowed.
 	tries, successes [maxWoken + 1]int
+	// companions counts, by class ID, the other objects that its successful stages woke.
+	companions []int
 }
 
 const (
 	maxWoken      = 4
+	favour        = 4  // the weight of a check that the stage has worked on
+	inertia       = 6  // added to the weight of a settled object's check
 	stageTries    = 24 // at each number of other objects
-	stagePatience = 12 // steps for each object that may be woken
+	stagePatience = 8  // steps for each object that may be woken
 )
 
 func (r *Repairer) isDormant(o model.Object) bool { return r.dormant > 0 && r.states[o] == dormant }
 
-func (r *Repairer) isWaking(o model.Object) bool {
-	return r.dormant > 0 && o != model.None && r.states[o] == waking
+// stageWeight is the weight of a check. What a waking object lacks is no fault of the edit, and what
+// is settled should stay as it is.
+func (r *Repairer) stageWeight(c *check) int {
+	switch {
+	case r.dormant == 0 || c.object == model.None:
+	case r.states[c.object] == waking:
+		return 0
+	case r.states[c.object] == settled && c.tally == nil:
+		return c.weight + inertia
+	}
+	return c.weight
+}
+
+// isFrozen reports whether links between the two objects may not be cut.
+func (r *Repairer) isFrozen(a, b model.Object) bool {
+	return r.dormant > 0 && r.states[a] == settled && r.states[b] == settled
 }
 
 func (r *Repairer) mayWake() bool { return len(r.awake) < r.wakeLimit }
@@ -62,6 +84,33 @@ func (r *Repairer) wokenOf(c *meta.Class) []model.Object {
 	return r.cohorts[c.ID].objects[:r.cohorts[c.ID].woken]
 }
 
+// wantsCompanion reports whether stages like this one mostly end with a new object of one of the
+// classes, and this one may still wake it.
+func (r *Repairer) wantsCompanion(classes []*meta.Class) bool {
+	if r.dormant == 0 || !r.mayWake() {
+		return false
+	}
+	leader, woken := &r.cohorts[r.m.ClassID(r.awake[0])], 0
+	for _, c := range classes {
+		woken += leader.companions[c.ID]
+	}
+	return 2*woken >= leader.started
+}
+
+// sampleInStage is sample among the objects of the stage, the dormant ones or the settled ones.
+func (r *Repairer) sampleInStage(classes []*meta.Class, allowed func(model.Object) bool) model.Object {
+	wanted, practised := r.wantsCompanion(classes), r.cohorts[r.m.ClassID(r.awake[0])].started > 4
+	if wanted && !r.OneIn(8) || r.mayWake() && r.OneIn(2) && (!practised || r.OneIn(8)) {
+		if o := r.sampleFrom(r.dormantOf, classes, allowed); o != model.None {
+			return o
+		}
+	}
+	if o := build.Pick(r.Random, r.awake); o != r.focus && slices.Contains(classes, r.m.Class(o)) && (allowed == nil || allowed(o)) {
+		return o
+	}
+	return r.sampleFrom(r.wokenOf, classes, allowed)
+}
+
 // mendInStages ends with every check on. What it could not settle is left failing.
 func (r *Repairer) mendInStages() {
 	r.stages = stages{
@@ -70,9 +119,13 @@ func (r *Repairer) mendInStages() {
 	}
 	for o := range r.m.Objects() {
 		c := &r.cohorts[r.m.ClassID(o)]
+		if c.companions == nil {
+			c.companions = make([]int, len(r.Classes))
+		}
 		r.places[o], c.objects = int32(len(c.objects)), append(c.objects, o)
 	}
 	r.startChecks()
+	r.progressAt = r.work
 	for c := r.nextClass(); c != nil && !r.halt(); c = r.nextClass() {
 		if r.cohorts[c.ID].started++; !r.settle(c) {
 			r.cohorts[c.ID].refused++
@@ -103,13 +156,22 @@ func (r *Repairer) nextClass() (next *meta.Class) {
 	return next
 }
 
+// patience is how often to try with so many others. Once that has worked, allowing more is likely waste.
+func (c *cohort) patience(others int) int {
+	if c.successes[others] > 0 {
+		return min(stageTries+16*c.tries[others]/c.successes[others], 20*stageTries)
+	}
+	return min(stageTries, 3*stageTries-c.tries[others])
+}
+
 func (r *Repairer) settle(class *meta.Class) bool {
 	c := &r.cohorts[class.ID]
 	for others := range c.tries {
-		for try := 0; try < stageTries && (c.successes[others] > 0 || c.tries[others] < 2*stageTries) && !r.halt(); try++ {
+		for try, tries := 0, c.patience(others); try < tries && !r.halt(); try++ {
 			objects := r.dormantOf(class)
 			if c.tries[others]++; r.stage(objects[r.Below(len(objects))], others) {
 				c.successes[others]++
+				r.progressAt = r.work
 				return true
 			}
 		}
@@ -127,11 +189,21 @@ func (r *Repairer) stage(o model.Object, others int) bool {
 	r.run(noFocus)
 	r.keep()
 	for steps := stagePatience * (2 + others); steps > 0 && len(r.failing) > failedBefore; steps-- {
-		r.step()
+		// A check keeps its say for the rest of the stage, so that each edit builds on those before.
+		id := build.Pick(r.Random, r.failing)
+		r.checks[id].weight, r.favoured = max(r.checks[id].weight, favour), append(r.favoured, id)
+		r.step(id)
 	}
+	for _, id := range r.favoured {
+		r.checks[id].weight = 1
+	}
+	r.favoured = r.favoured[:0]
 	if len(r.failing) <= failedBefore {
 		for _, o := range r.awake {
 			r.states[o] = settled
+		}
+		for _, other := range r.awake[1:] {
+			r.cohorts[r.m.ClassID(o)].companions[r.m.ClassID(other)]++
 		}
 		return true
 	}
@@ -165,7 +237,7 @@ func (r *Repairer) keepsStage(mark model.Mark) bool {
 		switch o := change.Object; {
 		case !change.Removed && r.states[o] == dormant:
 			r.states[o], r.waking = waking, append(r.waking, o)
-		case change.Removed && change.Feature.Target != nil && r.states[o] == settled && r.states[change.Value] == settled:
+		case change.Removed && change.Feature.Target != nil && r.isFrozen(o, model.Object(change.Value)):
 			return false
 		}
 	}

@@ -127,7 +127,10 @@ func (r *Repairer) meetTally(id int32) {
 	c := &r.checks[id]
 	t, element := c.tally, model.None
 	for t.count > c.part.counts.Max && element == model.None {
-		at := r.Below(len(t.counted))
+		at := len(t.counted) - 1 // the latest is the likeliest culprit
+		if r.dormant == 0 && r.OneIn(2) {
+			at = r.Below(len(t.counted))
+		}
 		if other := &r.checks[t.counted[at]]; other.countedIn == id {
 			element = other.object
 		} else {
@@ -142,7 +145,7 @@ func (r *Repairer) meetTally(id int32) {
 	default:
 		element = r.sample(source.Class.Concrete, nil)
 	}
-	if element != model.None {
+	if r.focus = element; element != model.None {
 		r.visit(selection, eval.ObjectValue(element))
 		r.makeTruth(selection.Args[1], t.count < c.part.counts.Min)
 	}

@@ -40,6 +40,13 @@ func (r *Repairer) makeTruth(e *core.Expr, truth bool) {
 func (r *Repairer) makeJunction(e *core.Expr, truth bool) {
 	side := r.Below(2)
 	if all := truth == (e.Op == core.And); !all {
+		if fuel := r.fuel; r.OneIn(2) {
+			// Favour the alternative that is nearer.
+			if r.gap(e.Args[side], truth) > r.gap(e.Args[1-side], truth) {
+				side = 1 - side
+			}
+			r.fuel = fuel
+		}
 		r.makeTruth(e.Args[side], truth)
 		return
 	}
@@ -84,7 +91,7 @@ func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
 	})
 	item, ok := w.value, w.exact && contains(r.env.Eval(source), w.value)
 	if !w.exact && r.OneIn(2) {
-		item, ok = r.find(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) })
+		item, ok = r.find(e, r.items(source), func() bool { return !r.env.Cell(e.Var).IsUndefined() && !is(r.env.Eval(body), truth) })
 	}
 	if !ok {
 		item, ok = r.insert(source, w)
