@@ -78,10 +78,11 @@ func (f *specFlags) onlyOCL(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// read returns the bounds, with the partial model read.
-func (f *boundFlags) read(spec *modelsmith.Spec) (bounds modelsmith.Bounds, err error) {
-	if bounds = f.bounds; f.from != "" {
+// read loads the spec, and returns it with the bounds, their partial model read.
+func (f *boundFlags) read(inputs *specFlags, args []string) (spec *modelsmith.Spec, bounds modelsmith.Bounds, err error) {
+	spec, _, err = inputs.load(args)
+	if bounds = f.bounds; err == nil && f.from != "" {
 		bounds.From, err = spec.ReadModel(f.from)
 	}
-	return bounds, err
+	return spec, bounds, err
 }

@@ -54,13 +54,11 @@ func (a *app) find(cmd *cobra.Command, flags *findFlags, args []string) error {
 		a.stdout = a.stderr // the XMI is the result, and all else a message
 	}
 	debug.SetGCPercent(200) // less than for a suite, because one model can be very large
-	spec, _, err := flags.load(args)
+	spec, bounds, err := flags.read(&flags.specFlags, args)
 	if err != nil {
 		return err
 	}
-	if flags.opts.Bounds, err = flags.read(spec); err != nil {
-		return err
-	}
+	flags.opts.Bounds = bounds
 	bar := startProgress(a.stderr, "models")
 	found, err := spec.Find(cmd.Context(), flags.opts)
 	bar.stop()

@@ -109,13 +109,11 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 		a.stdout = a.stderr // the archive is the result, and all else a message
 	}
 	debug.SetGCPercent(400) // memory is reused once it is allocated, so collections would find little
-	spec, _, err := flags.load(args)
+	spec, bounds, err := flags.read(&flags.specFlags, args)
 	if err != nil {
 		return err
 	}
-	if flags.opts.Bounds, err = flags.read(spec); err != nil {
-		return err
-	}
+	flags.opts.Bounds = bounds
 	bar := startProgress(a.stderr, "models")
 	flags.opts.Progress = bar.update
 	var summary modelsmith.Summary

@@ -128,9 +128,10 @@ func (f *finder) decides(ctx context.Context, size int) bool {
 	exactly := count.Range{Min: size, Max: size}
 	err := f.search(ctx, &exactly, false)
 	if _, none := errors.AsType[*NoModel](err); none {
-		// The scale allowed this size, so if counting refutes it now, that is for what we cannot generate.
-		_, limited := f.facts.Populate(exactly, orAny(f.Bounds.Roots))
-		return !limited
+		// A refutation by counting may rest on what we cannot generate, which a scale never does.
+		_, counted := f.facts.Populate(exactly, orAny(f.Bounds.Roots))
+		_, proved := f.facts.NewScale().Weigh(f.withSize(exactly))
+		return proved || !counted
 	}
 	return err == nil
 }

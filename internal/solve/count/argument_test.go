@@ -56,6 +56,11 @@ of the links of A.b to Bs, each A needs at least 2, and each B takes at most 1, 
 of the links of B.d to As, each B needs at least 1, and each A takes at most 1, so #B ≤ #A
 no whole numbers of objects satisfy all of this`,
 		},
+		{
+			name: "many classes", size: 1, counts: map[string]int{"Part": 1}, metamodel: "A { *part:Part }\nB\nC\nD\nE\nF\nPart",
+			want: `a model has at least 1 A, B, C, D or object of 2 more classes, its first root
+there must be at least 2 objects, but --size 1 allows at most 1`,
+		},
 		{name: "values are no matter of counting", metamodel: "A { n:Int[1,1] }", ocl: "context A inv: n < 1\ninv: n > 1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -57,7 +57,7 @@ func (a *arguer) excess(known, ceilings []claim) string {
 		switch {
 		case !a.applies(c, known):
 		case c.need.groups == nil && c.need.constant > c.offer.constant:
-			return "but " + a.statement(c)
+			return a.statement(c)
 		case len(c.need.groups) == 1:
 			g := c.need.groups[0]
 			if n, room := a.fewest(known, g.classes), c.offer.constant-c.need.constant; n > 0 && n*g.each > room {
@@ -229,14 +229,27 @@ func (a *arguer) some(n int, classes []*meta.Class) string {
 	return strconv.Itoa(n) + " " + a.plural(classes)
 }
 
-func (a *arguer) singular(classes []*meta.Class) string { return diag.Series(a.names(classes), "or") }
+func (a *arguer) singular(classes []*meta.Class) string {
+	return diag.Series(a.few(classes, "object"), "or")
+}
 
 func (a *arguer) plural(classes []*meta.Class) string {
-	names := a.names(classes)
-	for i, name := range names {
-		names[i] = diag.Plural(name)
+	names := a.few(classes, "objects")
+	for i := range min(len(names), mostNames) {
+		names[i] = diag.Plural(names[i])
 	}
 	return diag.Series(names, "or")
+}
+
+const mostNames = 4
+
+// few cuts a long list of names short, with the noun for the rest.
+func (a *arguer) few(classes []*meta.Class, noun string) []string {
+	names := a.names(classes)
+	if len(names) <= mostNames {
+		return names
+	}
+	return append(names[:mostNames], noun+" of "+diag.Count(len(names)-mostNames, "more class"))
 }
 
 // names splits a set of concrete classes among the most general classes that it wholly includes.
@@ -254,7 +267,7 @@ func (a *arguer) names(classes []*meta.Class) (names []string) {
 				name, covered, best = c.Name, members, c
 			}
 		}
-		if best == a.Spec.Meta.Object {
+		if len(covered) == len(a.Alive) && len(covered) > 1 {
 			name = "object"
 		}
 		names, left = append(names, name), slices.DeleteFunc(slices.Clone(left), func(c *meta.Class) bool { return slices.Contains(covered, c) })

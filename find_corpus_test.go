@@ -1,0 +1,95 @@
+package modelsmith_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelsmith-dev/modelsmith"
+)
+
+// TestCorpusOCLGetsASuiteOrAProof lists, under -v, every case of the corpus's ocl folder: each OCL file
+// with its metamodel, and each metamodel with invariants of its own.
+func TestCorpusOCLGetsASuiteOrAProof(t *testing.T) {
+	dir := os.Getenv("MODELSMITH_CORPUS")
+	if dir == "" {
+		t.Skip("MODELSMITH_CORPUS names no corpus")
+	}
+	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases, settled := 0, 0
+	for line := range strings.Lines(string(table)) {
+		row := strings.Split(line, "\t")
+		path := strings.Split(row[0], "/")
+		if path[0] != "ocl" || row[1] != "ocl" && row[1] != "ecore" {
+			continue
+		}
+		metamodel, opts := row[0], modelsmith.LoadOptions{Path: []string{filepath.Join(dir, path[0], path[1])}}
+		if row[1] == "ocl" {
+			metamodel, _, _ = strings.Cut(row[2], ",")
+			opts.OCL = []string{filepath.Join(dir, row[0])}
+		}
+		spec, err := modelsmith.Load(filepath.Join(dir, metamodel), opts)
+		if err != nil {
+			t.Logf("%s: does not compile", row[0])
+		} else if spec.Info().Invariants > 0 {
+			outcome, ok := settle(t, spec)
+			if cases++; ok {
+				settled++
+			}
+			t.Logf("%s: %s", row[0], outcome)
+		}
+	}
+	if t.Logf("%d of %d cases have a non-trivial suite or a proof", settled, cases); cases == 0 || settled*10 < cases*9 {
+		t.Error("want at least 90%")
+	}
+}
+
+// settle generates with the command line's defaults. A suite is non-trivial if most of its models are
+// more than a lone root and have objects on which invariants run.
+func settle(t *testing.T, spec *modelsmith.Spec) (outcome string, ok bool) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	opts, models, weighty, objects := modelsmith.GenerateOptions{Seed: 1}, 0, 0, 0
+	for m, err := range spec.Generate(ctx, opts) {
+		if none, proved := errors.AsType[*modelsmith.NoModelError](err); proved {
+			return "none: " + texts(none.Conflict), true
+		} else if open, ok := errors.AsType[*modelsmith.UndecidedError](err); ok {
+			return fmt.Sprintf("NEITHER: undecided after %d models: %s", models, texts(open.Blockers[:min(3, len(open.Blockers))])), false
+		} else if err != nil {
+			return "NEITHER: " + err.Error(), false
+		}
+		report := m.Validate(modelsmith.ValidateOptions{Strict: true})
+		if !report.Valid {
+			t.Errorf("a model is invalid: %v", report.Violations)
+		}
+		if models, objects = models+1, objects+m.Size(); m.Size() > 1 && report.Checks > 0 {
+			weighty++
+		}
+	}
+	outcome = fmt.Sprintf("invariants run in %d of %d models of more than one object; %d objects in all", weighty, models, objects)
+	if 2*weighty <= models {
+		report, err := spec.Coverage(spec.Generate(ctx, opts))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprintf("NEITHER: trivial: %s; classes not reached %v", outcome, report.Coverage.Criteria[0].Missed), false
+	}
+	return "suite: " + outcome, true
+}
+
+func texts(reasons []modelsmith.Reason) string {
+	var all []string
+	for _, r := range reasons {
+		all = append(all, r.Text)
+	}
+	return strings.Join(all, "; ")
+}
