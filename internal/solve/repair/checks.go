@@ -153,12 +153,11 @@ func (r *Repairer) run(focus int32) (change int) {
 			change += r.try(id, true)
 		}
 	}
-	if change += r.runTallies(); change > atStake && focus != noFocus {
-		return change
-	}
+	change += r.runTallies()
+	hopeless := change > atStake && focus != noFocus
 	const affordable = 64 // work for each object
 	for _, id := range r.waiting {
-		if id == focus || r.thorough && cost < affordable*r.m.Size() {
+		if !hopeless && (id == focus || r.thorough && cost < affordable*r.m.Size()) {
 			change += r.try(id, false)
 		} else {
 			c := &r.checks[id]
@@ -223,6 +222,9 @@ func (r *Repairer) keep() {
 			for _, place := range r.reads[start:result.readsEnd] {
 				r.noteRead(r.m.Index(place), reader{result.check, c.version})
 			}
+		}
+		if r.following && result.penalty > c.penalty {
+			r.broken = append(r.broken, result.check)
 		}
 		r.recount(result)
 		r.setPenalty(result.check, result.penalty)

@@ -133,6 +133,9 @@ func (r *Repairer) editable(args []*core.Expr) *core.Expr {
 			e.Op == core.Collection && !slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return !isFixed(arg) })
 	}
 	first := r.Below(len(args))
+	if at := slices.IndexFunc(args, func(arg *core.Expr) bool { return arg.Op == core.Closure || arg.Op == core.Union }); at >= 0 && r.OneIn(2) {
+		first = at // the larger part
+	}
 	for i := range args {
 		if arg := args[(first+i)%len(args)]; !isFixed(arg) {
 			return arg
@@ -166,7 +169,10 @@ func (r *Repairer) insertReached(e *core.Expr, w wish) (eval.Value, bool) {
 		starts = slices.Concat(starts, r.items(e))
 	}
 	if len(starts) > 0 && r.Below(len(starts)+2) > 0 && (e.Op == core.Closure || body.Type.IsCollection() || w.exact && r.OneIn(2)) {
-		r.find(e, starts, nil)
+		// Where a step leads nowhere yet, a link costs no other.
+		if _, found := r.find(e, starts, func() bool { return body.Type.IsCollection() || r.env.Eval(body).IsUndefined() }); !found || r.OneIn(4) {
+			r.find(e, starts, nil)
+		}
 		return r.insert(body, w)
 	}
 	if e.Op == core.Closure {
@@ -296,7 +302,7 @@ func (r *Repairer) sampleFrom(extent func(*meta.Class) []model.Object, classes [
 // pickClass returns one of the classes that is allowed and not shunned, or nil. It
 // draws twice and keeps the cheaper, since each required child must be found room for.
 func (r *Repairer) pickClass(classes []*meta.Class, allowed func(*meta.Class) bool) *meta.Class {
-	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.dormant > 0 || r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.dormant > 0 || r.following || r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
 	if len(classes) == 0 {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
@@ -35,6 +34,7 @@ type Repairer struct {
 	fuel        int          // steps that the present walk may still take
 	batch       int          // faults that it may go for
 	focus       model.Object // whose check it is for
+	chain
 	changed     []model.Place
 }
 
@@ -53,7 +53,7 @@ const (
 	// A hasty one waits only for the checks that fail.
 	hastyPatience, hastyPatiencePerCheck = 100, 25
 	// A search ends when so much work, and more for each object, has brought no real progress.
-	budget, budgetPerObject = 100_000, 100
+	budget, budgetPerObject = 200_000, 400
 	maxSheds                = 8
 )
 
@@ -68,7 +68,7 @@ type Tactic struct {
 // TacticFor returns the tactic after so many failed attempts. Haste is quickest at shedding what
 // cannot be mended, but only patience keeps the classes whose invariants are hard.
 func (r *Rules) TacticFor(failures int, random *build.Random) Tactic {
-	return Tactic{Staged: failures%2 == 1, hasty: failures < 2 && !random.OneIn(4), effort: 1 << min(failures+failures%2, 5)}
+	return Tactic{Staged: r.stagesFirst != (failures%3 == 1), hasty: failures < 2 && !random.OneIn(4), effort: 1 << min(failures/2, 4)}
 }
 
 // Mend edits the model that the builder last built until every check holds, and reports whether it
@@ -84,7 +84,7 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 	r.halted, r.progressAt = false, 0
 	r.halt = func() bool {
 		polls++
-		r.halted = r.halted || r.work > r.progressAt+allowance || polls%16 == 0 && stopped()
+		r.halted = r.halted || r.work > r.progressAt+allowance*r.stake() || polls%16 == 0 && stopped()
 		return r.halted
 	}
 	r.env.SetModel(m)
@@ -101,6 +101,14 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 		}
 	}
 	return true, r.work
+}
+
+// stake is a factor on the budget. Starting afresh would throw away a large model that is nearly right.
+func (r *Repairer) stake() int {
+	if r.dormant > 0 {
+		return 1
+	}
+	return min(1+r.m.Size()/(8*len(r.failing)+8), 16)
 }
 
 // counted reports whether the numbers of objects of some classes are given.
@@ -153,107 +161,6 @@ func (r *Repairer) shed() bool {
 	r.run(noFocus)
 	r.keep()
 	return r.m.Mark() > start || r.size != before
-}
-
-func (r *Repairer) step(id int32) {
-	if r.checks[id].stale {
-		r.rerun(id, false)
-		return
-	}
-	mark, size := r.m.Mark(), r.m.Size()
-	for tries := 0; tries < 4 && r.m.Mark() == mark && (tries == 0 || !r.checks[id].heavy()); tries++ {
-		r.propose(id)
-	}
-	r.tidy(mark, size)
-	r.work += 1 + int(r.m.Mark()-mark) + r.env.Spent()/4
-	change := math.MaxInt
-	if r.m.Mark() > mark && r.keepsSeed(mark) && r.keepsStage(mark) {
-		r.disturb(mark)
-		r.enqueueWaking()
-		change = r.run(id)
-	}
-	kept := change < 0 || change == 0 && r.OneIn(2)
-	if r.finishWaking(kept); kept {
-		r.keep()
-	} else {
-		r.m.Undo(mark)
-		r.dropChecks()
-	}
-	switch c := &r.checks[id]; {
-	case change < 0 && c.heavy():
-		c.batch = min(2*c.batch+1, r.m.Size())
-	case change >= 0:
-		if c.batch /= 2; r.OneIn(4) {
-			c.weight++
-		}
-	}
-}
-
-func (r *Repairer) propose(id int32) {
-	c := &r.checks[id]
-	r.env.Release()
-	clear(r.definitions)
-	r.fuel, r.batch, r.focus = walkFuel, 1+c.batch, c.object
-	switch {
-	case id == boundsCheck:
-		r.meetBounds()
-	case c.part == nil:
-		r.meetMultiplicity(c.object)
-	case c.object != model.None && r.OneIn(24) && (!r.counted() || r.OneIn(8)):
-		// Some objects cannot be mended where they are, or at all.
-		r.discard(c.object)
-	case c.part.via != nil && r.OneIn(8):
-		r.rehome(c.object)
-	case !r.bind(c):
-	case c.part.tally != nil:
-		r.makeTruth(c.part.expr, r.OneIn(2))
-	case c.part.counts != nil && (r.dormant > 0 || !r.OneIn(2+r.m.Size()/16)):
-		r.meetTally(id)
-	default:
-		r.makeTruth(c.part.expr, true)
-	}
-}
-
-// tidy completes an edit, most times, with those that it plainly calls for: a value for each slot
-// that it left short, and an object for one that it cost.
-func (r *Repairer) tidy(mark model.Mark, sizeBefore int) {
-	const mostFills = 12
-	fills := 0
-	for from := mark; from < r.m.Mark() && fills < mostFills && !r.OneIn(8); {
-		r.changed, from = slices.AppendSeq(r.changed[:0], r.m.Changes(from)), r.m.Mark()
-		for _, place := range r.changed {
-			if fills < mostFills && r.m.Exists(place.Object) {
-				fills += r.complete(place.Object)
-			}
-		}
-		for tries := 0; tries < 4 && r.size.Miss(r.m.Size()) > r.size.Miss(sizeBefore); tries++ {
-			r.meetSize()
-		}
-	}
-}
-
-// keepsSeed reports whether the edits since the mark left all that the seed says.
-func (r *Repairer) keepsSeed(mark model.Mark) bool {
-	seed := r.Bounds.Seed
-	if seed == nil {
-		return true
-	}
-	for place := range r.m.Changes(mark) {
-		o := place.Object
-		if !seed.Exists(o) {
-			continue
-		}
-		if !r.m.Exists(o) {
-			return false
-		}
-		if f, _ := r.m.Describe(place); f != nil {
-			// Lists only grow at their end, so the seed's values must still lead.
-			if given, values := seed.Values(o, f), r.m.Values(o, f); len(values) < len(given) || !slices.Equal(given, values[:len(given)]) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // Unmet returns the reasons of the checks that failed when Mend gave up.

@@ -25,6 +25,8 @@ type Rules struct {
 	ofModel []*part
 	// pinned holds the classes of which no object can be added or deleted, since their number is given.
 	pinned bitset.Set
+	// stagesFirst tells that the objects are given and the invariants alone say how to link them.
+	stagesFirst bool
 }
 
 // A part is a condition over self, or over one element of a collection of self.
@@ -45,10 +47,14 @@ type part struct {
 	tally  *part
 }
 
+// fewObjects is the size up to which plain search is quick, whatever the links.
+const fewObjects = 30
+
 // NewRules cuts up the invariants of a plan.
 func NewRules(p *build.Plan) *Rules {
 	r := &Rules{Plan: p, ofClass: make([][]*part, len(p.Classes))}
 	r.pin()
+	r.stagesFirst = r.Aim.Max > fewObjects && r.pinned.Len() == len(r.Alive) && r.linksAreFree()
 	for _, inv := range p.Spec.Invariants {
 		for _, conjunct := range inv.Body.Conjuncts() {
 			r.split(part{reason: count.Reason{Invariant: inv}, expr: conjunct, self: inv.Self, context: inv.Context})
@@ -72,6 +78,21 @@ func (r *Rules) pin() {
 			r.pinned.Add(c.ID)
 		}
 	}
+}
+
+// linksAreFree reports whether the invariants read cross references, and none that every owner needs.
+func (r *Rules) linksAreFree() bool {
+	some := false
+	for _, inv := range r.Spec.Invariants {
+		for e := range inv.Body.Reachable() {
+			if f := e.Feature; e.Op == core.Get && f.Target != nil && !f.Containment && !f.IsContainer() {
+				if some = true; f.Lower > 0 || f.Inverse.Lower > 0 {
+					return false
+				}
+			}
+		}
+	}
+	return some
 }
 
 // Validated reports whether the validator checks all rules, as it does unless there is a Where.

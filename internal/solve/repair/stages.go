@@ -161,7 +161,11 @@ func (c *cohort) patience(others int) int {
 	if c.successes[others] > 0 {
 		return min(stageTries+16*c.tries[others]/c.successes[others], 20*stageTries)
 	}
-	return min(stageTries, 3*stageTries-c.tries[others])
+	tries := stageTries
+	if others == 0 {
+		tries /= 4 // such a stage has little to choose
+	}
+	return min(tries, 3*tries-c.tries[others])
 }
 
 func (r *Repairer) settle(class *meta.Class) bool {

@@ -176,7 +176,7 @@ func (r *Repairer) makeOrdered(e *core.Expr, truth bool) {
 	if strict := truth == (e.Op == core.Less); strict {
 		margin++
 	}
-	for edited.Op != core.Size && margin < 20 && r.OneIn(2) {
+	for edited.Op != core.Size && margin < 20 && r.OneIn(3) {
 		margin += 1 + r.Below(3)
 	}
 	if left == truth {
