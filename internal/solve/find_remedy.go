@@ -70,12 +70,12 @@ func Explain(ctx context.Context, p Problem, seed uint64, none *NoModel) Account
 	const mostObjects = 3000
 	facts := count.Read(p.Spec, p.Bounds)
 	a := &adviser{p, seed, facts.NewScale(), deadlineAfter(p.Timeout), mostObjects}
-	account := Account{Argument: facts.Argument(none.Conflict), Bounded: !none.AnySize}
+	isNumber := func(r count.Reason) bool { return r.Bound != "" && r.Invariant == nil && r != count.SeedReason }
+	account := Account{Argument: facts.Argument(none.Conflict), Bounded: !none.AnySize || slices.ContainsFunc(none.Conflict, isNumber)}
 	for _, d := range dials(p.Bounds) {
 		if d.flag == sizeFlag || !slices.Contains(none.Conflict, d.reason) {
 			continue
 		}
-		account.Bounded = true
 		for _, raise := range []bool{true, false} {
 			if remedy, ok := a.remedy(ctx, d, raise); ok {
 				account.Remedies = append(account.Remedies, remedy)
