@@ -12,6 +12,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/generate"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
@@ -107,6 +108,9 @@ func (s *Spec) newJob(opts GenerateOptions) (*job, error) {
 			Alpha: colony.Alpha, Beta: colony.Beta, Rho: colony.Rho,
 		},
 	}
+	if j.Elites = generate.ElitesFor(1); bounds.Size != nil {
+		j.Elites = generate.ElitesFor(largest(*bounds.Size))
+	}
 	for c := range trait.Criteria {
 		if steers(c.String()) {
 			j.Criteria = append(j.Criteria, c)
@@ -115,8 +119,35 @@ func (s *Spec) newJob(opts GenerateOptions) (*job, error) {
 	return j, nil
 }
 
+// largest is the size that models in a range are built up to.
+func largest(size count.Range) int {
+	if size.Max == Unbounded {
+		return 2 * size.Min
+	}
+	return size.Max
+}
+
+// promptly returns as soon as the context ends, and leaves the work to notice in its own time.
+func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		return *new(T), context.Cause(ctx)
+	}
+}
+
 func runJob[T any](ctx context.Context, j *job, newRenderer func() generate.Renderer[T], emit func(int, T) error) (Summary, error) {
-	search, err := solve.Prepare(ctx, j.problem, j.Seed)
+	search, err := promptly(ctx, func() (*solve.Search, error) { return solve.Prepare(ctx, j.problem, j.Seed) })
 	if err != nil {
 		return Summary{}, explained(ctx, j.problem, j.Seed, err)
 	}

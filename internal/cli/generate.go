@@ -108,7 +108,11 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	if flags.output == "-" {
 		a.stdout = a.stderr // the archive is the result, and all else a message
 	}
-	debug.SetGCPercent(400) // memory is reused once it is allocated, so collections would find little
+	if size := flags.bounds.Size; size == nil || size.Max <= 10_000 {
+		debug.SetGCPercent(400) // small models reuse their memory, so collections would find little
+	} else {
+		debug.SetGCPercent(25) // large ones hold no pointers, so collecting is cheap
+	}
 	spec, bounds, err := flags.read(&flags.specFlags, args)
 	if err != nil {
 		return err

@@ -3,10 +3,13 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // A progress is a bar on a terminal, which appears only once a run has proved long.
@@ -18,8 +21,8 @@ type progress struct {
 
 func startProgress(w io.Writer, unit string) *progress {
 	p := &progress{stopped: make(chan struct{})}
-	if isTerminal(w) {
-		p.drawing.Go(func() { p.draw(w, unit) })
+	if file, ok := w.(*os.File); ok && isTerminal(w) {
+		p.drawing.Go(func() { p.draw(file, unit) })
 	}
 	return p
 }
@@ -35,7 +38,7 @@ func (p *progress) stop() {
 	p.drawing.Wait()
 }
 
-func (p *progress) draw(w io.Writer, unit string) {
+func (p *progress) draw(w *os.File, unit string) {
 	const delay, period, clearLine = 500 * time.Millisecond, 100 * time.Millisecond, "\r\x1b[K"
 	start := time.Now()
 	for wait := delay; ; wait = period {
@@ -44,7 +47,11 @@ func (p *progress) draw(w io.Writer, unit string) {
 			fmt.Fprint(w, clearLine)
 			return
 		case <-time.After(wait):
-			fmt.Fprint(w, clearLine+progressLine(int(p.done.Load()), int(p.total.Load()), unit, time.Since(start)))
+			line := progressLine(int(p.done.Load()), int(p.total.Load()), unit, time.Since(start))
+			if columns, _, err := term.GetSize(int(w.Fd())); err == nil && columns > 0 {
+				line = line[max(len(line)-columns+1, 0):] // a line that wraps cannot be redrawn
+			}
+			fmt.Fprint(w, clearLine+line)
 		}
 	}
 }

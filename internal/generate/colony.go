@@ -122,7 +122,7 @@ func (c *colony) openingIterations() int {
 
 // runEpoch leaves that many models in c.elites, and returns the number of constructions.
 func (c *colony) runEpoch(ctx context.Context, epoch, seats int) (constructions int, err error) {
-	ants := (c.Ants*seats + EpochModels - 1) / EpochModels
+	ants := (c.Ants*seats + fullEpoch - 1) / fullEpoch
 	for iteration, work, barren := 0, 0, 0; ; iteration++ {
 		scheduled := iteration < c.Iterations || epoch == 0 && iteration < c.Iterations+c.openingIterations() && work < openingWork
 		full := len(c.elites) == seats
@@ -136,7 +136,7 @@ func (c *colony) runEpoch(ctx context.Context, epoch, seats int) (constructions 
 		}
 		if barren++; len(c.rivals) > len(c.elites) {
 			barren = 0
-		} else if !full && barren*ants >= maxBarren*EpochModels {
+		} else if !full && barren*ants >= maxBarren*fullEpoch {
 			return constructions, c.undecided()
 		}
 		constructions, work = constructions+ants, work+spent

@@ -14,8 +14,7 @@ package generate
 import (
 	"context"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/generate/coverage"
@@ -27,6 +26,7 @@ import (
 // Options are the parameters of a run. All must be set.
 type Options struct {
 	Models int
+	Elites int // models that an epoch yields
 	Seed   uint64
 	// Shard, counted from 0, is the one of Shards parts that this run makes.
 	Shard, Shards int
@@ -36,7 +36,7 @@ type Options struct {
 	// Criteria are the goals that steer the search, and Shapes tells whether distance does.
 	Criteria []trait.Criterion
 	Shapes   bool
-	// Ants is the number of constructions in an iteration, and Iterations that in an epoch.
+	// Ants is the number of constructions in an iteration for ten elites, and Iterations that in an epoch.
 	Ants, Iterations int
 	// Alpha and Beta are the exponents of pheromone and heuristic. Rho is the rate of evaporation.
 	Alpha, Beta, Rho float64
@@ -45,14 +45,25 @@ type Options struct {
 // WarmUp is the number of models that see all those before them.
 const WarmUp = 500
 
-// EpochModels is the number of elites.
-const EpochModels = 10
+// fullEpoch is the number of elites, unless models are huge.
+const fullEpoch = 10
+
+// ElitesFor returns the number of elites for models of up to that size. It divides WarmUp.
+func ElitesFor(size int) int {
+	const mostObjects = 500_000
+	for _, elites := range [...]int{fullEpoch, 5, 2} {
+		if elites*size <= mostObjects {
+			return elites
+		}
+	}
+	return 1
+}
 
 // Owns reports whether the model with that index, from 0, is this shard's. The warm-up is dealt out
 // model by model, since every shard computes it. After it they take whole epochs.
 func (o *Options) Owns(index int) bool {
 	if index >= WarmUp {
-		index /= EpochModels
+		index /= o.Elites
 	}
 	return index%o.Shards == o.Shard
 }
@@ -68,9 +79,9 @@ func (o *Options) Share() (models int) {
 		return models
 	}
 	ownEpochsBelow := func(epoch int) int { return (epoch - o.Shard + o.Shards - 1) / o.Shards }
-	models += EpochModels * (ownEpochsBelow(o.Models/EpochModels) - ownEpochsBelow(WarmUp/EpochModels))
+	models += o.Elites * (ownEpochsBelow(o.Models/o.Elites) - ownEpochsBelow(WarmUp/o.Elites))
 	if o.Owns(o.Models - 1) {
-		models += o.Models % EpochModels
+		models += o.Models % o.Elites
 	}
 	return models
 }
@@ -118,14 +129,12 @@ func Run[T any](ctx context.Context, s *solve.Search, opts Options, newRenderer 
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	var group errgroup.Group
+	var group sync.WaitGroup
 	start := func(task func() error) {
-		group.Go(func() error {
-			err := task()
-			if err != nil {
+		group.Go(func() {
+			if err := task(); err != nil {
 				cancel(err)
 			}
-			return err
 		})
 	}
 	start(func() error {
@@ -139,25 +148,27 @@ func Run[T any](ctx context.Context, s *solve.Search, opts Options, newRenderer 
 	})
 	tally := coverage.NewTally(s.Catalogue)
 	constructions, err := r.drain(ctx, tally, emit)
-	cancel(err)
-	_ = group.Wait() // a worker's error has reached drain as the context's cause
 	result := Result{tally.Report(), constructions}
+	if err != nil {
+		return result, err // the workers end by themselves; one deep in a huge model would keep the user waiting
+	}
+	group.Wait()
 	result.Diversity = r.warm.Diversity()
-	return result, err
+	return result, nil
 }
 
 // workersFor uses every processor, as long as the models that each must hold fit in memory.
 func workersFor(s *solve.Search) int {
 	const mostObjects = 250_000
-	return max(min(runtime.GOMAXPROCS(0), mostObjects/(EpochModels*s.Aim.Max)), min(runtime.GOMAXPROCS(0), 2))
+	return max(min(runtime.GOMAXPROCS(0), mostObjects/(fullEpoch*s.Aim.Max)), min(runtime.GOMAXPROCS(0), 2))
 }
 
-func (r *run[T]) epochs() int { return (r.Models + EpochModels - 1) / EpochModels }
+func (r *run[T]) epochs() int { return (r.Models + r.Elites - 1) / r.Elites }
 
 // laterEpochs calls visit with this shard's epochs after the warm-up, and the lane of each.
 func (r *run[T]) laterEpochs(visit func(epoch, lane int) error) error {
-	for epoch, turn := WarmUp/EpochModels, 0; epoch < r.epochs(); epoch++ {
-		if r.Owns(epoch * EpochModels) {
+	for epoch, turn := WarmUp/r.Elites, 0; epoch < r.epochs(); epoch++ {
+		if r.Owns(epoch * r.Elites) {
 			if err := visit(epoch, 1+turn%(len(r.lanes)-1)); err != nil {
 				return err
 			}
@@ -169,13 +180,13 @@ func (r *run[T]) laterEpochs(visit func(epoch, lane int) error) error {
 
 func (r *run[T]) warmUp(ctx context.Context, c *colony) error {
 	renderers := make([]Renderer[T], len(c.ants))
-	for epoch := range min(r.epochs(), WarmUp/EpochModels) {
+	for epoch := range min(r.epochs(), WarmUp/r.Elites) {
 		c.watch(r.warm.Missed)
 		if err := r.runEpoch(ctx, c, epoch, renderers, r.lanes[0]); err != nil {
 			return err
 		}
 		for i, elite := range c.elites {
-			if r.Owns(epoch*EpochModels + i) {
+			if r.Owns(epoch*r.Elites + i) {
 				r.warm.Cover(elite.Size, elite.Traits)
 				r.warm.Compare(&elite.Profile)
 			}
@@ -197,12 +208,12 @@ func (r *run[T]) stream(ctx context.Context, c *colony, lane int) error {
 }
 
 func (r *run[T]) runEpoch(ctx context.Context, c *colony, epoch int, renderers []Renderer[T], lane chan<- *batch[T]) error {
-	first := epoch * EpochModels
-	constructions, err := c.runEpoch(ctx, epoch, min(EpochModels, r.Models-first))
+	first := epoch * r.Elites
+	constructions, err := c.runEpoch(ctx, epoch, min(r.Elites, r.Models-first))
 	if err != nil {
 		return err
 	}
-	b := &batch[T]{items: make([]item[T], EpochModels)}
+	b := &batch[T]{items: make([]item[T], r.Elites)}
 	select {
 	case b = <-r.spare:
 	default:
@@ -251,7 +262,7 @@ func (r *run[T]) drain(ctx context.Context, tally *coverage.Tally, emit func(int
 		}
 		return nil
 	}
-	for epoch := range min(r.epochs(), WarmUp/EpochModels) {
+	for epoch := range min(r.epochs(), WarmUp/r.Elites) {
 		if err := receive(epoch, 0); err != nil {
 			return constructions, err
 		}

@@ -40,7 +40,7 @@ func prepare(t *testing.T, metamodel, ocl string, size count.Range) *solve.Searc
 }
 
 func options(models int) Options {
-	opts := Options{Models: models, Seed: 1, Shards: 1, Shapes: true, Ants: 10, Iterations: 2, Alpha: 1, Beta: 1, Rho: 0.05}
+	opts := Options{Models: models, Elites: 10, Seed: 1, Shards: 1, Shapes: true, Ants: 10, Iterations: 2, Alpha: 1, Beta: 1, Rho: 0.05}
 	for c := range trait.Criteria {
 		opts.Criteria = append(opts.Criteria, c)
 	}

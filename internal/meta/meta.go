@@ -102,6 +102,7 @@ const (
 	Sound          Fault = iota
 	NoType               // EMF cannot validate any instance of its class
 	ManyContainers       // a containment whose opposite is many-valued: EMF loses the children
+	NoOpposite           // what it names as its opposite cannot be: EMF corrupts that feature
 	NoJavaClass          // its data type names a Java class without its package: EMF loses the values
 )
 

@@ -7,8 +7,6 @@ package ecore
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -183,12 +181,6 @@ func (r *reader) search(im Import) *file {
 		}
 	}
 	if src := Builtin(uri); src != nil {
-		// Where the path leads to a copy, EMF would read that, and the generator must know.
-		if copied := filepath.Join(filepath.Dir(im.From), im.URI); im.URI != uri {
-			if _, err := os.Stat(copied); err == nil {
-				r.builtinPackage(uri).File = copied
-			}
-		}
 		return r.add(src, meta.Builtin)
 	}
 	if uri == umlTypesURI {

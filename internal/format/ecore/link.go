@@ -193,6 +193,11 @@ func (r *reader) pairOpposites() {
 			r.join(p)
 		}
 	}
+	for _, p := range r.pairs {
+		if p.from.Opposite != p.to {
+			p.from.Fault = meta.NoOpposite
+		}
+	}
 }
 
 func (r *reader) join(p pair) {

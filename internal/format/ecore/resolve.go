@@ -2,6 +2,8 @@ package ecore
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +42,7 @@ func (r *reader) target(e *xmlfile.Element, uri string, attribute int) any {
 	if !external {
 		document, fragment = "", uri
 	}
+	r.noteCopy(f, document)
 	if t := r.builtinTarget(document, fragment); t != nil {
 		return t
 	}
@@ -57,6 +60,18 @@ func (r *reader) target(e *xmlfile.Element, uri string, attribute int) any {
 		return thing
 	}
 	return found
+}
+
+// noteCopy records that a path which we take for Ecore leads to a file. EMF would read that file as
+// another package, and the generator must know.
+func (r *reader) noteCopy(from *file, document string) {
+	if document == meta.EcoreURI || builtinURI(document) != meta.EcoreURI || r.builtinPackage(meta.EcoreURI).File != "" {
+		return
+	}
+	path := filepath.Join(filepath.Dir(from.name), document)
+	if _, err := os.Stat(path); err == nil {
+		r.builtinPackage(meta.EcoreURI).File = path
+	}
 }
 
 // builtinTarget spares most metamodels the making of all of Ecore.

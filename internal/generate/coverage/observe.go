@@ -108,8 +108,8 @@ func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.F
 			show(trait.FirstValue+trait.ID(value), true)
 		case trait.IsNumber(f.Data):
 			show(sign(m, f.Data, value), true)
-			show(trait.Lowest, value == traits.Lowest)
-			show(trait.Highest, value == traits.Highest)
+			show(trait.Lowest, !trait.Less(f.Data, traits.Lowest, value))
+			show(trait.Highest, !trait.Less(f.Data, value, traits.Highest))
 		case f.Data.Kind == meta.String && o.texts:
 			o.observeText(m.Text(value), shown)
 		}

@@ -35,10 +35,8 @@ func (b *Builder) resetFrontier() {
 		b.vacancies[s.ID] = vacancies{open: b.vacancies[s.ID].open[:0]}
 	}
 	b.touched, b.urn, b.wishes, b.closed = b.touched[:0], b.urn[:0], b.wishes[:0], b.closed[:0]
-	if len(b.roots.targets.options) > 1 {
-		for range min(len(b.roots.targets.options), 8) {
-			b.urn = append(b.urn, &b.roots)
-		}
+	for tickets := min(b.kinds, 8); b.kinds > 1 && tickets > 0; tickets-- {
+		b.urn = append(b.urn, &b.roots)
 	}
 }
 

@@ -22,7 +22,7 @@ type tree struct {
 
 	room      int // the most objects that could still be added
 	rootCount int
-	rootsOf   []int // by class ID
+	rootsOf   []int // by kind
 	balances  []balance
 
 	started model.Object // the first object of this transaction
@@ -108,7 +108,7 @@ func (b *Builder) open() bool {
 	}
 	if b.opening = false; b.Loose && (len(b.Bounds.Counts) > 0 || b.Bounds.Seed != nil) {
 		// What the user asked for must not use up the room for variety.
-		b.target = min(max(b.target, b.m.Size()+max(b.m.Size(), b.target)/2), b.Size.Max)
+		b.target = min(max(b.target, b.m.Size()+b.Below(max(b.m.Size(), b.Aim.Max))), b.Size.Max)
 	}
 	b.offer(1)
 	return true
@@ -161,13 +161,26 @@ func (b *Builder) drawRoots() int {
 // chooseRoot picks a main root class that the model can afford, and that has no root yet unless again.
 func (b *Builder) chooseRoot(first, again bool) (int, bool) {
 	allowed := func(classID int) bool {
-		return (again || b.rootsOf[classID] == 0) && b.affords(classID) && (!first || b.CanBeFirstRoot(b.Spec.Meta.Classes[classID]))
+		return (again || !b.hasRoot(classID)) && b.affords(classID) && (!first || b.CanBeFirstRoot(b.Spec.Meta.Classes[classID]))
 	}
 	// Tools take the first root for the model itself.
-	if options := b.roots.targets.options; first && !b.anyFirst && b.Bounds.RootClasses == nil && len(options) > 0 && allowed(int(options[0].value)) {
-		return int(options[0].value), true
+	if options := b.roots.targets.options; first && !b.anyFirst && len(options) > 0 {
+		kind := b.classes[options[0].value].kind
+		if classID, ok := b.chooseIf(&b.roots.targets, func(classID int) bool {
+			return b.classes[classID].kind == kind && allowed(classID) && b.classes[classID].room >= b.leastRootRoom(kind)
+		}); ok {
+			return classID, true
+		}
 	}
 	return b.chooseIf(&b.roots.targets, allowed)
+}
+
+// leastRootRoom returns the room that the root of a kind must bring for the model to reach its size.
+func (b *Builder) leastRootRoom(kind int) int {
+	if !b.steered {
+		return 0
+	}
+	return b.target - 1 - (b.most - b.classes[kind].kindMost)
 }
 
 func (b *Builder) affords(classID int) bool {
@@ -176,7 +189,7 @@ func (b *Builder) affords(classID int) bool {
 
 func (b *Builder) addSoughtRoots() {
 	for _, o := range b.roots.targets.options {
-		if classID := int(o.value); b.weights.Sought.Has(int(o.trait)) && b.rootsOf[classID] == 0 &&
+		if classID := int(o.value); b.weights.Sought.Has(int(o.trait)) && !b.hasRoot(classID) &&
 			b.m.Size() < b.target && b.rootCount < b.maxRoots && b.affords(classID) {
 			b.transact(model.None, nil, classID)
 		}
@@ -216,7 +229,7 @@ func (b *Builder) rollBack(to checkpoint) {
 	for o := to.end; o < b.m.End(); o++ {
 		if b.enter(b.m.ClassID(o), -1); b.m.Container(o) == model.None {
 			b.rootCount--
-			b.rootsOf[b.m.ClassID(o)]--
+			b.rootsOf[b.classes[b.m.ClassID(o)].kind]--
 		}
 	}
 	b.m.Undo(to.mark)

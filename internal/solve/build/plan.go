@@ -13,19 +13,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
-// Limits say how large a model is to be.
-type Limits struct {
-	Size count.Range // every model's size is in it
-	Aim  count.Range // growth stops at a size drawn from it
-	// Loose says that Size is our choice and not the user's, so a model need not be made to grow.
-	Loose bool
-	// Roots bounds the root objects. Without it there is at most one of each root class, unless the
-	// size or a required reference demands more.
-	Roots *count.Range
-	// Population, by class ID, fixes the number of objects of each class.
-	Population []int
-}
-
 // A Plan is all that builders precompute. It never changes, so goroutines share it.
 type Plan struct {
 	*trait.Catalogue
@@ -35,7 +22,8 @@ type Plan struct {
 	classes []classPlan // by ID
 	slots   []slotPlan  // by ID
 	roots   slotPlan    // the main root classes, as if a containment held them
-	most    int         // objects under one root of each main class
+	kinds   int         // of main roots
+	most    int         // objects under one root of each main kind
 	ledger  ledgerPlan
 	choices int
 }
@@ -43,6 +31,8 @@ type Plan struct {
 type classPlan struct {
 	cost       int
 	room       int         // objects that can go under a new one
+	kind       int         // of a root class: the ID of the class that stands for its kind
+	kindMost   int         // of that class: the most objects under one main root of the kind
 	required   []*slotPlan // containments
 	growing    []*slotPlan // containments that take more than they must
 	links      [linkPasses][]*slotPlan
@@ -82,10 +72,18 @@ func NewPlan(c *trait.Catalogue, limits Limits) *Plan {
 		p.planClass(class)
 	}
 	p.roots.Slot = &count.Slot{ID: len(c.Slots)}
+	for class, kind := range c.Kind {
+		p.classes[class.ID].kind = kind.ID
+	}
 	for _, class := range c.Facts.Roots[:c.Main] {
 		if c.CanBeRoot(class) {
 			p.addOption(&p.roots.targets, trait.OfClass(class.ID), 1, class.ID)
-			p.most += p.classes[class.ID].room + 1
+			kind := &p.classes[c.Kind[class].ID]
+			if kind.kindMost == 0 {
+				p.kinds++
+			}
+			p.most += max(p.classes[class.ID].room+1-kind.kindMost, 0)
+			kind.kindMost = max(kind.kindMost, p.classes[class.ID].room+1)
 		}
 	}
 	p.planLedger()

@@ -31,8 +31,8 @@ func (b *Builder) book(o model.Object, s *slotPlan) {
 	b.room += class.room
 	if owner := b.m.Container(o); owner == model.None {
 		b.rootCount++
-		if b.rootsOf[classID]++; b.rootsOf[classID] == 1 && b.isMain(classID) {
-			b.room -= class.room + 1
+		if b.rootsOf[class.kind]++; b.rootsOf[class.kind] == 1 {
+			b.room -= b.classes[class.kind].kindMost
 		}
 	} else if s.Max < meta.Unbounded {
 		children := b.m.Len(owner, s.Feature)
@@ -44,9 +44,8 @@ func (b *Builder) book(o model.Object, s *slotPlan) {
 	b.enter(classID, 1)
 }
 
-func (b *Builder) isMain(classID int) bool {
-	return slices.ContainsFunc(b.roots.targets.options, func(o option) bool { return int(o.value) == classID })
-}
+// hasRoot reports whether the model has a root of the kind of that class.
+func (b *Builder) hasRoot(classID int) bool { return b.rootsOf[b.classes[classID].kind] > 0 }
 
 // settle adds objects until no debt is left and no row is broken. It is false if they do not fit.
 func (b *Builder) settle() bool {
@@ -194,7 +193,7 @@ func (b *Builder) place(classID int, furtherRoot bool) model.Object {
 		return o
 	}
 	class := b.Spec.Meta.Classes[classID]
-	if (furtherRoot || b.rootsOf[classID] == 0) && b.rootCount < b.maxRoots && b.CanBeRoot(class) && slices.Contains(b.Facts.Roots, class) {
+	if (furtherRoot || !b.hasRoot(classID)) && b.rootCount < b.maxRoots && b.CanBeRoot(class) && slices.Contains(b.Facts.Roots, class) {
 		return b.add(model.None, nil, classID)
 	}
 	for _, home := range b.Classes[classID].Homes {

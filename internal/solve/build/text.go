@@ -52,7 +52,7 @@ const MaxLength = 1 << 16
 
 func (b *Builder) text(s *slotPlan, length count.Range) meta.Cell {
 	text := b.scratch[:0]
-	if len(b.oddities) > 0 && s.freeText && (b.owedOddities > 0 && b.OneIn(2) || b.OneIn(oddRate)) {
+	if len(b.oddities) > 0 && s.freeText && (b.owedOddities > 0 && b.OneIn(2) || !s.Distinct && b.OneIn(oddRate)) {
 		odd := Pick(&b.Random, b.oddities)
 		if b.owedOddities > 0 {
 			b.owedOddities--
@@ -61,7 +61,7 @@ func (b *Builder) text(s *slotPlan, length count.Range) meta.Cell {
 		switch {
 		case odd == trait.EmptyText && length.Min == 0:
 			return b.m.NewText("")
-		case odd == trait.RepeatedText && b.hasEarlier && length.Has(utf8.RuneCountInString(b.m.Text(b.earlier))):
+		case odd == trait.RepeatedText && b.hasEarlier && !s.Distinct && length.Has(utf8.RuneCountInString(b.m.Text(b.earlier))):
 			return b.earlier
 		case odd == trait.NonASCIIText:
 			text = append(text, Pick(&b.Random, nonASCIIWords[:])...)

@@ -45,7 +45,9 @@ func (b *Builder) Furnish(o model.Object) {
 		if o < b.firstNew {
 			size -= b.m.Len(o, s.Feature)
 		} else if s.Max > s.Min {
-			size = b.chooseSize(s)
+			if size = b.chooseSize(s); size == 0 && s.Distinct && b.uses[s.base+trait.None] > 1 {
+				size = 1 // unset is a value too
+			}
 		}
 		if !s.Feature.Many() && size > 0 {
 			b.m.Add(o, s.Feature, b.value(s))
@@ -101,26 +103,36 @@ func (b *Builder) example(s *slotPlan) meta.Cell {
 // ordinary is how many numbers beside zero, or beside the bound nearest to it, count as readable.
 const ordinary = 100
 
+// nth goes up from 1, or the bound nearest to it, and then round from the lowest. That keeps numbers
+// apart while there are any.
+func nth(low, high int64, n int) int64 {
+	offset := uint64(min(max(low, 1), high)-low) + uint64(n)
+	if span := uint64(high-low) + 1; span != 0 {
+		offset %= span
+	}
+	return low + int64(offset)
+}
+
 func (b *Builder) integer(s *slotPlan) int64 {
 	low, high := s.lowest.Int(), s.highest.Int()
-	if first := min(max(low, 1), high); s.Feature.IsID {
-		// Going up from the first, then round from the lowest, keeps IDs apart while there are any.
-		offset := uint64(first-low) + uint64(b.nextSerial())
-		if span := uint64(high-low) + 1; span != 0 {
-			offset %= span
-		}
-		return low + int64(offset)
+	if s.Feature.IsID {
+		return nth(low, high, b.nextSerial())
 	}
-	switch trait.ID(b.choose(&s.values)) {
-	case trait.Lowest:
+	switch kind := trait.ID(b.choose(&s.values)); {
+	case s.Distinct && b.m.Size() > ordinary/2 && (kind == trait.Positive || b.uses[s.base+kind] > 1):
+		if b.use(s.base + trait.Used); s.Domain.Computed {
+			high = s.Domain.Max
+		}
+		return nth(low, high, int(b.uses[s.base+trait.Used]))
+	case kind == trait.Lowest:
 		return low
-	case trait.Highest:
+	case kind == trait.Highest:
 		return high
-	case trait.Positive:
+	case kind == trait.Positive:
 		if low = max(low, 1); low <= high {
 			return low + int64(b.Below(int(min(high-low, ordinary-1))+1))
 		}
-	case trait.Negative:
+	case kind == trait.Negative:
 		if high = min(high, -1); low <= high {
 			return high - int64(b.Below(int(min(high-low, ordinary-1))+1))
 		}
@@ -174,7 +186,7 @@ func (b *Builder) spell(s *slotPlan) []byte {
 	default:
 		n := b.Between(1, 10*ordinary)
 		switch sign := trait.ID(b.choose(&s.values)); {
-		case s.Feature.IsID:
+		case s.Feature.IsID || s.Distinct:
 			n = b.nextSerial() + 1
 		case sign == trait.Zero:
 			n = 0

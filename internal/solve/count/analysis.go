@@ -41,13 +41,14 @@ type Slot struct {
 	ID      int
 	Feature *meta.Feature
 	Range
-	Owners  []*meta.Class
-	Targets []*meta.Class
-	Quotas  []Quota // on some of the targets, the narrowest first
-	Domain  Domain
-	Plain   bool // its texts must be distinct identifiers
-	Cost    int  // fewest objects that a containment needs
-	Most    int  // most objects under one of its children
+	Owners   []*meta.Class
+	Targets  []*meta.Class
+	Quotas   []Quota // on some of the targets, the narrowest first
+	Domain   Domain
+	Distinct bool // its values had better differ within a model
+	Plain    bool // its texts must be distinct identifiers
+	Cost     int  // fewest objects that a containment needs
+	Most     int  // most objects under one of its children
 
 	targets bitset.Set
 }
@@ -83,7 +84,7 @@ func (f *Facts) analyse(roots []*meta.Class, counts func(Reason) bool) *Analysis
 	})
 	a.alive = f.classSet(a.Alive)
 	for _, row := range f.rows {
-		if counts(row.Reason) {
+		if first, second := counts(row.Reason), row.Also == (Reason{}) || counts(row.Also); first && second {
 			a.Rows = append(a.Rows, row)
 		}
 	}
@@ -130,7 +131,7 @@ func (a *Analysis) varies(f *meta.Feature) bool {
 func (a *Analysis) newSlot(c *meta.Class, f *meta.Feature) *Slot {
 	s := &Slot{ID: len(a.Slots), Feature: f, Range: Any, Domain: anyValue()}
 	a.Slots = append(a.Slots, s)
-	s.Domain.Computed, s.Plain = a.computed[f], f.IsID
+	s.Domain.Computed, s.Plain, s.Distinct = a.computed[f], f.IsID, a.distinct[f]
 	if declared := declaredRange(f); declared != Any && a.counts(Reason{Feature: f}) {
 		s.Range = declared
 	}

@@ -2,7 +2,7 @@
 //
 // It reads facts off the multiplicities, the invariants and the user's bounds. Every fact is true of
 // every valid model, and carries its reason. From them an Analysis tells the builder which classes
-// can exist, what each costs and what it demands; and Decide proves that no model exists and names
+// can exist, what each costs and what it demands; Populate proves that no model exists; and Conflict names
 // the reasons that clash.
 package count
 

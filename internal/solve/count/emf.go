@@ -16,6 +16,10 @@ func Limitation(f *meta.Feature) string {
 		return Limitation(f.Inverse)
 	case f.Fault == meta.ManyContainers:
 		return "has a many-valued opposite, on which EMF fails"
+	case f.Fault == meta.NoOpposite:
+		return "names an opposite that does not fit, on which EMF fails"
+	case f.Target != nil && f.Target.Package.Origin == meta.Builtin && isCopy(f.Target.Package) && !isEcore(f.Owner):
+		return "has its type from a copy of Ecore, which EMF takes for another package"
 	case f.Fault == meta.NoJavaClass:
 		return "has a type whose Java class EMF cannot find"
 	case f.Data != nil && f.Data.Kind == meta.FeatureMap:
@@ -41,6 +45,8 @@ func Examples(t *meta.DataType) []string {
 		return t.Check(t.Canonical(text)) != nil
 	})
 }
+
+func isCopy(ecore *meta.Package) bool { return ecore.File != "" && ecore.File != meta.EcoreURI }
 
 func isEcore(c *meta.Class) bool { return c.Package.URI == meta.EcoreURI }
 
@@ -94,7 +100,7 @@ func classLimitations(mm *meta.Metamodel) map[*meta.Class]string {
 		case !isEcore(c):
 		case c.Name == "EFactory" || c.Name == "EGenericType" || c.Name == "ETypeParameter":
 			limited[c] = "is bound by Ecore's own rules"
-		case c.Name == "EPackage" && c.Package.File != "" && c.Package.File != meta.EcoreURI:
+		case c.Name == "EPackage" && isCopy(c.Package):
 			limited[c] = "needs a factory, which a copy of Ecore lacks; give " + meta.EcoreURI + " as the metamodel"
 		}
 	}

@@ -17,6 +17,9 @@ type Facts struct {
 	// required references.
 	Roots []*meta.Class
 	Main  int
+	// Kind gives each root class the first of those that can stand in for each other: its subclasses,
+	// and the classes that both contain it and lie in it. A model has one root of a kind, if that will do.
+	Kind map[*meta.Class]*meta.Class
 	// Limited says why we give some classes no instances.
 	Limited map[*meta.Class]string
 
@@ -25,6 +28,8 @@ type Facts struct {
 	rows     []Row
 	// computed are the attributes that some invariant calculates with.
 	computed map[*meta.Feature]bool
+	// distinct are the attributes whose values some invariant seems to want apart.
+	distinct map[*meta.Feature]bool
 }
 
 // A featureFact restricts one feature in every instance of a class.
@@ -58,6 +63,7 @@ type sizeTerm struct {
 // A Row says of a model: Σ coefficient × number of objects of exactly that class ≥ Min.
 type Row struct {
 	Reason Reason
+	Also   Reason // a second reason that it rests on, if any
 	// When limits the row to models with an object of one of these classes. Nil is always.
 	When  []*meta.Class
 	Terms []Term
@@ -119,7 +125,7 @@ func Choices(t *meta.DataType) int {
 
 // Read gathers the facts of a spec and bounds.
 func Read(spec *core.Spec, bounds Bounds) *Facts {
-	f := &Facts{Spec: spec, Bounds: bounds, features: map[*meta.Feature][]featureFact{}, computed: map[*meta.Feature]bool{}}
+	f := &Facts{Spec: spec, Bounds: bounds, features: map[*meta.Feature][]featureFact{}, computed: map[*meta.Feature]bool{}, distinct: map[*meta.Feature]bool{}}
 	f.chooseRoots()
 	for _, c := range bounds.Counts {
 		f.addCount(c.Reason(), c.Class.Concrete, c.Range)

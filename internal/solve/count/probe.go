@@ -7,7 +7,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
+
+// probeWork keeps a large seed from costing more than the search. A probe that runs out shows nothing.
+const probeWork = 10_000
 
 // A prober finds facts by evaluating each conjunct on one bare object. If it fails having read only
 // one feature, it fails wherever that feature has the same value, whatever the shape of the OCL.
@@ -34,6 +38,29 @@ func (f *Facts) probe() {
 			}
 		}
 	}
+	if seed := f.Bounds.Seed; seed != nil {
+		p.env.SetModel(seed)
+		f.rows = append(f.rows, p.seedFaults(f.Spec, seed)...)
+	}
+}
+
+// seedFaults finds an invariant that fails on the seed having read only what nothing can be added to.
+func (p *prober) seedFaults(spec *core.Spec, seed *model.Model) []Row {
+	isOpen := func(place model.Place) bool {
+		f, class := seed.Describe(place)
+		return class != nil || f == nil && seed.Container(place.Object) == model.None || f != nil && (f.Many() || seed.Len(place.Object, f) == 0)
+	}
+	for o := range seed.Objects() {
+		for _, inv := range spec.Invariants {
+			*p.env.Cell(inv.Self) = eval.ObjectValue(o)
+			if seed.Class(o).Is(inv.Context) && slices.ContainsFunc(inv.Body.Conjuncts(), func(conjunct *core.Expr) bool {
+				return p.fails(conjunct) && !slices.ContainsFunc(p.reads, isOpen)
+			}) {
+				return []Row{{Reason: Reason{Invariant: inv}, Also: Reason{Bound: validate.Name(seed, o) + " in " + SeedReason.Bound}, Min: 1}}
+			}
+		}
+	}
+	return nil
 }
 
 func (p *prober) try(r reader, conjunct *core.Expr, self model.Object) {
@@ -77,6 +104,7 @@ func (r reader) exactly(f *meta.Feature, fact featureFact) {
 
 func (p *prober) fails(conjunct *core.Expr) bool {
 	p.env.Release()
+	p.env.Allow(probeWork)
 	p.reads = p.reads[:0]
 	return !p.env.Eval(conjunct).IsTrue() && p.env.Err() == nil
 }

@@ -29,28 +29,32 @@ func (f *Facts) readInvariants() {
 	for _, inv := range f.Spec.Invariants {
 		always := !slices.ContainsFunc(f.Roots[:f.Main], func(c *meta.Class) bool { return !c.Is(inv.Context) })
 		reader{Facts: f, reason: Reason{Invariant: inv}, context: inv.Context, self: inv.Self, always: always}.holds(inv.Body, true)
-		f.noteArithmetic(inv.Body)
+		f.noteHints(inv.Body)
 	}
 	for _, condition := range f.Bounds.Where {
-		reader{Facts: f, reason: WhereReason(condition), always: true}.holds(condition.Body, true)
-		f.noteArithmetic(condition.Body)
+		f.readCondition(condition)
+		f.noteHints(condition.Body)
 	}
 	f.probe()
 }
 
-func (f *Facts) noteArithmetic(body *core.Expr) {
-	var read []*meta.Feature
-	calculates := false
-	for e := range body.Reachable() {
-		switch e.Op {
-		case core.Get:
-			read = append(read, e.Feature)
-		case core.Add, core.Subtract, core.Multiply, core.Sum, core.Library:
-			calculates = calculates || e.Type.Kind == core.IntegerType || e.Type.Kind == core.RealType
+// readCondition reads a condition on the first root as if it were an invariant of its class, and
+// keeps only what follows from one such object.
+func (f *Facts) readCondition(condition *core.Invariant) {
+	reason, one := WhereReason(condition), &Facts{Spec: f.Spec, features: map[*meta.Feature][]featureFact{}}
+	reader{Facts: one, reason: reason, context: condition.Context, self: condition.Self}.holds(condition.Body, true)
+	reader{Facts: f, reason: reason, always: true}.holds(condition.Body, true)
+	for _, feature := range condition.Context.Features {
+		s := Slot{Range: Any, Domain: anyValue()}
+		for _, fact := range one.features[feature] {
+			s.apply(fact)
 		}
-	}
-	for _, feature := range read {
-		f.computed[feature] = f.computed[feature] || calculates
+		switch {
+		case s.Min > s.Max || feature.Data != nil && one.features[feature] != nil && s.Domain.empty(feature.Data):
+			f.rows = append(f.rows, Row{Reason: reason, Min: 1})
+		case s.Min > 0 && feature.Target != nil && (feature.Unique || feature.Containment):
+			f.rows = append(f.rows, Row{Reason: reason, Terms: times(1, feature.Target.Concrete), Min: s.Min})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package count
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
@@ -24,6 +25,12 @@ func FirstRootClass(spec *core.Spec, bounds Bounds) *meta.Class {
 	return f.Roots[0]
 }
 
+// Kinds returns the number of kinds of root.
+func (f *Facts) Kinds() int {
+	kinds := f.classSet(slices.Collect(maps.Values(f.Kind)))
+	return kinds.Len()
+}
+
 // A rootChooser looks at the metamodel alone. Were it to heed the invariants, a contradiction in
 // the natural root would quietly yield models of something else.
 type rootChooser struct {
@@ -35,19 +42,19 @@ type rootChooser struct {
 
 func (f *Facts) chooseRoots() {
 	concrete := f.Spec.Meta.Object.Concrete
-	f.Limited = classLimitations(f.Spec.Meta)
+	f.Limited, f.Kind = classLimitations(f.Spec.Meta), map[*meta.Class]*meta.Class{}
 	r := rootChooser{Analysis: f.analyse(concrete, everything), covered: f.classSet(nil)}
 	r.rank()
 	if seed := f.Bounds.Seed; seed != nil {
 		for o := range seed.Roots() {
 			if r.CanBeRoot(seed.Class(o)) {
-				r.take(seed.Class(o))
+				r.take(seed.Class(o), seed.Class(o))
 			}
 		}
 	}
 	for _, given := range f.Bounds.RootClasses {
 		for _, c := range given.Concrete {
-			r.take(c)
+			r.take(c, given)
 		}
 	}
 	if len(f.Bounds.RootClasses) == 0 {
@@ -55,7 +62,9 @@ func (f *Facts) chooseRoots() {
 		r.cover(own)
 		if len(f.Roots) == 0 {
 			// No class can have an instance. Any of them as root lets the proof say why.
-			f.Roots = own
+			for _, c := range own {
+				r.take(c, c)
+			}
 		}
 		r.coverTargets(func(s *Slot) []*meta.Class {
 			return slices.DeleteFunc(slices.Clone(s.Targets), func(c *meta.Class) bool { return isEcore(c) || c.Package.Origin == meta.Builtin })
@@ -111,9 +120,9 @@ func (r *rootChooser) rank() {
 	})
 }
 
-func (r *rootChooser) take(c *meta.Class) {
-	if !slices.Contains(r.Roots, c) {
-		r.Roots = append(r.Roots, c)
+func (r *rootChooser) take(c, kind *meta.Class) {
+	if r.Kind[c] == nil {
+		r.Roots, r.Kind[c] = append(r.Roots, c), kind
 	}
 	r.covered.AddAll(r.reach[c.ID])
 }
@@ -125,7 +134,16 @@ func (r *rootChooser) cover(wanted []*meta.Class) {
 	for _, c := range r.candidates {
 		missing.RemoveAll(r.covered)
 		if missing.Has(c.ID) || c.Package.Origin != meta.Builtin && r.reach[c.ID].Shared(missing) > 0 {
-			r.take(c)
+			r.take(c, c)
+			r.takeAlike(c)
+		}
+	}
+}
+
+func (r *rootChooser) takeAlike(kind *meta.Class) {
+	for _, c := range r.candidates {
+		if !isEcore(kind) && !isEcore(c) && (c.Is(kind) || r.reach[c.ID].Has(kind.ID) && r.reach[kind.ID].Has(c.ID)) {
+			r.take(c, kind)
 		}
 	}
 }

@@ -73,7 +73,8 @@ func (r *Repairer) startChecks() {
 		r.checks = append(r.checks, check{part: p, weight: 1})
 	}
 	r.addChecks()
-	for id := range r.checks {
+	for id := 0; id < len(r.checks) && !r.halt(); id++ {
+		r.progressAt = r.work
 		r.rerun(int32(id), true)
 	}
 }
@@ -200,8 +201,10 @@ func (r *Repairer) refresh() bool {
 		r.stale, r.thorough = nil, r.thorough || !capped
 		for _, id := range stale {
 			if r.checks[id].stale && !r.halt() {
+				before := r.work
 				r.checks[id].stale = false
 				r.rerun(id, capped)
+				r.progressAt += r.work - before // a check must be run once, however dear
 			}
 		}
 		if len(r.failing) > 0 {

@@ -302,7 +302,9 @@ func (r *Repairer) sampleFrom(extent func(*meta.Class) []model.Object, classes [
 // pickClass returns one of the classes that is allowed and not shunned, or nil. It
 // draws twice and keeps the cheaper, since each required child must be found room for.
 func (r *Repairer) pickClass(classes []*meta.Class, allowed func(*meta.Class) bool) *meta.Class {
-	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool { return r.dormant > 0 || r.following || r.shunned.Has(c.ID) || allowed != nil && !allowed(c) })
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool {
+		return r.dormant > 0 || r.following || r.shunned.Has(c.ID) || allowed != nil && !allowed(c)
+	})
 	if len(classes) == 0 {
 		return nil
 	}

@@ -43,11 +43,9 @@ func (r *Repairer) create(allowed func(*meta.Class) bool) model.Object {
 		return r.createIn(owner, s, c)
 	}
 	homes := r.Classes[c.ID].Homes
-	if r.CanBeRoot(c) && slices.Contains(r.Facts.Roots, c) && (len(homes) == 0 || r.population(c) == 0) {
-		// Roots of a kind that could hold the model's other objects are for the builder to count.
-		if r.Limits.Roots != nil || r.population(c) == 0 || r.Classes[c.ID].Most < count.Endless {
-			return r.createIn(model.None, nil, c)
-		}
+	// A second root of a kind that has room without end is for the builder to decide on.
+	if r.CanBeRoot(c) && r.Kind[c] != nil && (!r.hasRoot(r.Kind[c]) || len(homes) == 0 && (r.Limits.Roots != nil || r.Classes[c.ID].Most < count.Endless)) {
+		return r.createIn(model.None, nil, c)
 	}
 	if len(homes) == 0 {
 		return model.None
@@ -57,6 +55,12 @@ func (r *Repairer) create(allowed func(*meta.Class) bool) model.Object {
 		return r.createIn(owner, home, c)
 	}
 	return model.None
+}
+
+func (r *Repairer) hasRoot(kind *meta.Class) bool {
+	return slices.ContainsFunc(r.Facts.Roots, func(c *meta.Class) bool {
+		return r.Kind[c] == kind && slices.ContainsFunc(r.m.Extent(c), func(o model.Object) bool { return r.m.Container(o) == model.None })
+	})
 }
 
 // createIn adds an object to a slot, in place of another if that is full. With no slot it is a root.

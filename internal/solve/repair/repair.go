@@ -35,7 +35,7 @@ type Repairer struct {
 	batch       int          // faults that it may go for
 	focus       model.Object // whose check it is for
 	chain
-	changed     []model.Place
+	changed []model.Place
 }
 
 // New returns a repairer.
@@ -54,7 +54,9 @@ const (
 	hastyPatience, hastyPatiencePerCheck = 100, 25
 	// A search ends when so much work, and more for each object, has brought no real progress.
 	budget, budgetPerObject = 200_000, 400
-	maxSheds                = 8
+	// mostGrowth is the size to which invariants may make any model grow, if the user gave none.
+	mostGrowth = 10_000
+	maxSheds   = 8
 )
 
 // A Tactic says how to go about one attempt at a model.
@@ -78,7 +80,7 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 	r.m, r.first, r.size, r.work = m, m.FirstRoot(), r.Size, 0
 	if r.Loose {
 		// Deleting whatever offends would be the easiest repair, and would leave nothing to test.
-		r.size.Min = max(r.size.Min, m.Size()*3/4)
+		r.size = count.Range{Min: max(r.size.Min, m.Size()*3/4), Max: min(max(r.size.Max, 16*m.Size(), mostGrowth), build.MaxSize)}
 	}
 	allowance, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
 	r.halted, r.progressAt = false, 0

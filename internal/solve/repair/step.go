@@ -165,4 +165,3 @@ func (r *Repairer) keepsSeed(mark model.Mark) bool {
 	}
 	return true
 }
-

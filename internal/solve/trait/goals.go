@@ -75,16 +75,17 @@ func (c *Catalogue) widen(s *count.Slot) {
 	traits.Size = count.Range{Min: min(traits.Size.Min, s.Min), Max: max(traits.Size.Max, s.Max)}
 	if t := s.Feature.Data; t != nil && (t.Kind == meta.Int || t.Kind == meta.Real) {
 		lowest, highest := Extremes(s)
-		if first || less(t, lowest, traits.Lowest) {
+		if first || Less(t, lowest, traits.Lowest) {
 			traits.Lowest = lowest
 		}
-		if first || less(t, traits.Highest, highest) {
+		if first || Less(t, traits.Highest, highest) {
 			traits.Highest = highest
 		}
 	}
 }
 
-func less(t *meta.DataType, a, b meta.Cell) bool {
+// Less compares two integers or two reals.
+func Less(t *meta.DataType, a, b meta.Cell) bool {
 	if t.Kind == meta.Real {
 		return a.Real() < b.Real()
 	}
