@@ -11,6 +11,8 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
@@ -49,8 +51,8 @@ func exists(spec *core.Spec, f *count.Facts, size int) bool {
 	return false
 }
 
-func drawProblem(t *rapid.T, size, crossReferences int) Problem {
-	metamodel, ocl := spectest.Random(t, crossReferences)
+func drawProblem(t *rapid.T, size, features int) Problem {
+	metamodel, ocl := spectest.Random(t, features)
 	t.Logf("%s%s", metamodel, ocl)
 	p := Problem{Spec: spectest.Spec(t, metamodel, ocl), Attempts: 10, Bounds: count.Bounds{Size: &count.Range{Min: size, Max: size}}}
 	if n := rapid.IntRange(-6, 2).Draw(t, "count"); n >= 0 {
@@ -74,41 +76,117 @@ func checkModels(t *rapid.T, s *Search) {
 	}
 }
 
+// onlyWith returns a problem's spec and bounds with no other invariants and, unless it is to keep
+// them, no other bounds than those named.
+func onlyWith(facts *count.Facts, reasons []count.Reason, keepBounds bool) (*core.Spec, *count.Facts) {
+	spec, loose := *facts.Spec, *facts
+	spec.Invariants = slices.DeleteFunc(slices.Clone(spec.Invariants), func(inv *core.Invariant) bool {
+		return !slices.Contains(reasons, count.Reason{Invariant: inv})
+	})
+	if b := &loose.Bounds; !keepBounds {
+		b.Counts = slices.DeleteFunc(slices.Clone(b.Counts), func(c count.ClassCount) bool { return !slices.Contains(reasons, c.Reason()) })
+		if !slices.Contains(reasons, count.RootsReason(orAny(b.Roots))) {
+			b.Roots = nil
+		}
+		if !slices.Contains(reasons, count.SizeReason(orAny(b.Size))) {
+			b.Size = nil
+		}
+	}
+	return &spec, &loose
+}
+
+// checkSound fails if the reasons named, with no other lower bound on a feature, leave a model.
+func checkSound(t *rapid.T, facts *count.Facts, conflict []count.Reason, size int) {
+	for _, f := range facts.Spec.Meta.Features {
+		if !slices.Contains(conflict, count.Reason{Feature: f}) {
+			defer func(lower int) { f.Lower = lower }(f.Lower)
+			f.Lower = 0
+		}
+	}
+	spec, loose := onlyWith(facts, conflict, false)
+	for n := size; n > 0; n-- {
+		if orAny(loose.Bounds.Size).Has(n) && exists(spec, loose, n) {
+			t.Fatalf("there is a model of %d objects, but the conflict is %v", n, conflict)
+		}
+	}
+}
+
+// hasWitness reports whether there is a valid model within the bounds. It asks the search for one only
+// where Enumerate's few texts and short bags may not do, and checks that.
+func hasWitness(spec *core.Spec, facts *count.Facts, size int) bool {
+	if exists(spec, facts, size) {
+		return true
+	}
+	p := &preparation{Problem: Problem{Spec: spec, Bounds: facts.Bounds, Attempts: 10}, seed: 1}
+	_, err := p.run(context.Background())
+	return err == nil && withinBounds(p.witness, facts) && validate.New(spec).Valid(p.witness)
+}
+
+// checkMinimal fails if an invariant of a conflict at one size can be spared.
+func checkMinimal(t *rapid.T, facts *count.Facts, conflict []count.Reason, size int) {
+	for i, r := range conflict {
+		if spec, _ := onlyWith(facts, slices.Delete(slices.Clone(conflict), i, i+1), true); isInvariant(r) && !hasWitness(spec, facts, size) {
+			t.Fatalf("%v can be spared from %v", r, conflict)
+		}
+	}
+}
+
+// checkGeneral fails if a conflict for any size is proved as well without one of its invariants. No
+// enumeration can show that, since the model that an invariant forbids may be of any size.
+func checkGeneral(t *rapid.T, facts *count.Facts, conflict []count.Reason) {
+	for i, r := range conflict {
+		rest := slices.Delete(slices.Clone(conflict), i, i+1)
+		if isInvariant(r) && facts.RulesOut(func(r count.Reason) bool { return slices.Contains(rest, r) }, count.Any, nil) {
+			t.Fatalf("%v can be spared from %v", r, conflict)
+		}
+	}
+}
+
 func TestVerdictsAgreeWithEnumeration(t *testing.T) {
-	satisfiable, missed, refuted := 0, 0, 0
+	var found, foundBySAT, refuted, refutedBySAT, anySize int
 	rapid.Check(t, func(t *rapid.T) {
-		size := rapid.IntRange(1, 4).Draw(t, "size")
-		p := drawProblem(t, size, []int{1: 2, 2: 2, 3: 1, 4: 0}[size])
+		size := rapid.SampledFrom([]int{2, 3, 1, 4}).Draw(t, "size")
+		p := drawProblem(t, size, []int{1: 3, 2: 2, 3: 1, 4: 0}[size])
 		facts := count.Read(p.Spec, p.Bounds)
 		s, err := Prepare(context.Background(), p, 1)
 		none, proved := errors.AsType[*NoModel](err)
 		switch {
 		case err == nil:
-			satisfiable++
+			if found++; s.grounded {
+				foundBySAT++
+			}
 			checkModels(t, s)
+			checkFormula(t, s)
 		case proved:
-			refuted++
-			// The invariants that it names must be enough, and at a smaller size too if it says so.
-			named := &core.Spec{Meta: p.Spec.Meta}
-			for _, r := range none.Conflict {
-				if r.Invariant != nil {
-					named.Invariants = append(named.Invariants, r.Invariant)
-				}
+			if refuted++; !facts.RulesOut(func(count.Reason) bool { return true }, *p.Bounds.Size, nil) {
+				refutedBySAT++
 			}
-			if none.AnySize {
-				facts.Bounds.Size = nil
+			if checkSound(t, facts, none.Conflict, size); none.AnySize {
+				anySize++
+				checkGeneral(t, facts, none.Conflict)
+			} else {
+				checkMinimal(t, facts, none.Conflict, size)
 			}
-			if exists(named, facts, size) || size > 1 && exists(named, facts, size-1) {
-				t.Fatalf("there is a model, but: %v: %v", err, none.Conflict)
-			}
-		case exists(p.Spec, facts, size):
-			satisfiable, missed = satisfiable+1, missed+1
-			t.Logf("missed")
+		default:
+			t.Fatalf("%v", err)
 		}
 	})
-	t.Logf("%d satisfiable, %d of them missed; %d refuted", satisfiable, missed, refuted)
-	if missed > 2+satisfiable/50 || satisfiable == 0 || refuted == 0 {
-		t.Errorf("%d satisfiable, %d of them missed; %d refuted", satisfiable, missed, refuted)
+	t.Logf("%d with a model (%d by SAT alone); %d with none (%d beyond counting, %d at any size)", found, foundBySAT, refuted, refutedBySAT, anySize)
+	if found == 0 || refuted == 0 {
+		t.Error("the problems are one-sided")
+	}
+}
+
+// checkFormula asks SAT too about a problem with a model, since construction mostly comes first.
+func checkFormula(t *rapid.T, s *Search) {
+	answer := ground.Solve(ground.Query{Analysis: s.Analysis, Size: *s.Facts.Bounds.Size, Gates: ground.MaxGates}, &logic.Budget{Work: earnestWork})
+	if answer.Verdict != ground.Found {
+		t.Fatalf("there is a model, but the formula's verdict is %d", answer.Verdict)
+	}
+	w, m := s.NewWorker(), s.NewModel()
+	answer.Write(m, func() { w.builder.Adopt(m, s.Uniform()) })
+	if answer.Sure && (!withinBounds(m, s.Facts) || !w.validator.Valid(m)) {
+		t.Fatalf("the formula's model is wrong: %+v", w.validator.Check(m).Violations)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
@@ -156,6 +157,6 @@ func (a *adviser) builds(ctx context.Context, b count.Bounds, size int) bool {
 	p := &preparation{Problem: a.Problem, seed: a.seed, deadline: a.deadline}
 	p.Bounds = b
 	p.catalogue = trait.New(count.Read(p.Spec, b).Analyse())
-	search, _ := p.try(ctx, p.limits(), attempts)
+	search, _ := p.try(ctx, build.LimitsFor(p.catalogue), attempts)
 	return search != nil
 }

@@ -4,6 +4,7 @@ package solve
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -12,12 +13,13 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/repair"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
 // MaxSize is the most objects that a model is built with.
-const MaxSize = 10_000_000
+const MaxSize = build.MaxSize
 
 // A Problem asks for valid models within bounds.
 type Problem struct {
@@ -36,6 +38,12 @@ type Search struct {
 	*build.Plan
 	rules     *repair.Rules
 	footprint model.Footprint
+
+	// grounded tells that local search alone did not work, so SAT follows every repair that fails.
+	// Otherwise it is the last resort.
+	grounded bool
+	solvers  chan struct{} // holds a token for each formula in memory
+	fallback *model.Model  // what SAT found at first, or nil
 }
 
 // NewModel returns an empty model with room for what the search builds.
@@ -55,14 +63,25 @@ type preparation struct {
 	deadline  time.Time
 	obstacles Obstacles
 	witness   *model.Model // what showed that the search works; whoever returns a Search sets it
+	prover
 }
 
-// run tries the plain way first, because it nearly always works, and only then counts in earnest.
+// What SAT may spend: at a glance about a tenth of a second, and in earnest some seconds.
+var glance = effort{gates: 40_000, work: 400_000}
+
+const (
+	earnestWork, sideWork     = 20_000_000, 3_000_000
+	workerWork, workPerObject = 2_000_000, 5_000
+)
+
+// run tries the plain way first, because it nearly always works. Then come the cheap refutations,
+// local search in earnest, and at last SAT in earnest.
 func (p *preparation) run(ctx context.Context) (*Search, error) {
 	p.deadline = deadlineAfter(p.Timeout)
 	facts := count.Read(p.Spec, p.Bounds)
 	p.catalogue = trait.New(facts.Analyse())
-	plain := p.limits()
+	p.prover = prover{analysis: p.catalogue.Analysis, stopped: stopper(ctx, p.deadline)}
+	plain := build.LimitsFor(p.catalogue)
 	if s, err := p.try(ctx, plain, 1); s != nil || err != nil {
 		return s, err
 	}
@@ -70,12 +89,74 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	if impossible {
 		return nil, p.noModel(ctx)
 	}
-	for _, limits := range p.alternatives(plain, population) {
-		if s, err := p.try(ctx, limits, p.Attempts); s != nil || err != nil {
+	from := 1
+	if population != nil {
+		from = population.Size
+	}
+	if p.refutesByValues() || p.climb(from, glance, true) {
+		return nil, p.proved(ctx)
+	}
+	attempts, alternatives := p.Attempts, p.alternatives(plain, population)
+	if p.obstacle.Verdict == ground.Found && p.obstacle.Gaps == nil {
+		attempts = min(attempts, 3) // SAT is sure to be quick
+	}
+	for _, limits := range alternatives {
+		if s, err := p.try(ctx, limits, attempts); s != nil || err != nil {
 			return s, err
 		}
 	}
-	return nil, p.obstacles.Undecided(p.catalogue.Facts)
+	return p.runGrounded(ctx, from, alternatives)
+}
+
+// thorough is the effort for a verdict. It is less where there can be no last size, and for the
+// questions that are asked on the side.
+func (p *preparation) thorough() effort {
+	if !p.explain || p.Bounds.Size == nil && len(p.Bounds.Counts) == 0 {
+		return effort{workerGates, sideWork}
+	}
+	return effort{ground.MaxGates, earnestWork}
+}
+
+// runGrounded gives SAT the whole problem, then the neighbourhoods where repair is stuck, and then
+// the whole again for as long as a time-out allows.
+func (p *preparation) runGrounded(ctx context.Context, from int, alternatives []build.Limits) (*Search, error) {
+	if s, err := p.solveWhole(ctx, from, p.thorough()); s != nil || err != nil {
+		return s, err
+	}
+	for _, limits := range alternatives {
+		s := p.newSearch(limits)
+		s.grounded = true
+		if s, err := p.start(ctx, s, 1); s != nil || err != nil {
+			return s, err
+		}
+	}
+	if p.explain && p.Timeout > 0 && p.obstacle.Verdict == ground.OutOfWork {
+		if s, err := p.solveWhole(ctx, from, effort{ground.MaxGates, math.MaxInt / 100}); s != nil || err != nil {
+			return s, err
+		}
+	}
+	return nil, p.undecided(ctx)
+}
+
+func (p *preparation) solveWhole(ctx context.Context, from int, e effort) (*Search, error) {
+	if p.climb(from, e, false) {
+		return nil, p.proved(ctx)
+	}
+	if p.obstacle.Verdict != ground.Found {
+		return nil, nil
+	}
+	limits := build.LimitsFor(p.catalogue)
+	if limits.Loose {
+		limits.Size.Max, limits.Aim = max(limits.Size.Max, 2*p.ceiling), count.Range{Min: p.ceiling, Max: 2 * p.ceiling}
+	}
+	s := p.newSearch(limits)
+	w, m := s.NewWorker(), s.NewModel()
+	w.Seed(p.seed, 0)
+	if !w.realise(p.obstacle, m, s.Uniform(), p.stopped) || p.stopped() {
+		return nil, nil
+	}
+	s.grounded, s.fallback, p.witness = true, m, m
+	return s, nil
 }
 
 func orAny(r *count.Range) count.Range {
@@ -85,7 +166,17 @@ func orAny(r *count.Range) count.Range {
 	return *r
 }
 
+func (p *preparation) newSearch(limits build.Limits) *Search {
+	plan := build.NewPlan(p.catalogue, limits)
+	return &Search{Problem: p.Problem, Plan: plan, rules: repair.NewRules(plan), solvers: make(chan struct{}, solversAtOnce)}
+}
+
+// try returns a search by construction and repair, if that works within the attempts.
 func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int) (*Search, error) {
+	return p.start(ctx, p.newSearch(limits), attempts)
+}
+
+func (p *preparation) start(ctx context.Context, s *Search, attempts int) (*Search, error) {
 	if seed := p.Bounds.Seed; seed != nil {
 		for o := range seed.Objects() {
 			if !p.catalogue.IsAlive(seed.Class(o)) {
@@ -93,47 +184,18 @@ func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int
 			}
 		}
 	}
-	plan := build.NewPlan(p.catalogue, limits)
-	s := &Search{Problem: p.Problem, Plan: plan, rules: repair.NewRules(plan)}
 	w, m := s.NewWorker(), s.NewModel()
 	w.Seed(p.seed, 0)
-	found, err := w.construct(ctx, m, plan.Uniform(), attempts, p.deadline)
-	if p.obstacles.Add(&w.Obstacles); !found {
-		return nil, err
+	stopped := stopper(ctx, p.deadline)
+	found := w.construct(m, s.Uniform(), attempts, stopped)
+	if p.obstacles.Add(&w.Obstacles); !found && stopped() {
+		return nil, p.undecided(ctx)
+	} else if !found {
+		return nil, nil
 	}
 	p.witness = m
-	s.footprint = m.Footprint(min(max(limits.Aim.Max, m.Size()), 4*m.Size()))
+	s.footprint = m.Footprint(min(max(s.Aim.Max, m.Size()), 4*m.Size()))
 	return s, nil
-}
-
-// limits turns the bounds into limits. With no size given, a model gets a few objects for each class.
-func (p *preparation) limits() build.Limits {
-	c := p.catalogue
-	usual, demanded := min(max(3*len(c.Alive), 18), 450), 0
-	for _, class := range c.Alive {
-		usual = max(usual, min(2*(c.Classes[class.ID].Cost+c.Classes[class.ID].Depth), MaxSize))
-	}
-	for _, row := range c.Rows {
-		dearest := 1
-		for _, t := range row.Terms {
-			dearest = max(dearest, min(c.Classes[t.Class.ID].Cost, usual))
-		}
-		demanded += max(row.Min, 0) * dearest
-	}
-	if size := p.Bounds.Size; size != nil {
-		limits := build.Limits{Size: size.Within(count.Range{Max: MaxSize}), Roots: p.Bounds.Roots}
-		if limits.Aim = limits.Size; size.Max == meta.Unbounded {
-			limits.Aim.Max = min(max(2*size.Min, usual), MaxSize)
-		}
-		return limits
-	}
-	if p.Bounds.Roots != nil {
-		demanded += p.Bounds.Roots.Min * usual
-	}
-	return build.Limits{
-		Size: count.Range{Min: 1, Max: min(2*usual+4*demanded, MaxSize)}, Aim: count.Range{Min: usual / 3, Max: usual},
-		Loose: true, Roots: p.Bounds.Roots,
-	}
 }
 
 // alternatives lists limits to try in turn, those that leave the models most varied first.
@@ -150,7 +212,7 @@ func (p *preparation) alternatives(plain build.Limits, population *count.Populat
 		if population.Roots > 1 {
 			counted.Roots = &count.Range{Min: population.Roots, Max: population.Roots}
 			at := len(alternatives)
-			if population.Roots > len(p.catalogue.Roots) {
+			if population.Roots > p.catalogue.Kinds() {
 				at = 0
 			}
 			alternatives = slices.Insert(alternatives, at, counted)

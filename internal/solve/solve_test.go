@@ -171,7 +171,7 @@ func TestProvesThatThereIsNone(t *testing.T) {
 }
 
 func hopeless(t *testing.T) Problem {
-	return problemCase{metamodel: teams, size: 8, ocl: "context Team inv easy: budget > 0\ninv square: budget * budget = 2"}.problem(t)
+	return problemCase{metamodel: teams, size: 8, ocl: "context Team inv easy: budget > 0\ninv square: (budget * budget).toString() = '2'"}.problem(t)
 }
 
 func TestUndecidedNamesWhatBlocked(t *testing.T) {

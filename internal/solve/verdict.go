@@ -34,6 +34,10 @@ type Undecided struct {
 	Blockers []Blocker
 	// Attempts is the number that failed.
 	Attempts int
+	// NoneUpTo is the size up to which there is provably no model, or 0.
+	NoneUpTo int
+	// Limits are what kept a proof from going further.
+	Limits []string
 }
 
 // A Blocker is a reason that was still unmet when some attempts ended.
@@ -43,27 +47,67 @@ type Blocker struct {
 }
 
 func (e *Undecided) Error() string {
+	text := "no model was found " + e.Scope
 	if e.Timeout > 0 {
-		return fmt.Sprintf("no model was found in %v %s, and none is ruled out", e.Timeout, e.Scope)
+		text = fmt.Sprintf("no model was found in %v %s", e.Timeout, e.Scope)
 	}
-	return fmt.Sprintf("no model was found %s, and none is ruled out", e.Scope)
+	if e.NoneUpTo > 0 {
+		text += fmt.Sprintf("; there is none up to size %d, but a larger one is not ruled out", e.NoneUpTo)
+	} else {
+		text += ", and none is ruled out"
+	}
+	if e.Limits != nil {
+		text += ": " + strings.Join(e.Limits, "; ")
+	}
+	return text
 }
 
+// undecided returns the verdict of a preparation that has reached none, or the cause of its end.
+func (p *preparation) undecided(ctx context.Context) error {
+	e := p.obstacles.Undecided(p.catalogue.Facts)
+	if e.Limits = p.shortfalls(); p.Bounds.Size == nil || p.noneUpTo < p.Bounds.Size.Max {
+		e.NoneUpTo = p.noneUpTo
+	}
+	if stopper(ctx, p.deadline)() {
+		e.Timeout = p.Timeout
+	}
+	return cmp.Or(context.Cause(ctx), error(e))
+}
+
+// noModel returns the verdict on a problem that counting has refuted.
 func (p *preparation) noModel(ctx context.Context) error {
-	facts, size := p.catalogue.Facts, orAny(p.Bounds.Size)
 	if !p.explain {
 		return &NoModel{}
 	}
-	conflict := facts.Conflict(size, orAny(p.Bounds.Roots))
-	if slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Limitation != "" }) {
+	conflict := p.catalogue.Conflict(orAny(p.Bounds.Size), orAny(p.Bounds.Roots))
+	if p.stopped = stopper(ctx, time.Time{}); !slices.ContainsFunc(conflict, isLimitation) {
+		conflict = p.sharpen(conflict)
+	}
+	return p.verdictOn(ctx, conflict)
+}
+
+// proved returns the verdict on a problem that the prover has refuted.
+func (p *preparation) proved(ctx context.Context) error {
+	// The work is bounded, and the clock must not choose between conflicts.
+	p.stopped = stopper(ctx, time.Time{})
+	m := p.newMinimiser()
+	if m.spare(isLimitation) && !p.explain {
+		return &NoModel{}
+	}
+	return p.verdictOn(ctx, m.conflict())
+}
+
+func (p *preparation) verdictOn(ctx context.Context, conflict []count.Reason) error {
+	facts, size := p.catalogue.Facts, orAny(p.Bounds.Size)
+	if slices.ContainsFunc(conflict, isLimitation) {
 		e := &Undecided{Scope: scope(facts, false)}
 		for _, r := range conflict {
 			e.Blockers = append(e.Blockers, Blocker{Reason: r})
 		}
-		return e
+		return cmp.Or(context.Cause(ctx), error(e))
 	}
 	e := &NoModel{Conflict: conflict, AnySize: !slices.Contains(conflict, count.SizeReason(size))}
-	if e.Scope = scope(facts, e.AnySize); !e.AnySize {
+	if e.Scope = scope(facts, e.AnySize); !e.AnySize && p.step == nil {
 		e.NearestSizes = append(
 			p.nearestSize(ctx, count.Range{Min: 1, Max: size.Min - 1}, true),
 			p.nearestSize(ctx, count.Range{Min: size.Max + 1, Max: MaxSize}, false)...)

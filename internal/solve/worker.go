@@ -2,10 +2,14 @@ package solve
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/repair"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
@@ -24,6 +28,8 @@ type Worker struct {
 	builder   *build.Builder
 	repairer  *repair.Repairer // made when first needed
 	validator *validate.Validator
+	env       *eval.Env // for the conditions on the first root; made when first needed
+	grown     bool      // the last model built has its whole tree
 }
 
 // NewWorker returns a worker.
@@ -38,7 +44,25 @@ func (w *Worker) AppendUses(dst []build.Use) []build.Use { return w.builder.Appe
 // Construct replaces m by a valid model within the bounds, or reports that its attempts ran out.
 // The error is an *Undecided for a time-out, or the cause of the context's end.
 func (w *Worker) Construct(ctx context.Context, m *model.Model, weights *trait.Weights) (bool, error) {
-	return w.construct(ctx, m, weights, w.search.Attempts, deadlineAfter(w.search.Timeout))
+	s := w.search
+	stopped, attempts := stopper(ctx, deadlineAfter(s.Timeout)), s.Attempts
+	if s.fallback != nil {
+		attempts = min(attempts, 2)
+	}
+	switch {
+	case w.construct(m, weights, attempts, stopped):
+		return true, nil
+	case !s.grounded && !stopped() && w.rescue(m, weights, 0, stopped):
+		return true, nil
+	case !stopped() && s.fallback != nil:
+		m.CopyFrom(s.fallback)
+		return true, nil
+	case ctx.Err() != nil || !stopped():
+		return false, context.Cause(ctx)
+	}
+	undecided := w.Obstacles.Undecided(s.Facts)
+	undecided.Timeout = s.Timeout
+	return false, undecided
 }
 
 func deadlineAfter(timeout time.Duration) time.Time {
@@ -48,37 +72,75 @@ func deadlineAfter(timeout time.Duration) time.Time {
 	return time.Now().Add(timeout)
 }
 
-func (w *Worker) construct(ctx context.Context, m *model.Model, weights *trait.Weights, attempts int, deadline time.Time) (bool, error) {
-	stopped := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
+// stopper returns a function that tells whether the context has ended or the deadline has passed.
+func stopper(ctx context.Context, deadline time.Time) func() bool {
+	return func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
+}
+
+func (w *Worker) construct(m *model.Model, weights *trait.Weights, attempts int, stopped func() bool) bool {
 	w.Work = 0
 	for attempt := 0; attempt < attempts && !stopped(); attempt++ {
 		tactic := w.search.rules.TacticFor(attempt, w.Random)
 		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
-		if outcome == build.Failed {
+		if w.grown = outcome != build.Failed; !w.grown {
 			w.Obstacles.growth++
-			continue
+		} else if outcome == build.Whole && w.search.rules.Validated() && w.validator.Valid(m) || w.mend(m, tactic, stopped) {
+			return true
 		}
-		if outcome == build.Whole && w.search.rules.Validated() && w.validator.Valid(m) {
-			return true, nil
-		}
-		if w.repairer == nil {
-			w.repairer = repair.New(w.search.rules, w.builder)
-		}
-		mended, steps := w.repairer.Mend(m, tactic, stopped)
-		if w.Work += steps; !mended {
-			w.Obstacles.blame(w.repairer.Unmet())
-		} else if w.validator.Valid(m) {
-			return true, nil
-		} else {
-			w.Obstacles.rejected(w.validator.Check(m))
+		if w.search.grounded && !stopped() && w.rescue(m, weights, attempt, stopped) {
+			return true
 		}
 	}
-	if ctx.Err() != nil || !stopped() {
-		return false, context.Cause(ctx)
+	return false
+}
+
+// mend repairs the model last built, and reports whether it is then valid.
+func (w *Worker) mend(m *model.Model, tactic repair.Tactic, stopped func() bool) bool {
+	if w.repairer == nil {
+		w.repairer = repair.New(w.search.rules, w.builder)
 	}
-	undecided := w.Obstacles.Undecided(w.search.Facts)
-	undecided.Timeout = w.search.Timeout
-	return false, undecided
+	mended, steps := w.repairer.Mend(m, tactic, stopped)
+	if w.Work += steps; !mended {
+		w.Obstacles.blame(w.repairer.Unmet())
+		return false
+	}
+	if !w.accepts(m) {
+		w.Obstacles.rejected(w.validator.Check(m))
+		return false
+	}
+	return true
+}
+
+// accepts is the last word on a model, and shares nothing with the ways to find one.
+func (w *Worker) accepts(m *model.Model) bool { return w.validator.Valid(m) && w.meetsBounds(m) }
+
+func (w *Worker) meetsBounds(m *model.Model) bool {
+	s, roots, started := w.search, 0, false
+	for o := range m.Roots() {
+		if !slices.Contains(s.Facts.Roots, m.Class(o)) {
+			return false
+		}
+		roots, started = roots+1, started || s.CanBeFirstRoot(m.Class(o))
+	}
+	b := s.Problem.Bounds
+	misses := func(c count.ClassCount) bool {
+		n := 0
+		for _, class := range c.Class.Concrete {
+			n += len(m.Extent(class))
+		}
+		return !c.Has(n)
+	}
+	fails := func(condition *core.Invariant) bool {
+		if w.env == nil {
+			w.env = eval.NewEnv(s.Problem.Spec)
+		}
+		w.env.SetModel(m)
+		w.env.Release()
+		*w.env.Cell(condition.Self) = eval.ObjectValue(m.FirstRoot())
+		return !m.Class(m.FirstRoot()).Is(condition.Context) || !w.env.Eval(condition.Body).IsTrue() || w.env.Err() != nil
+	}
+	return started && orAny(b.Size).Has(m.Size()) && orAny(b.Roots).Has(roots) &&
+		!slices.ContainsFunc(b.Counts, misses) && !slices.ContainsFunc(b.Where, fails)
 }
 
 // build grows trees until one has the size asked, since that costs little beside a repair.

@@ -2,13 +2,15 @@ package spectest
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
 // Enumerate yields every well-typed model of that size that keeps to the upper bounds, up to the
-// order of its objects and lists. Of attributes it varies only Booleans. The model is reused.
+// order of its objects and lists. It varies Booleans, literals and Small numbers fully, and strings
+// among a few. A bag holds a value at most twice. The model is reused.
 func Enumerate(mm *meta.Metamodel, size int) iter.Seq[*model.Model] {
 	return func(yield func(*model.Model) bool) {
 		m := model.New(mm)
@@ -34,23 +36,49 @@ type value struct {
 	owner   model.Object
 	feature *meta.Feature
 	cell    meta.Cell
+	again   bool // a second occurrence
 }
 
 func possibleValues(m *model.Model) (values []value) {
 	for o := range m.Objects() {
 		for _, f := range m.Class(o).Features {
-			if f.Data != nil && f.Data.Kind == meta.Bool {
-				values = append(values, value{o, f, 1})
-			}
-			for target := range m.Objects() {
-				isFirstEnd := f.Containment || f.Target != nil && !f.IsContainer() && f.ID < f.Inverse.ID
-				if isFirstEnd && m.Class(target).Is(f.Target) {
-					values = append(values, value{o, f, target.Cell()})
+			for _, cell := range possibleCells(m, f) {
+				if f.HasDefault && cell == f.Default {
+					continue
+				}
+				if values = append(values, value{o, f, cell, false}); !f.Unique {
+					values = append(values, value{o, f, cell, true})
 				}
 			}
 		}
 	}
 	return values
+}
+
+func possibleCells(m *model.Model, f *meta.Feature) (cells []meta.Cell) {
+	switch {
+	case f.Target != nil:
+		for target := range m.Objects() {
+			if isFirstEnd := f.Containment || !f.IsContainer() && f.ID < f.Inverse.ID; isFirstEnd && m.Class(target).Is(f.Target) {
+				cells = append(cells, target.Cell())
+			}
+		}
+	case f.Data.Kind == meta.String:
+		for _, text := range []string{"", "a", "b", "ab"} {
+			cells = append(cells, m.NewText(text))
+		}
+	case f.Data.Name == "Small":
+		for n := f.Data.Min; n <= f.Data.Max; n++ {
+			cells = append(cells, meta.Cell(n))
+		}
+	case f.Data.Kind == meta.Bool:
+		return []meta.Cell{0, 1}
+	default:
+		for i := range f.Data.Literals {
+			cells = append(cells, meta.Cell(i))
+		}
+	}
+	return cells
 }
 
 func vary(m *model.Model, values []value, yield func(*model.Model) bool) bool {
@@ -62,7 +90,8 @@ func vary(m *model.Model, values []value, yield func(*model.Model) bool) bool {
 	}
 	v := values[0]
 	f, target := v.feature, model.Object(v.cell)
-	if m.Len(v.owner, f) >= f.Upper || f.Inverse != nil && m.Len(target, f.Inverse) >= f.Inverse.Upper ||
+	if v.again && !slices.Contains(m.Values(v.owner, f), v.cell) || m.Len(v.owner, f) >= f.Upper ||
+		f.Inverse != nil && m.Len(target, f.Inverse) >= f.Inverse.Upper ||
 		f.Containment && (m.Container(target) != model.None || m.Within(v.owner, target)) {
 		return true
 	}

@@ -13,6 +13,13 @@ type draft struct {
 	names    []string
 	features map[string][]string
 	ends     []end
+	// attributes are those of A beside the Boolean, by name.
+	attributes []string
+	// wild expressions may depend on order, recur, and use what SAT cannot encode.
+	wild bool
+	// callable tells that the operation of A is defined.
+	callable  bool
+	variables int
 }
 
 type end struct {
@@ -20,15 +27,39 @@ type end struct {
 	many                bool
 }
 
-// Random draws the texts of a small metamodel and its OCL, for Spec. It has at most that many cross
-// references, and one attribute, a Boolean, so that Enumerate can list its models.
-func Random(t *rapid.T, crossReferences int) (metamodel, ocl string) {
-	d := &draft{t: t, names: []string{"A", "B", "C"}[:rapid.IntRange(1, 3).Draw(t, "classes")], features: map[string][]string{}}
-	for i := range rapid.IntRange(0, 2).Draw(t, "containments") {
-		d.addReference(fmt.Sprint("part", i), true)
+// Random draws the texts of a small metamodel and its OCL, for Spec. Beside containments and a Boolean
+// it has at most that many cross references and attributes, so that Enumerate can list its models.
+func Random(t *rapid.T, features int) (metamodel, ocl string) {
+	d := &draft{t: t}
+	metamodel, ocl = d.metamodel(features), d.operation()
+	for i := range rapid.IntRange(0, 3).Draw(t, "invariants") {
+		context := d.pick(d.names...)
+		ocl += fmt.Sprintf("context %s inv i%d: %s\n", context, i, d.condition(context, "self", 2))
 	}
-	for i := range rapid.IntRange(0, crossReferences).Draw(t, "references") {
-		d.addReference(fmt.Sprint("link", i), false)
+	return metamodel, ocl
+}
+
+// RandomValue is like Random, but its one invariant is "let v = E in true" for any kind of expression E.
+func RandomValue(t *rapid.T) (metamodel, ocl string) {
+	d := &draft{t: t, wild: true}
+	metamodel, ocl = d.metamodel(8), d.operation()
+	at := place{d.pick(d.names...), "self", 3}
+	objects, _ := d.objects(at)
+	value := d.pick(d.condition(at.class, at.self, at.depth), d.integer(at), d.integers(at), objects)
+	return metamodel, ocl + fmt.Sprintf("context %s inv: let v = %s in true\n", at.class, value)
+}
+
+func (d *draft) metamodel(features int) (metamodel string) {
+	d.names, d.features = []string{"A", "B", "C"}[:rapid.IntRange(1, 3).Draw(d.t, "classes")], map[string][]string{}
+	for i := range rapid.IntRange(0, 2).Draw(d.t, "containments") {
+		d.addReference(fmt.Sprint("part", i), true, false)
+	}
+	for i := range features - rapid.IntRange(0, features).Draw(d.t, "fewer features") {
+		if mayBeBag := i == 1; d.oneIn(2) {
+			d.addAttribute(mayBeBag)
+		} else {
+			d.addReference(fmt.Sprint("link", i), false, mayBeBag && d.oneIn(2))
+		}
 	}
 	d.features["A"] = append(d.features["A"], "on:Bool[1,1]")
 	for i, name := range d.names {
@@ -41,18 +72,27 @@ func Random(t *rapid.T, crossReferences int) (metamodel, ocl string) {
 		}
 		metamodel += fmt.Sprintf("%s { %s }\n", head, strings.Join(d.features[name], " "))
 	}
-	for i := range rapid.IntRange(0, 3).Draw(t, "invariants") {
-		context := d.pick(d.names...)
-		ocl += fmt.Sprintf("context %s inv i%d: %s\n", context, i, d.condition(context, "self", 2))
+	return metamodel
+}
+
+func (d *draft) addAttribute(mayBeBag bool) {
+	declaration := d.pick("n:Small[1,1]", "s:String", "c:Colour[1,1]", "n:Small[1,1]!", "s:String[1,1]")
+	if mayBeBag && d.oneIn(2) {
+		declaration = d.pick("ns:Small[0,2]~", "ns:Small[2,2]~", "ns:Small[1,2]")
 	}
-	return metamodel, ocl
+	if d.wild && d.oneIn(3) {
+		declaration = d.pick("n:Int[1,1]", "n:Long[1,1]", "r:Real[1,1]", "ns:Small[0,*]~", "d:Date")
+	}
+	if name, _, _ := strings.Cut(declaration, ":"); !slices.Contains(d.attributes, name) {
+		d.attributes, d.features["A"] = append(d.attributes, name), append(d.features["A"], declaration)
+	}
 }
 
 func (d *draft) pick(options ...string) string { return rapid.SampledFrom(options).Draw(d.t, "option") }
 
 func (d *draft) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(d.t, "chance") == n }
 
-func (d *draft) addReference(name string, containment bool) {
+func (d *draft) addReference(name string, containment, bag bool) {
 	from, to := d.pick(d.names...), d.pick(d.names...)
 	anyBounds := []string{"[0,*]", "[0,1]", "[0,2]", "[1,1]", "[1,*]", "[2,2]"}
 	declare := func(prefix string, e end, bounds, opposite string) {
@@ -63,7 +103,9 @@ func (d *draft) addReference(name string, containment bool) {
 	if containment {
 		prefix, backBounds = "*", []string{"[0,1]", "[1,1]"}
 	}
-	if d.oneIn(2) {
+	if bag {
+		opposite = "~"
+	} else if d.oneIn(2) {
 		opposite = "#" + name + "Of"
 		declare("", end{owner: to, name: name + "Of", target: from}, d.pick(backBounds...), "#"+name)
 	}
@@ -71,10 +113,12 @@ func (d *draft) addReference(name string, containment bool) {
 }
 
 func (d *draft) condition(class, self string, depth int) string {
-	own := slices.DeleteFunc(slices.Clone(d.ends), func(e end) bool { return e.owner != class })
-	compare := func() string { return d.pick(" = ", " > ", " <= ", " <> ", " < ", " >= ") }
+	if d.oneIn(2) {
+		return d.richCondition(place{class, self, depth})
+	}
+	own := d.endsOf(class)
 	number := func() string { return d.pick("1", "0", "2") }
-	inner := fmt.Sprint("x", depth)
+	inner := d.variable()
 	switch kind := rapid.IntRange(0, 11).Draw(d.t, "kind"); {
 	case kind == 0 && depth > 0:
 		return "(" + d.condition(class, self, depth-1) + d.pick(" and ", " or ", " implies ") + d.condition(class, self, depth-1) + ")"
@@ -88,13 +132,13 @@ func (d *draft) condition(class, self string, depth int) string {
 		over := d.pick(d.names...)
 		return fmt.Sprintf("%s.allInstances()->%s(%s | %s)", over, d.pick("forAll", "exists"), inner, d.condition(over, inner, depth-1))
 	case kind <= 5 || len(own) == 0:
-		return d.pick(d.names...) + ".allInstances()->size()" + compare() + d.pick(number(), d.pick(d.names...)+".allInstances()->size()")
+		return d.pick(d.names...) + ".allInstances()->size()" + d.comparison() + d.pick(number(), d.pick(d.names...)+".allInstances()->size()")
 	default:
 		e, other := rapid.SampledFrom(own).Draw(d.t, "end"), rapid.SampledFrom(own).Draw(d.t, "other end")
 		path := self + "." + e.name
 		switch {
 		case kind == 6:
-			return path + "->size()" + compare() + self + "." + other.name + "->size()" + d.pick("", " + 1", " * 2")
+			return path + "->size()" + d.comparison() + self + "." + other.name + "->size()" + d.pick("", " + 1", " * 2")
 		case kind == 7 && depth > 0:
 			return fmt.Sprintf("%s->%s(%s | %s)", path, d.pick("forAll", "exists", "one"), inner, d.condition(e.target, inner, depth-1))
 		case kind == 8:
@@ -102,6 +146,6 @@ func (d *draft) condition(class, self string, depth int) string {
 		case kind == 9 && !e.many:
 			return path + d.pick(" = null", " <> null", ".oclIsUndefined()", ".oclIsKindOf(A)")
 		}
-		return path + d.pick("", "->select(oclIsKindOf("+d.pick(d.names...)+"))") + "->size()" + compare() + number()
+		return path + d.pick("", "->select(oclIsKindOf("+d.pick(d.names...)+"))") + "->size()" + d.comparison() + number()
 	}
 }

@@ -23,8 +23,9 @@ type Failer interface {
 //
 //	abstract Item < Named Priced { count:Int[1,1] *parts:Item[0,*]#whole whole:Item#parts }
 //
-// A star marks a containment, # names the opposite, and ! at the end marks an ID. The bounds default
-// to [0,1]. The data types are Bool, Int, Real, String, Date and Colour (red, green, blue).
+// A star marks a containment, and # names the opposite. At the end, ! marks an ID and ~ a feature that
+// may hold a value twice. The bounds default to [0,1]. The data types are Bool, Int, Long,
+// Small (-1 to 2), Real, String, Date and Colour (red, green, blue).
 func Spec(t Failer, metamodel, ocl string) *core.Spec {
 	t.Helper()
 	mm, err := meta.Seal([]*meta.Package{parse(metamodel)}, nil)
@@ -54,7 +55,7 @@ func Class(spec *core.Spec, name string) *meta.Class {
 
 func parse(text string) *meta.Package {
 	classPattern := regexp.MustCompile(`(?m)^\s*(abstract )?(\w+)(?: < ([\w ]+))? *(?:\{(.*)\})?$`)
-	featurePattern := regexp.MustCompile(`(\*)?(\w+):(\w+)(?:\[(\d+),(\d+|\*)\])?(?:#(\w+))?(!)?`)
+	featurePattern := regexp.MustCompile(`(\*)?(\w+):(\w+)(?:\[(\d+),(\d+|\*)\])?(?:#(\w+))?([!~])?`)
 	p := &meta.Package{Name: "test", URI: "http://example.org/test", Prefix: "test"}
 	types := dataTypes(p)
 	classes, features := map[string]*meta.Class{}, map[string]*meta.Feature{}
@@ -70,8 +71,8 @@ func parse(text string) *meta.Package {
 		}
 		for _, m := range featurePattern.FindAllStringSubmatch(d[4], -1) {
 			f := &meta.Feature{
-				Name: m[2], Containment: m[1] != "", Target: classes[m[3]], Data: types[m[3]], IsID: m[7] != "",
-				Lower: bound(m[4], 0), Upper: bound(m[5], 1), Ordered: true, Unique: true,
+				Name: m[2], Containment: m[1] != "", Target: classes[m[3]], Data: types[m[3]], IsID: m[7] == "!",
+				Lower: bound(m[4], 0), Upper: bound(m[5], 1), Ordered: true, Unique: m[7] != "~",
 			}
 			c.Own, features[c.Name+"."+f.Name] = append(c.Own, f), f
 			if opposite := features[m[3]+"."+m[6]]; opposite != nil {
@@ -96,6 +97,8 @@ func dataTypes(p *meta.Package) map[string]*meta.DataType {
 	p.DataTypes = []*meta.DataType{
 		{Name: "Bool", Kind: meta.Bool, Primitive: true},
 		{Name: "Int", Kind: meta.Int, Primitive: true, Min: math.MinInt32, Max: math.MaxInt32},
+		{Name: "Long", Kind: meta.Int, Primitive: true, Min: math.MinInt64, Max: math.MaxInt64},
+		{Name: "Small", Kind: meta.Int, Primitive: true, Min: -1, Max: 2},
 		{Name: "Real", Kind: meta.Real, Primitive: true},
 		{Name: "String", Kind: meta.String},
 		{Name: "Date", Kind: meta.Date},

@@ -125,7 +125,7 @@ func (f *Facts) Conflict(size, roots Range) []Reason {
 	note(SizeReason(size))
 	// The search spares later reasons first, which makes the verdict as general as it can be.
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(a.rank(), b.rank()) })
-	conflict := q.shrink(nil, reasons, false)
+	conflict := q.shrink(nil, reasons, true)
 	slices.SortStableFunc(conflict, func(a, b Reason) int {
 		fileA, lineA, _ := a.Pos().Location()
 		fileB, lineB, _ := b.Pos().Location()
