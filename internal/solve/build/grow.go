@@ -106,8 +106,8 @@ func (b *Builder) open() bool {
 	if !b.settle() {
 		return false
 	}
-	if b.opening = false; b.Loose && (len(b.Bounds.Counts) > 0 || b.Bounds.Seed != nil) {
-		// What the user asked for must not use up the room for variety.
+	if b.opening = false; b.Loose && len(b.ledger.opening) > 0 {
+		// What every model must have must not use up the room for variety.
 		b.target = min(max(b.target, b.m.Size()+b.Below(max(b.m.Size(), b.Aim.Max))), b.Size.Max)
 	}
 	b.offer(1)

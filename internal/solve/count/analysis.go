@@ -95,6 +95,7 @@ func (f *Facts) analyse(roots []*meta.Class, counts func(Reason) bool) *Analysis
 		a.findCosts()
 		a.findDepths()
 		a.applyRows()
+		a.findEnds()
 		a.Alive = among(a.Alive, a.alive)
 	}
 	a.findMosts()

@@ -25,6 +25,7 @@ type Facts struct {
 
 	features map[*meta.Feature][]featureFact
 	balances []balance
+	acyclics []acyclic
 	rows     []Row
 	// computed are the attributes that some invariant calculates with.
 	computed map[*meta.Feature]bool

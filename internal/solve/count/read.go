@@ -85,6 +85,9 @@ func (r reader) holds(e *core.Expr, truth bool) {
 		if m, ok := r.members(e.Args[0]); ok && truth {
 			r.bound(m, Range{1, meta.Unbounded})
 		}
+		if !truth && r.isSelf(e.Args[1]) {
+			r.excludesSelf(e.Args[0])
+		}
 	}
 }
 

@@ -151,7 +151,7 @@ func (r *Repairer) run(focus int32) (change int) {
 		case c.heavy():
 			r.waiting, atStake, cost = append(r.waiting, id), atStake+c.weight*c.penalty, cost+c.cost
 		case c.part == nil || c.part.counts == nil:
-			change += r.try(id, true)
+			change += r.try(id, id != focus)
 		}
 	}
 	change += r.runTallies()

@@ -29,8 +29,8 @@ func (r *Repairer) gapIfAny(e *core.Expr, truth bool) int {
 	return r.gap(e, truth)
 }
 
-// hopeless is the distance of an exists over nothing. Any element is nearer.
-const hopeless = 4
+// farthest is the distance of an exists over nothing. Any element is nearer.
+const farthest = 1024
 
 func (r *Repairer) gap(e *core.Expr, truth bool) int {
 	switch e = r.enter(e); e.Op {
@@ -43,7 +43,7 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 		}
 		return min(left, right)
 	case core.ForAll, core.Exists:
-		sum, least := 0, hopeless
+		sum, least := 0, math.MaxInt
 		for _, item := range r.items(e.Args[0]) {
 			r.visit(e, item)
 			fuel := r.fuel / 2
@@ -54,7 +54,7 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 		if truth == (e.Op == core.ForAll) {
 			return max(sum, 1)
 		}
-		return max(least, 1)
+		return max(min(least, farthest), 1)
 	case core.IsUnique:
 		if truth {
 			return max(len(r.repeats(e)), 1)

@@ -21,6 +21,7 @@ type Repairer struct {
 	m          *model.Model
 	first      model.Object // the first root, which is self in a Where
 	size       count.Range
+	builtSize  int
 	work       int
 	shunned    bitset.Set  // classes that are not to be created
 	halt       func() bool // tells whether the work or the time has run out
@@ -77,7 +78,7 @@ func (r *Rules) TacticFor(failures int, random *build.Random) Tactic {
 // got there and with how much work. It polls stopped. Unless the objects are counted, a search that
 // stalls sheds those that it could not mend.
 func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended bool, work int) {
-	r.m, r.first, r.size, r.work = m, m.FirstRoot(), r.Size, 0
+	r.m, r.first, r.size, r.builtSize, r.work = m, m.FirstRoot(), r.Size, m.Size(), 0
 	if r.Loose {
 		// Deleting whatever offends would be the easiest repair, and would leave nothing to test.
 		r.size = count.Range{Min: max(r.size.Min, m.Size()*3/4), Max: min(max(r.size.Max, 16*m.Size(), mostGrowth), build.MaxSize)}
@@ -110,7 +111,7 @@ func (r *Repairer) stake() int {
 	if r.dormant > 0 {
 		return 1
 	}
-	return min(1+r.m.Size()/(8*len(r.failing)+8), 16)
+	return min(1+r.builtSize/(8*len(r.failing)+8), 16)
 }
 
 // counted reports whether the numbers of objects of some classes are given.
@@ -130,7 +131,7 @@ func (r *Repairer) search(hasty bool) bool {
 				idle, best, milestone, r.progressAt = 0, r.total, r.total, r.work
 			}
 		}
-		if r.halt() || idle > patience+patiencePerObject*r.m.Size() || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing) {
+		if r.halt() || idle > patience+patiencePerObject*r.builtSize || hasty && idle > hastyPatience+hastyPatiencePerCheck*len(r.failing) {
 			return false
 		}
 		r.m.Commit()

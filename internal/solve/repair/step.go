@@ -14,9 +14,9 @@ func (r *Repairer) step(id int32) int {
 		r.rerun(id, false)
 		return 0
 	}
-	mark, end := r.m.Mark(), r.m.End()
+	mark, end, size := r.m.Mark(), r.m.End(), r.m.Size()
 	change := r.trial(id, mark)
-	kept := change < 0 || change == 0 && r.OneIn(2)
+	kept := change < 0 || change == 0 && r.OneIn(2) && r.m.Size() <= max(size, 2*r.builtSize) // growth must pay
 	switch r.finishWaking(kept); {
 	case kept:
 		r.keep()

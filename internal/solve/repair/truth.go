@@ -92,6 +92,9 @@ func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
 	item, ok := w.value, w.exact && contains(r.env.Eval(source), w.value)
 	if !w.exact && r.OneIn(2) {
 		item, ok = r.find(e, r.items(source), func() bool { return !r.env.Cell(e.Var).IsUndefined() && !is(r.env.Eval(body), truth) })
+		if ok && r.OneIn(2) {
+			item = r.nearest(e, item, truth)
+		}
 	}
 	if !ok {
 		item, ok = r.insert(source, w)
@@ -101,6 +104,26 @@ func (r *Repairer) enlist(e *core.Expr, truth bool, w wish) (eval.Value, bool) {
 		r.makeTruth(body, truth)
 	}
 	return item, ok
+}
+
+// nearest returns the element, of a few and the one given, that lacks least for the truth value.
+func (r *Repairer) nearest(e *core.Expr, best eval.Value, truth bool) eval.Value {
+	const looks = 64
+	fuel, items := r.fuel, r.items(e.Args[0])
+	defer func() { r.fuel = fuel }()
+	gap := func(item eval.Value) int {
+		r.visit(e, item)
+		r.fuel = fuel
+		return r.gapIfAny(e.Args[1], truth)
+	}
+	for i, first, least := 0, r.Below(len(items)), gap(best); i < min(len(items), looks) && least > 1; i++ {
+		if item := items[(first+i)%len(items)]; !item.IsUndefined() {
+			if g := gap(item); 0 < g && g < least {
+				best, least = item, g
+			}
+		}
+	}
+	return best
 }
 
 func (r *Repairer) makeAtom(e *core.Expr, truth bool) {
