@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
@@ -62,6 +63,60 @@ func drawProblem(t *rapid.T, size, features int) Problem {
 		p.Bounds.Roots = &count.Range{Min: n, Max: n}
 	}
 	return p
+}
+
+// addGivens may give a problem a partial model, and a condition on its first root.
+func addGivens(t *rapid.T, p *Problem, size int) {
+	if rapid.IntRange(0, 3).Draw(t, "partial") == 2 {
+		skip := rapid.IntRange(0, 60).Draw(t, "which")
+		for m := range spectest.Enumerate(p.Spec.Meta, rapid.IntRange(1, min(size, 2)).Draw(t, "given")) {
+			if p.Bounds.Seed == nil {
+				p.Bounds.Seed = model.New(m.Meta)
+			}
+			if p.Bounds.Seed.CopyFrom(m); skip == 0 {
+				break
+			}
+			skip--
+		}
+	}
+	root := count.FirstRootClass(p.Spec, p.Bounds)
+	if at := slices.IndexFunc(p.Spec.Invariants, func(inv *core.Invariant) bool { return inv.Context == root }); at >= 0 && rapid.Bool().Draw(t, "where") {
+		p.Bounds.Where = []*core.Invariant{p.Spec.Invariants[at]}
+		p.Spec.Invariants = slices.Delete(p.Spec.Invariants, at, at+1)
+	}
+}
+
+func keepsSeed(m, seed *model.Model) bool {
+	for o := range seed.Objects() {
+		for _, f := range seed.Class(o).Features {
+			if given := seed.Values(o, f); m.Class(o) != seed.Class(o) || m.Len(o, f) < len(given) || !slices.Equal(m.Values(o, f)[:len(given)], given) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// SAT and construction are each other's judges where there are givens, which Enumerate knows nothing of.
+func TestSATHeedsPartialModelsAndConditions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.IntRange(1, 6).Draw(t, "size")
+		p := drawProblem(t, size, 3)
+		addGivens(t, &p, size)
+		s, err := (&preparation{Problem: p, seed: 1}).run(context.Background())
+		if err != nil {
+			return
+		}
+		checkFormula(t, s)
+		w, m := s.NewWorker(), s.NewModel()
+		w.grown = w.build(m, s.Uniform(), build.Attempt{}) != build.Failed
+		if !w.rescue(m, s.Uniform(), 0, func() bool { return false }) {
+			return
+		}
+		if !w.accepts(m) || !withinBounds(m, s.Facts) || p.Bounds.Seed != nil && !keepsSeed(m, p.Bounds.Seed) {
+			t.Fatal("the rescued model is wrong")
+		}
+	})
 }
 
 func checkModels(t *rapid.T, s *Search) {
@@ -185,7 +240,7 @@ func checkFormula(t *rapid.T, s *Search) {
 	}
 	w, m := s.NewWorker(), s.NewModel()
 	answer.Write(m, func() { w.builder.Adopt(m, s.Uniform()) })
-	if answer.Sure && (!withinBounds(m, s.Facts) || !w.validator.Valid(m)) {
+	if answer.Sure && (!withinBounds(m, s.Facts) || !w.accepts(m) || s.Facts.Bounds.Seed != nil && !keepsSeed(m, s.Facts.Bounds.Seed)) {
 		t.Fatalf("the formula's model is wrong: %+v", w.validator.Check(m).Violations)
 	}
 }
@@ -196,7 +251,8 @@ func TestLargerModelsAreValidAndWithinBounds(t *testing.T) {
 		if p.Attempts = 1; rapid.Bool().Draw(t, "any size") {
 			p.Bounds.Size = nil
 		}
-		if s, err := Prepare(context.Background(), p, 1); err == nil {
+		// With no account of a "none", which at these sizes can take seconds.
+		if s, err := (&preparation{Problem: p, seed: 1}).run(context.Background()); err == nil {
 			checkModels(t, s)
 		}
 	})

@@ -19,13 +19,15 @@ const (
 	workerGates   = ground.MaxGates / solversAtOnce
 )
 
+// propagationsPerObject are made in the time that it takes to build an object.
+const propagationsPerObject = 50
+
 // A neighbourhood starts with so many objects, and doubles up to so many.
-const narrowest, widest = 12, 48
+const narrowest, widest = 6, 48
 
 // rescue lets SAT turn a failed construction into a valid model that keeps what it can of its
 // choices: first with the same objects, and then with any.
 func (w *Worker) rescue(m *model.Model, weights *trait.Weights, attempt int, stopped func() bool) bool {
-	const propagationsPerObject = 50 // in the time that it takes to build one
 	s := w.search
 	s.solvers <- struct{}{}
 	defer func() { <-s.solvers }()
@@ -45,6 +47,27 @@ func (w *Worker) rescue(m *model.Model, weights *trait.Weights, attempt int, sto
 	sizes = count.Range{Min: max(sizes.Min, 1), Max: min(max(ceiling, sizes.Min), sizes.Max)}
 	answer := ground.Solve(ground.Query{Analysis: s.Analysis, Size: sizes, Gates: workerGates, Like: m, Below: w.Below}, anew)
 	return answer.Verdict == ground.Found && w.realise(answer, m, weights, stopped) && !stopped()
+}
+
+// stray makes m a variation of the model that SAT found at first, one neighbourhood at a time. That
+// is cheap even where a model is hard to find. It fails only if it is stopped.
+func (w *Worker) stray(m *model.Model, weights *trait.Weights, stopped func() bool) bool {
+	const rounds = 4
+	s := w.search
+	s.solvers <- struct{}{}
+	defer func() { <-s.solvers }()
+	m.CopyFrom(s.fallback)
+	for trial, round := s.NewModel(), 0; round < rounds && !stopped(); round++ {
+		trial.CopyFrom(m)
+		start := build.Pick(w.Random, slices.Collect(m.Objects()))
+		free := w.around(m, []model.Object{start}, min(m.Size()/2+1, 2*narrowest))
+		q := ground.Query{Analysis: s.Analysis, Gates: workerGates, Like: trial, Free: free, Stray: true, Below: w.Below}
+		answer := ground.Solve(q, &logic.Budget{Work: workerWork / rounds, Stopped: stopped})
+		if w.Work += answer.Work / propagationsPerObject; answer.Verdict == ground.Found && w.realise(answer, trial, weights, stopped) {
+			m.CopyFrom(trial)
+		}
+	}
+	return !stopped()
 }
 
 // realise makes m the model that SAT found, and reports whether it is valid. Repair sees to what the

@@ -69,7 +69,6 @@ func (p *prover) climb(from int, e effort, verdictOnly bool) bool {
 			return true
 		}
 		p.ceiling = min(max(from, rest.Min, p.noneUpTo*3/2), rest.Max)
-		before := budget.Work
 		p.obstacle = ground.Solve(ground.Query{
 			Analysis: p.analysis, Size: count.Range{Min: rest.Min, Max: p.ceiling}, Gates: e.gates, Step: p.step, VerdictOnly: verdictOnly,
 		}, budget)
@@ -77,7 +76,7 @@ func (p *prover) climb(from int, e effort, verdictOnly bool) bool {
 			return false
 		}
 		p.noneUpTo, p.core = p.ceiling, append(p.core, p.obstacle.Core...)
-		p.cost = effort{e.gates, p.cost.work + before - budget.Work}
+		p.cost = effort{e.gates, p.cost.work + p.obstacle.Work}
 	}
 }
 
@@ -136,10 +135,9 @@ func (m *minimiser) refutes(reasons []count.Reason) bool {
 		return false
 	}
 	budget := m.budget(min(m.work, 2*m.cost.work+glance.work))
-	defer func(before int) { m.work -= before - budget.Work }(budget.Work)
 	sizes.Max = min(sizes.Max, m.noneUpTo)
 	answer := ground.Solve(ground.Query{Analysis: a, Size: sizes, Gates: max(m.cost.gates, glance.gates), Step: m.step, VerdictOnly: true}, budget)
-	if answer.Verdict == ground.Refuted {
+	if m.work -= answer.Work; answer.Verdict == ground.Refuted {
 		m.core = answer.Core
 	}
 	return answer.Verdict == ground.Refuted

@@ -44,6 +44,8 @@ type Search struct {
 	grounded bool
 	solvers  chan struct{} // holds a token for each formula in memory
 	fallback *model.Model  // what SAT found at first, or nil
+	// groundedAttempts limits those before a worker varies the fallback. It is 0 if that was hard to find.
+	groundedAttempts int
 }
 
 // NewModel returns an empty model with room for what the search builds.
@@ -155,7 +157,9 @@ func (p *preparation) solveWhole(ctx context.Context, from int, e effort) (*Sear
 	if !w.realise(p.obstacle, m, s.Uniform(), p.stopped) || p.stopped() {
 		return nil, nil
 	}
-	s.grounded, s.fallback, p.witness = true, m, m
+	if s.grounded, s.fallback, p.witness = true, m, m; p.obstacle.Work < workerWork/4 {
+		s.groundedAttempts = 2
+	}
 	return s, nil
 }
 

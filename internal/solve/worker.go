@@ -47,15 +47,14 @@ func (w *Worker) Construct(ctx context.Context, m *model.Model, weights *trait.W
 	s := w.search
 	stopped, attempts := stopper(ctx, deadlineAfter(s.Timeout)), s.Attempts
 	if s.fallback != nil {
-		attempts = min(attempts, 2)
+		attempts = min(attempts, s.groundedAttempts)
 	}
 	switch {
 	case w.construct(m, weights, attempts, stopped):
 		return true, nil
 	case !s.grounded && !stopped() && w.rescue(m, weights, 0, stopped):
 		return true, nil
-	case !stopped() && s.fallback != nil:
-		m.CopyFrom(s.fallback)
+	case s.fallback != nil && w.stray(m, weights, stopped):
 		return true, nil
 	case ctx.Err() != nil || !stopped():
 		return false, context.Cause(ctx)
@@ -84,7 +83,7 @@ func (w *Worker) construct(m *model.Model, weights *trait.Weights, attempts int,
 		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
 		if w.grown = outcome != build.Failed; !w.grown {
 			w.Obstacles.growth++
-		} else if outcome == build.Whole && w.search.rules.Validated() && w.validator.Valid(m) || w.mend(m, tactic, stopped) {
+		} else if outcome == build.Whole && w.search.rules.Validated() && w.accepts(m) || w.mend(m, tactic, stopped) {
 			return true
 		}
 		if w.search.grounded && !stopped() && w.rescue(m, weights, attempt, stopped) {

@@ -27,7 +27,7 @@ func (d *draft) endsOf(class string) []end {
 }
 
 // kind draws one of the first few kinds where there is no room to nest, one of the tame ones where
-// there is, and one of all in a wild draft. It hashes the draw, since rapid favours small numbers.
+// there is, and one of all in a wild draft.
 func (d *draft) kind(p place, flat, tame, all int) int {
 	n := all
 	if p.depth <= 0 {
@@ -35,7 +35,7 @@ func (d *draft) kind(p place, flat, tame, all int) int {
 	} else if !d.wild {
 		n = tame
 	}
-	return int(rapid.Uint32().Draw(d.t, "kind")*2654435761>>16) % n
+	return d.below(n)
 }
 
 func (d *draft) operation() string {

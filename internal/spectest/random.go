@@ -32,9 +32,13 @@ type end struct {
 func Random(t *rapid.T, features int) (metamodel, ocl string) {
 	d := &draft{t: t}
 	metamodel, ocl = d.metamodel(features), d.operation()
-	for i := range rapid.IntRange(0, 3).Draw(t, "invariants") {
+	for i := range d.below(4) {
 		context := d.pick(d.names...)
-		ocl += fmt.Sprintf("context %s inv i%d: %s\n", context, i, d.condition(context, "self", 2))
+		condition := d.condition(context, "self", 2)
+		if d.oneIn(2) { // most single conditions are too easily false
+			condition += " or " + d.condition(context, "self", 2)
+		}
+		ocl += fmt.Sprintf("context %s inv i%d: %s\n", context, i, condition)
 	}
 	return metamodel, ocl
 }
@@ -88,13 +92,18 @@ func (d *draft) addAttribute(mayBeBag bool) {
 	}
 }
 
-func (d *draft) pick(options ...string) string { return rapid.SampledFrom(options).Draw(d.t, "option") }
+// below hashes its draw, since rapid favours the ends of a range.
+func (d *draft) below(n int) int {
+	return int(rapid.Uint32().Draw(d.t, "choice")*2654435761>>16) % n
+}
 
-func (d *draft) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(d.t, "chance") == n }
+func (d *draft) pick(options ...string) string { return options[d.below(len(options))] }
+
+func (d *draft) oneIn(n int) bool { return d.below(n) == n-1 }
 
 func (d *draft) addReference(name string, containment, bag bool) {
 	from, to := d.pick(d.names...), d.pick(d.names...)
-	anyBounds := []string{"[0,*]", "[0,1]", "[0,2]", "[1,1]", "[1,*]", "[2,2]"}
+	anyBounds := []string{"[0,*]", "[0,1]", "[0,2]", "[1,1]", "[0,*]", "[0,1]", "[1,*]", "[2,2]"}
 	declare := func(prefix string, e end, bounds, opposite string) {
 		e.many = !strings.HasSuffix(bounds, ",1]")
 		d.ends, d.features[e.owner] = append(d.ends, e), append(d.features[e.owner], prefix+e.name+":"+e.target+bounds+opposite)
@@ -104,7 +113,9 @@ func (d *draft) addReference(name string, containment, bag bool) {
 		prefix, backBounds = "*", []string{"[0,1]", "[1,1]"}
 	}
 	if bag {
-		opposite = "~"
+		if opposite = "~"; !d.wild {
+			anyBounds = []string{"[0,2]", "[1,2]", "[2,2]"} // or there would be no end of models
+		}
 	} else if d.oneIn(2) {
 		opposite = "#" + name + "Of"
 		declare("", end{owner: to, name: name + "Of", target: from}, d.pick(backBounds...), "#"+name)
@@ -119,7 +130,7 @@ func (d *draft) condition(class, self string, depth int) string {
 	own := d.endsOf(class)
 	number := func() string { return d.pick("1", "0", "2") }
 	inner := d.variable()
-	switch kind := rapid.IntRange(0, 11).Draw(d.t, "kind"); {
+	switch kind := d.below(12); {
 	case kind == 0 && depth > 0:
 		return "(" + d.condition(class, self, depth-1) + d.pick(" and ", " or ", " implies ") + d.condition(class, self, depth-1) + ")"
 	case kind == 1 && depth > 0:

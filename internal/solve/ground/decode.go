@@ -18,8 +18,8 @@ type decoder struct {
 	ids []model.Object // by object; None for one that does not exist
 }
 
-// Write makes m the model found. With Free objects, m must equal Like, and is edited. Otherwise
-// furnish gives values to all attributes, of which those that the formula decides are then replaced.
+// Write makes m the model found. With Free objects, m must equal Like, and is edited. Furnish gives
+// values to all attributes, and those that the formula decides are then replaced; nil keeps Like's.
 // For a step, it also returns the state after it, and the values of the variables.
 func (a *Answer) Write(m *model.Model, furnish func()) (after *model.Model, arguments []eval.Value) {
 	e, d := a.encoder, a.newDecoder()
@@ -44,10 +44,22 @@ func (a *Answer) newDecoder() *decoder {
 
 func (d *decoder) write(m *model.Model, furnish func()) {
 	d.create(m)
-	if d.writeLinks(m, d.states[0]); d.Free == nil {
+	if d.writeLinks(m, d.states[0]); furnish != nil {
+		d.clearOpenAttributes(m)
 		furnish()
 	}
 	d.writeAttributes(m, d.states[0])
+}
+
+// clearOpenAttributes clears those that the formula says nothing of, but not in the partial model.
+func (d *decoder) clearOpenAttributes(m *model.Model) {
+	for o := range m.Objects() {
+		for _, f := range m.Class(o).Features {
+			if f.Data != nil && !d.matters(f) && (d.seed == nil || !d.seed.Exists(o)) {
+				m.Clear(o, f)
+			}
+		}
+	}
 }
 
 func (d *decoder) create(m *model.Model) {
@@ -110,7 +122,7 @@ func (d *decoder) writeAttributes(m *model.Model, s *state) {
 	for _, f := range d.Spec.Meta.Features {
 		for i, a := range s.attributes[f.ID] {
 			id := d.ids[i]
-			if a == nil || id == model.None || d.objects[i].fixed || !m.Class(id).Is(f.Owner) {
+			if a == nil || id == model.None || !m.Class(id).Is(f.Owner) {
 				continue
 			}
 			old := slices.Clone(m.Values(id, f))

@@ -33,6 +33,8 @@ type Query struct {
 	// Free, unless nil, keeps all of Like but the values of these objects and the links among them.
 	// Then Size is ignored, and a refutation says nothing of other models.
 	Free []model.Object
+	// Stray turns half of the choices of Like round, so that the answer differs from it.
+	Stray bool
 	// Excused objects of Like may stay invalid.
 	Excused map[model.Object]bool
 
@@ -70,6 +72,8 @@ type Answer struct {
 	Gaps []Gap
 	// Sure tells that the model found rests on no gap.
 	Sure bool
+	// Work is what the answer took.
+	Work int
 
 	encoder *encoder
 	values  logic.Assignment
@@ -77,12 +81,13 @@ type Answer struct {
 
 // Solve answers a query. The answer depends only on the query and on the work in the budget.
 func Solve(q Query, budget *logic.Budget) *Answer {
-	e := newEncoder(q, budget)
+	e, before := newEncoder(q, budget), budget.Work
 	verdict := e.encode()
 	a := &Answer{Verdict: verdict, Gaps: e.gaps, encoder: e}
 	if budget.Work -= e.steps + e.Circuit.Size(); verdict == Found {
 		a.decide(logic.NewSolver(e.Circuit), budget)
 	}
+	a.Work = before - budget.Work
 	return a
 }
 

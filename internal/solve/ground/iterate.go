@@ -138,14 +138,37 @@ func (e *encoder) paths(g graph, place map[*value]int) [][]lit {
 			}
 			e.spend(len(row) / 4)
 			for to := range row {
-				if to != via {
+				if to != via && to != from {
 					row[to] = e.Or(row[to], e.And(row[via], onward[to]))
 				}
 			}
 		}
 	}
+	e.closeCycles(g, place, reach)
 	e.closures[string(key)] = reach
 	return reach
+}
+
+// closeCycles fills in the paths from each node to itself. It also states that a finite graph with
+// an edge has a cycle, or else a last and a first node, which SAT would take very long to learn.
+func (e *encoder) closeCycles(g graph, place map[*value]int, reach [][]lit) {
+	entering, leaving := make([][]lit, len(reach)), make([]lit, len(reach))
+	var cycles, lasts, firsts []lit
+	for i, node := range g.nodes {
+		steps := g.successors[node].items
+		reach[i][i] = always
+		reach[i][i] = e.some(steps, func(next *value) lit { return reach[place[next]][i] })
+		cycles, leaving[i] = append(cycles, reach[i][i]), e.Or(presence(steps)...)
+		for _, step := range steps {
+			entering[place[step.value]] = append(entering[place[step.value]], step.when)
+		}
+	}
+	for i, leaves := range leaving {
+		enters := e.Or(entering[i]...)
+		lasts, firsts = append(lasts, e.And(enters, leaves.Not())), append(firsts, e.And(leaves, enters.Not()))
+	}
+	e.Require(append(lasts, e.Or(leaving...).Not(), e.Or(cycles...))...)
+	e.Require(append(firsts, e.Or(leaving...).Not(), e.Or(cycles...))...)
 }
 
 // reachable returns the objects that some steps lead to from the sources.

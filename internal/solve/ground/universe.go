@@ -126,16 +126,16 @@ func (e *encoder) addCounted() (others []*meta.Class) {
 	for i, c := range counts {
 		inside := func(class *meta.Class) bool { return class.Is(c.Class) }
 		outside := func(class *meta.Class) bool { return !inside(class) }
-		have, clear := 0, e.Heeds(c.Reason())
+		have, nested := 0, e.Heeds(c.Reason())
 		for _, o := range e.objects {
 			if slices.ContainsFunc(o.classes, inside) {
-				have, clear = have+1, clear && !slices.ContainsFunc(o.classes, outside)
+				have, nested = have+1, nested && !slices.ContainsFunc(o.classes, outside)
 			}
 		}
-		for classes := slices.DeleteFunc(slices.Clone(others), outside); clear && have < c.Min; have++ {
+		for classes := slices.DeleteFunc(slices.Clone(others), outside); nested && have < c.Min; have++ {
 			e.addObject(classes, always, i+1)
 		}
-		if clear && have >= c.Max {
+		if nested && have >= c.Max {
 			others = slices.DeleteFunc(others, inside)
 		}
 	}

@@ -72,6 +72,9 @@ func (e *encoder) resemble() {
 		}
 	}
 	for i := range e.wishes {
+		if w := &e.wishes[i]; e.Stray && e.Below(2) == 0 {
+			w.lits = []lit{e.And(w.lits[0].Not(), e.Or(append(w.lits[1:], always.Is(len(w.lits) == 1))...))}
+		}
 		j := e.Below(i + 1)
 		e.wishes[i], e.wishes[j] = e.wishes[j], e.wishes[i]
 	}
