@@ -1,6 +1,7 @@
 package ecore
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -145,7 +146,7 @@ func (r *reader) group(c *meta.Class, e *xmlfile.Element) {
 	for _, ancestor := range ancestors(c) {
 		for _, f := range ancestor.Own {
 			if r.featureMaps[f] {
-				maps[f.XMLName] = f
+				maps[cmp.Or(f.XMLName, f.Name)] = f
 			}
 		}
 	}
