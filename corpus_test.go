@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,20 +14,56 @@ import (
 	"github.com/modelsmith-dev/modelsmith"
 )
 
-// TestCorpusOCLGetsASuiteOrAProof lists, under -v, every case of the corpus's ocl folder: each OCL file
-// with its metamodel, and each metamodel with invariants of its own.
-func TestCorpusOCLGetsASuiteOrAProof(t *testing.T) {
-	dir := os.Getenv("MODELSMITH_CORPUS")
-	if dir == "" {
+// corpus returns the corpus's folder, and the rows of its expected.tsv.
+func corpus(t *testing.T) (dir string, rows [][]string) {
+	t.Helper()
+	if dir = os.Getenv("MODELSMITH_CORPUS"); dir == "" {
 		t.Skip("MODELSMITH_CORPUS names no corpus")
 	}
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, settled := 0, 0
 	for line := range strings.Lines(string(table)) {
-		row := strings.Split(line, "\t")
+		rows = append(rows, strings.Split(line, "\t"))
+	}
+	return dir, rows
+}
+
+// TestCorpusMetamodelsGetASuite lists, under -v, the valid metamodels with a concrete class that get none.
+func TestCorpusMetamodelsGetASuite(t *testing.T) {
+	dir, rows := corpus(t)
+	metamodels, suites := 0, 0
+	for _, row := range rows {
+		if row[1] != "ecore" || row[4] != "valid" {
+			continue
+		}
+		folders := strings.Split(row[0], "/")
+		spec, err := modelsmith.Load(filepath.Join(dir, row[0]), modelsmith.LoadOptions{NoOCL: true, Path: []string{filepath.Join(dir, folders[0], folders[1])}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = spec.StreamSuite(t.Context(), io.Discard, modelsmith.SuiteOptions{GenerateOptions: modelsmith.GenerateOptions{Seed: 1}})
+		if none, ok := errors.AsType[*modelsmith.NoModelError](err); ok && len(none.Conflict) == 0 {
+			continue // it has no concrete class
+		}
+		if metamodels++; err == nil {
+			suites++
+		} else {
+			t.Logf("%s: %v", row[0], err)
+		}
+	}
+	if t.Logf("%d of %d metamodels get a suite", suites, metamodels); metamodels == 0 || suites*100 < metamodels*98 {
+		t.Error("want at least 98%")
+	}
+}
+
+// TestCorpusOCLGetsASuiteOrAProof lists, under -v, every case of the corpus's ocl folder: each OCL file
+// with its metamodel, and each metamodel with invariants of its own.
+func TestCorpusOCLGetsASuiteOrAProof(t *testing.T) {
+	dir, rows := corpus(t)
+	cases, settled := 0, 0
+	for _, row := range rows {
 		path := strings.Split(row[0], "/")
 		if path[0] != "ocl" || row[1] != "ocl" && row[1] != "ecore" {
 			continue
