@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
@@ -157,6 +156,5 @@ func (a *adviser) builds(ctx context.Context, b count.Bounds, size int) bool {
 	p := &preparation{Problem: a.Problem, seed: a.seed, deadline: a.deadline}
 	p.Bounds = b
 	p.catalogue = trait.New(count.Read(p.Spec, b).Analyse())
-	search, _ := p.try(ctx, build.LimitsFor(p.catalogue), attempts)
-	return search != nil
+	return p.triesBriefly(ctx, size, attempts)
 }

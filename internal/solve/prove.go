@@ -105,8 +105,14 @@ type minimiser struct {
 	work int // left for all trials
 }
 
+// At sizes this small, SAT helps to spare reasons even if the proof did without it.
+const small = 12
+
 func (p *prover) newMinimiser() *minimiser {
 	const trials = 10
+	if largest := p.sizes().Max; largest <= small {
+		p.noneUpTo = largest
+	}
 	m := &minimiser{prover: p, kept: p.analysis.Reasons(), work: trials * (p.cost.work + glance.work)}
 	if p.step != nil {
 		for _, goal := range p.step.Goals {
@@ -192,12 +198,10 @@ func (m *minimiser) conflict() []count.Reason {
 // sharpen takes a conflict that is minimal for counting, and lets SAT spare its invariants if the
 // models are small.
 func (p *prover) sharpen(conflict []count.Reason) []count.Reason {
-	const small = 12
 	sizes := p.sizes()
 	if sizes.Max > small || !slices.Contains(conflict, count.SizeReason(sizes)) || !slices.ContainsFunc(conflict, isInvariant) {
 		return conflict
 	}
-	p.noneUpTo = sizes.Max
 	m := p.newMinimiser()
 	m.kept = slices.DeleteFunc(m.kept, func(r count.Reason) bool {
 		return (isInvariant(r) || isLimitation(r)) && !slices.Contains(conflict, r)

@@ -180,6 +180,17 @@ func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int
 	return p.start(ctx, p.newSearch(limits), attempts)
 }
 
+// triesBriefly reports whether construction works within the attempts. It makes only one of them
+// if a glance refutes the problem, whose models would be of about that size.
+func (p *preparation) triesBriefly(ctx context.Context, size, attempts int) bool {
+	p.prover = prover{analysis: p.catalogue.Analysis, stopped: stopper(ctx, p.deadline)}
+	s, _ := p.try(ctx, build.LimitsFor(p.catalogue), 1)
+	if s == nil && !p.climb(size, glance, true) {
+		s, _ = p.try(ctx, build.LimitsFor(p.catalogue), attempts)
+	}
+	return s != nil
+}
+
 func (p *preparation) start(ctx context.Context, s *Search, attempts int) (*Search, error) {
 	if seed := p.Bounds.Seed; seed != nil {
 		for o := range seed.Objects() {
