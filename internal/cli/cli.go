@@ -4,14 +4,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // An app is what the commands of one run share.
@@ -57,7 +60,7 @@ Exit status: 0 yes (valid, found), 1 no (invalid, none), 2 bad input or usage,
 	}
 	root.SetVersionTemplate("modelsmith {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document in place of the text")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(a.commands()...)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
@@ -65,6 +68,16 @@ Exit status: 0 yes (valid, found), 1 no (invalid, none), 2 bad input or usage,
 	err := root.ExecuteContext(ctx)
 	a.json = a.json || slices.Contains(args, "--json") // a bad flag stops the parsing of those after it
 	return a.finish(err)
+}
+
+// flagError keeps the words of Go's number parser from the user.
+func flagError(cmd *cobra.Command, err error) error {
+	bad, isValue := errors.AsType[*pflag.InvalidValueError](err)
+	if _, isNumber := errors.AsType[*strconv.NumError](err); !isValue || !isNumber {
+		return usageError(cmd, "%v", err)
+	}
+	kind := map[string]string{"bool": "true or false", "uint64": "a whole number from 0", "float64": "a number"}[bad.GetFlag().Value.Type()]
+	return usageError(cmd, "--%s takes %s, not %q", bad.GetFlag().Name, cmp.Or(kind, "a whole number"), bad.GetValue())
 }
 
 func version() string {

@@ -17,7 +17,9 @@ func (e *encoder) library(x *core.Expr) *value {
 		return e.unless(e.needing(1, c), e.fold(x, c))
 	case x.Name == core.Unknown:
 		return e.gap("what OCL leaves undefined")
-	case x.Var != nil || len(x.Args) == 0 || x.Name == core.Stored:
+	case x.Name == core.Stored:
+		return e.gap("a derived feature with no derivation")
+	case x.Var != nil || len(x.Args) == 0:
 		return e.gap(x.Name)
 	}
 	args := e.operands(x)
