@@ -56,6 +56,7 @@ func (w *Worker) stray(m *model.Model, weights *trait.Weights, stopped func() bo
 	s := w.search
 	s.solvers <- struct{}{}
 	defer func() { <-s.solvers }()
+	w.builder.Build(m, weights, build.Attempt{}) // so that the builder keeps no choices of an earlier task
 	m.CopyFrom(s.fallback)
 	for trial, round := s.NewModel(), 0; round < rounds && !stopped(); round++ {
 		trial.CopyFrom(m)

@@ -119,14 +119,15 @@ func TestSATGivesDiverseAndRepeatableModels(t *testing.T) {
 	}
 	const models = 6
 	w, m, seen := s.NewWorker(), s.NewModel(), []string{}
+	var uses [][]build.Use
 	for task := range uint64(models + 1) {
 		w.Seed(1, task%models)
 		if found, err := w.Construct(t.Context(), m, s.Uniform()); !found || !withinBounds(m, s.Facts) || !validate.New(p.Spec).Valid(m) {
 			t.Fatalf("task %d: found %v, error %v", task, found, err)
 		}
-		seen = append(seen, describe(m))
+		seen, uses = append(seen, describe(m)), append(uses, w.AppendUses(nil))
 	}
-	if seen[0] != seen[models] {
+	if seen[0] != seen[models] || !slices.Equal(uses[0], uses[models]) {
 		t.Errorf("one seed gave %s and then %s", seen[0], seen[models])
 	}
 	if slices.Sort(seen); len(slices.Compact(slices.Clone(seen))) < models-1 {
