@@ -9,11 +9,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 )
 
-// waiting asks for tasks that all wait for another.
+// waiting asks for tasks that all wait for another, in a form from which count concludes nothing.
 func waiting(t spectest.Failer, tasks int) Query {
 	spec := spectest.Spec(t, "Plan { *tasks:Task[0,*] }\nTask { needs:Task[0,*] urgent:Bool[1,1] }", `context Task
 inv acyclic: needs->closure(needs)->excludes(self)
-inv waits: needs->notEmpty()
+inv waits: if urgent then needs->notEmpty() else false endif
 inv bystander: urgent`)
 	bounds := count.Bounds{Counts: []count.ClassCount{{Class: spectest.Class(spec, "Task"), Range: count.Range{Min: tasks, Max: tasks}}}}
 	return Query{Analysis: count.Read(spec, bounds).Analyse(), Size: count.Range{Min: tasks + 1, Max: tasks + 1}, Gates: MaxGates}
