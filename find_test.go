@@ -52,13 +52,8 @@ func TestHardProblemsAtTheirLeastScope(t *testing.T) {
 	emftest.Accept(t, jobs...)
 }
 
-// checkRefusal accepts "undecided" too, which is weak but not wrong.
 func checkRefusal(t *testing.T, problem string, err error, bystander string) {
 	t.Helper()
-	if _, open := errors.AsType[*modelsmith.UndecidedError](err); open {
-		t.Logf("%s: %v", problem, err)
-		return
-	}
 	none, ok := errors.AsType[*modelsmith.NoModelError](err)
 	if !ok {
 		t.Fatalf("%s has no model, but the error is %v", problem, err)

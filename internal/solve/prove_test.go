@@ -39,11 +39,11 @@ func TestProvesBeyondCounting(t *testing.T) {
 		conflict string
 	}{
 		{
-			problemCase{name: "integers do not wrap", metamodel: payroll, size: 3, ocl: "context Clerk inv paid: pay > 0\ncontext Firm inv wraps: staff.pay->sum() < 0"},
+			problemCase{name: "integers do not wrap", metamodel: payroll, size: 3, ocl: "context Clerk inv paid: pay > 0\ncontext Firm inv wraps: staff->collect(2 * pay)->sum() < 0"},
 			"invariant Clerk::paid; invariant Firm::wraps; --size 3",
 		},
 		{
-			problemCase{name: "a bag is no set", metamodel: payroll, size: 3, ocl: "context Clerk inv five: pay = 5\ncontext Firm inv once: staff.pay->sum() = 5"},
+			problemCase{name: "a bag is no set", metamodel: payroll, size: 3, ocl: "context Clerk inv five: pay = 5\ncontext Firm inv once: staff->collect(2 * pay)->sum() = 10"},
 			"invariant Clerk::five; invariant Firm::once; --size 3",
 		},
 		{
@@ -61,6 +61,21 @@ func TestProvesBeyondCounting(t *testing.T) {
 		{
 			onGraph("what has no encoding is a bystander", "context Node inv odd: name.matches('a+')\ninv pair: next->size() = 1 and next->forAll(o | o <> self and o.next->includes(self))", 5),
 			"invariant Node::pair; --count Graph=1; --count Node=5",
+		},
+		{
+			onGraph("a measure cannot fall for ever", "context Node inv some: next->notEmpty()\ninv falls: next->forAll(o | o.n + 2 <= n)", 500),
+			"invariant Node::some; invariant Node::falls; --count Node=500",
+		},
+		{
+			problemCase{
+				name: "loads pass the budgets", metamodel: teams, counts: map[string]int{"Team": 90},
+				ocl: "context Team inv tiers: budget = 10 or budget = 19\ninv fits: members.wage->sum() <= budget\ncontext Player inv paid: wage >= 10",
+			},
+			"multiplicity [2..4] of Team.members; multiplicity [1..*] of League.teams; invariant Team::tiers; invariant Team::fits; invariant Player::paid",
+		},
+		{
+			onGraph("lengths add up", "context Node inv short: name.size() < 4\ninv cut: name.concat('-').substring(2, 5) <> 'a'", 500),
+			"invariant Node::short; invariant Node::cut; --count Node=500",
 		},
 		{
 			problemCase{name: "IDs run out", metamodel: "Top { *all:A[0,*] }\nA { id:Small[1,1]! }", ocl: "context A inv set: id <> 0", counts: map[string]int{"Top": 1, "A": 4}},

@@ -7,7 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
-// An acyclic fact says that no instance of a class lies on a cycle of a reference.
+// An acyclic fact says that a reference has no cycle among the instances of a class.
 type acyclic struct {
 	reason  Reason
 	context *meta.Class
@@ -47,8 +47,8 @@ func (r reader) parts(e *core.Expr, visit func(reader, *core.Expr)) {
 
 // findEnds uses that every path of a finite acyclic relation ends, in either direction. It kills the
 // classes whose objects each need a successor among those same classes.
-func (a *Analysis) findEnds() {
-	for _, fact := range a.acyclics {
+func (a *Analysis) findEnds(acyclics []acyclic) {
+	for _, fact := range acyclics {
 		if !a.counts(fact.reason) {
 			continue
 		}

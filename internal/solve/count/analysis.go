@@ -89,13 +89,15 @@ func (f *Facts) analyse(roots []*meta.Class, counts func(Reason) bool) *Analysis
 		}
 	}
 	a.makeSlots()
+	a.applyLoads()
+	acyclics := append(a.findDescents(), a.acyclics...)
 	for before := -1; before != len(a.Alive); {
 		before = len(a.Alive)
 		a.findTargets()
 		a.findCosts()
 		a.findDepths()
 		a.applyRows()
-		a.findEnds()
+		a.findEnds(acyclics)
 		a.Alive = among(a.Alive, a.alive)
 	}
 	a.findMosts()

@@ -138,6 +138,9 @@ func (r reader) compare(e *core.Expr, truth bool) {
 			r.compareWithConstant(e.Op, operand, other.Value, truth, i == 0)
 		}
 	}
+	if truth {
+		r.readLoad(e)
+	}
 	sum, in, ok := r.comparison(e, truth)
 	switch {
 	case !ok:
@@ -221,8 +224,7 @@ func (r reader) addBalance(terms []quantity, sign, least int64) {
 	} else if len(b.sizes) == len(terms) {
 		r.balances = append(r.balances, b)
 		for _, size := range b.sizes {
-			// Any fact gives each class a slot of its own, and so its own count of links.
-			r.feature(size.feature, featureFact{Quota: Quota{Range: Any}})
+			r.ownSlots(size.feature)
 		}
 	}
 }

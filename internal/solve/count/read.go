@@ -28,7 +28,9 @@ const maxCallDepth = 4
 func (f *Facts) readInvariants() {
 	for _, inv := range f.Spec.Invariants {
 		always := !slices.ContainsFunc(f.Roots[:f.Main], func(c *meta.Class) bool { return !c.Is(inv.Context) })
-		reader{Facts: f, reason: Reason{Invariant: inv}, context: inv.Context, self: inv.Self, always: always}.holds(inv.Body, true)
+		r := reader{Facts: f, reason: Reason{Invariant: inv}, context: inv.Context, self: inv.Self, always: always}
+		r.holds(inv.Body, true)
+		r.readDifferences(inv.Body, successor{})
 		f.noteHints(inv.Body)
 	}
 	for _, condition := range f.Bounds.Where {
@@ -41,19 +43,45 @@ func (f *Facts) readInvariants() {
 // readCondition reads a condition on the first root as if it were an invariant of its class, and
 // keeps only what follows from one such object.
 func (f *Facts) readCondition(condition *core.Invariant) {
-	reason, one := WhereReason(condition), &Facts{Spec: f.Spec, features: map[*meta.Feature][]featureFact{}}
-	reader{Facts: one, reason: reason, context: condition.Context, self: condition.Self}.holds(condition.Body, true)
+	reason := WhereReason(condition)
+	follows := reader{Facts: f, reason: reason, context: condition.Context, self: condition.Self}.suppose(condition.Body, true)
 	reader{Facts: f, reason: reason, always: true}.holds(condition.Body, true)
 	for _, feature := range condition.Context.Features {
-		s := Slot{Range: Any, Domain: anyValue()}
-		for _, fact := range one.features[feature] {
-			s.apply(fact)
-		}
-		switch {
-		case s.Min > s.Max || feature.Data != nil && one.features[feature] != nil && s.Domain.empty(feature.Data):
+		switch s := slotOf(follows[feature]); {
+		case s.Min > s.Max || feature.Data != nil && follows[feature] != nil && s.Domain.empty(feature.Data):
 			f.rows = append(f.rows, Row{Reason: reason, Min: 1})
 		case s.Min > 0 && feature.Target != nil && (feature.Unique || feature.Containment):
 			f.rows = append(f.rows, Row{Reason: reason, Terms: times(1, feature.Target.Concrete), Min: s.Min})
+		}
+	}
+}
+
+// suppose returns what would follow for the features of self if e had that truth value.
+func (r reader) suppose(e *core.Expr, truth bool) map[*meta.Feature][]featureFact {
+	r.Facts, r.always = &Facts{Spec: r.Spec, features: map[*meta.Feature][]featureFact{}}, false
+	r.holds(e, truth)
+	return r.features
+}
+
+func slotOf(facts []featureFact) *Slot {
+	s := &Slot{Range: Any, Domain: anyValue()}
+	for _, fact := range facts {
+		s.apply(fact)
+	}
+	return s
+}
+
+// either records the range of an integer that both alternatives bound.
+func (r reader) either(e *core.Expr, truth bool) {
+	left := r.suppose(e.Args[0], truth)
+	if len(left) == 0 {
+		return
+	}
+	for f, facts := range r.suppose(e.Args[1], truth) {
+		if isSingle(f, meta.Int) && left[f] != nil {
+			a, b, d := slotOf(left[f]).Domain, slotOf(facts).Domain, anyValue()
+			d.Min, d.Max = min(a.Min, b.Min), max(a.Max, b.Max)
+			r.feature(f, featureFact{domain: &d})
 		}
 	}
 }
@@ -69,11 +97,15 @@ func (r reader) holds(e *core.Expr, truth bool) {
 	case core.Not:
 		r.holds(e.Args[0], !truth)
 	case core.And, core.Or:
-		both := truth == (e.Op == core.And)
+		both, read := truth == (e.Op == core.And), false
 		for i, operand := range e.Args {
 			if both || r.certain(e.Args[1-i], !truth) {
 				r.holds(operand, truth)
+				read = true
 			}
+		}
+		if !read && r.context != nil {
+			r.either(e, truth)
 		}
 	case core.Equal, core.Less, core.LessEqual:
 		r.compare(e, truth)
@@ -198,6 +230,9 @@ func (r reader) feature(f *meta.Feature, fact featureFact) {
 	fact.reason, fact.context = r.reason, r.context
 	r.features[f] = append(r.features[f], fact)
 }
+
+// ownSlots gives each class a slot of its own for the feature, as any fact does.
+func (r reader) ownSlots(f *meta.Feature) { r.feature(f, featureFact{Quota: Quota{Range: Any}}) }
 
 // population records that Σ terms ≥ least in every model that has an object for self.
 func (r reader) population(terms []Term, least int) {

@@ -35,6 +35,8 @@ func (e *encoder) library(x *core.Expr) *value {
 		return e.onCollection(x, args)
 	case t.Kind == core.IntegerType || t.Kind == core.RealType:
 		return e.onNumber(x, args)
+	case t.Kind == core.StringType:
+		return e.onText(x, args)
 	case t.Kind == core.ObjectType:
 		return e.onObject(x, a)
 	case x.Name == "allInstances" && x.Args[0].Op == core.Const && t.Elem.Kind == core.EnumType:
