@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
@@ -23,6 +24,8 @@ type FindOptions struct {
 // Found is a valid model within the bounds.
 type Found struct {
 	*Model
+	// Roots is the number of root objects, which Bounds.Roots can limit.
+	Roots int
 	// UndecidedSize is the least size that the search neither reached nor ruled out. It is 0 if the
 	// model is proved to be the smallest.
 	UndecidedSize int
@@ -48,7 +51,8 @@ func (s *Spec) Find(ctx context.Context, opts FindOptions) (*Found, error) {
 	if err != nil {
 		return nil, explained(ctx, problem, opts.Seed, err)
 	}
-	return &Found{&Model{spec: problem.Spec, store: found.Model}, found.Open, found.TimedOut, s.inputs(opts.Bounds)}, nil
+	roots := len(slices.Collect(found.Model.Roots()))
+	return &Found{&Model{spec: problem.Spec, store: found.Model}, roots, found.Open, found.TimedOut, s.inputs(opts.Bounds)}, nil
 }
 
 // WriteFile writes the model as XMI, whole or not at all, and never over an input of the search.

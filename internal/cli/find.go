@@ -80,6 +80,9 @@ func (a *app) find(cmd *cobra.Command, flags *findFlags, args []string) error {
 func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []string) error {
 	var text, sketch string
 	what := "a model of " + plural(found.Size(), "object")
+	if found.Roots > 1 {
+		what += " under " + plural(found.Roots, "root")
+	}
 	notes := smallness(found) + "\n" + flags.leftOut(skipped)
 	if flags.output == "" {
 		// As comments, the notes can be pasted along with the model.
@@ -93,6 +96,7 @@ func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []str
 	return a.printResult(struct {
 		Verdict       string   `json:"verdict"`
 		Objects       int      `json:"objects"`
+		Roots         int      `json:"roots"`
 		Smallest      bool     `json:"smallest"`
 		UndecidedSize int      `json:"undecided_size,omitempty"`
 		TimedOut      bool     `json:"timed_out,omitempty"`
@@ -100,7 +104,7 @@ func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []str
 		Sketch        string   `json:"sketch,omitempty"`
 		Skipped       []string `json:"skipped,omitempty"`
 		NoOCL         bool     `json:"no_ocl,omitempty"`
-	}{"found", found.Size(), found.UndecidedSize == 0, found.UndecidedSize, found.TimedOut, flags.output, sketch, skipped, flags.noOCL}, text+sketch)
+	}{"found", found.Size(), found.Roots, found.UndecidedSize == 0, found.UndecidedSize, found.TimedOut, flags.output, sketch, skipped, flags.noOCL}, text+sketch)
 }
 
 func smallness(found *modelsmith.Found) string {

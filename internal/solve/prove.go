@@ -54,8 +54,22 @@ func (p *prover) hopelessAmong(a *count.Analysis, classes []*meta.Class) (hopele
 	return hopeless
 }
 
-// refutesByValues reports whether every model would need an object of a hopeless class.
+// refutesConditions reports whether no values suit the first root, whatever else a model holds.
+func (p *prover) refutesConditions(a *count.Analysis) bool {
+	if !slices.ContainsFunc(a.Bounds.Where, func(condition *core.Invariant) bool { return a.Heeds(count.WhereReason(condition)) }) {
+		return false
+	}
+	budget := p.budget(glance.work)
+	return !slices.ContainsFunc(a.Bounds.Where[0].Context.Concrete, func(c *meta.Class) bool {
+		return a.IsAlive(c) && ground.Solve(ground.Query{Analysis: a, Alone: c, First: true, Gates: glance.gates, VerdictOnly: true}, budget).Verdict != ground.Refuted
+	})
+}
+
+// refutesByValues reports whether every model would need an object that no values suit.
 func (p *prover) refutesByValues() bool {
+	if p.refutesConditions(p.analysis) {
+		return true
+	}
 	p.hopeless = p.hopelessAmong(p.analysis, p.analysis.Alive)
 	return p.hopeless != nil && p.analysis.RulesOut(p.analysis.Heeds, p.sizes(), p.hopeless)
 }
@@ -113,7 +127,7 @@ func (p *prover) newMinimiser() *minimiser {
 	if largest := p.sizes().Max; largest <= small {
 		p.noneUpTo = largest
 	}
-	m := &minimiser{prover: p, kept: p.analysis.Reasons(), work: trials * (p.cost.work + glance.work)}
+	m := &minimiser{prover: p, kept: p.analysis.Reasons(), work: trials*p.cost.work + earnestWork}
 	if p.step != nil {
 		for _, goal := range p.step.Goals {
 			m.kept = append(m.kept, goal.Reason())
@@ -133,16 +147,16 @@ func (m *minimiser) refutes(reasons []count.Reason) bool {
 	}
 	a := m.analysis.Under(heeds)
 	hopeless := m.hopelessAmong(a, m.hopeless)
-	if a.RulesOut(heeds, sizes, hopeless) {
+	if a.RulesOut(heeds, sizes, hopeless) || m.refutesConditions(a) {
 		return true
 	}
 	above := count.Range{Min: max(m.noneUpTo+1, sizes.Min), Max: sizes.Max}
 	if above.Min == sizes.Min || m.work <= 0 || !a.RulesOut(heeds, above, hopeless) {
 		return false
 	}
-	budget := m.budget(min(m.work, 2*m.cost.work+glance.work))
+	budget := m.budget(min(m.work, 2*m.cost.work+sideWork))
 	sizes.Max = min(sizes.Max, m.noneUpTo)
-	answer := ground.Solve(ground.Query{Analysis: a, Size: sizes, Gates: max(m.cost.gates, glance.gates), Step: m.step, VerdictOnly: true}, budget)
+	answer := ground.Solve(ground.Query{Analysis: a, Size: sizes, Gates: max(m.cost.gates, workerGates), Step: m.step, VerdictOnly: true}, budget)
 	if m.work -= answer.Work; answer.Verdict == ground.Refuted {
 		m.core = answer.Core
 	}

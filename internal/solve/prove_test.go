@@ -101,6 +101,7 @@ func TestUndecidedSaysHowFarTheProofWent(t *testing.T) {
 		{problemCase{name: "no size", metamodel: "Dance { *guests:Guest[0,*] }\nGuest", ocl: "context Dance inv: (2 * guests->size()).mod(2) = 1"}, "there is none up to size"},
 		{onGraph("a construct", "context Node inv odd: n.toString() = 'x'", 2), "proofs do not cover toString, in invariant Node::odd"},
 		{onGraph("a cap", "context Node def: f(k : Integer) : Integer = if k = 0 then 0 else f(k - 1) endif\ninv: n = 99 and f(n) = 1", 1), "the deep recursion of f"},
+		{problemCase{name: "the limit", metamodel: graph, ocl: "context Graph inv: nodes->size() = 3000000000"}, "more than the limit of 10000000 objects"},
 		{onGraph("the formula", "context Node inv: n.toString() = 'x'", 700), "the formula for size 701 is too large"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -84,6 +84,11 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	p.catalogue = trait.New(facts.Analyse())
 	p.prover = prover{analysis: p.catalogue.Analysis, stopped: stopper(ctx, p.deadline)}
 	plain := build.LimitsFor(p.catalogue)
+	if plain.Size.Max == MaxSize {
+		if err := p.tooLarge(facts); err != nil {
+			return nil, err
+		}
+	}
 	if s, err := p.try(ctx, plain, 1); s != nil || err != nil {
 		return s, err
 	}

@@ -74,6 +74,15 @@ func (p *preparation) undecided(ctx context.Context) error {
 	return cmp.Or(context.Cause(ctx), error(e))
 }
 
+// tooLarge returns a verdict if counting shows that every model has more objects than can be built.
+func (p *preparation) tooLarge(facts *count.Facts) error {
+	size := orAny(p.Bounds.Size)
+	if !facts.RulesOut(p.analysis.Heeds, size.Within(count.Range{Max: MaxSize}), nil) || facts.RulesOut(p.analysis.Heeds, size, nil) {
+		return nil
+	}
+	return &Undecided{Scope: scope(facts, false), Limits: []string{fmt.Sprintf("a model would need more than the limit of %d objects", MaxSize)}}
+}
+
 // noModel returns the verdict on a problem that counting has refuted.
 func (p *preparation) noModel(ctx context.Context) error {
 	if !p.explain {
@@ -99,6 +108,14 @@ func (p *preparation) proved(ctx context.Context) error {
 
 func (p *preparation) verdictOn(ctx context.Context, conflict []count.Reason) error {
 	facts, size := p.catalogue.Facts, orAny(p.Bounds.Size)
+	for _, r := range conflict {
+		if !isInvariant(r) {
+			continue
+		}
+		if limitation, ok := count.NilTest(r.Invariant.Body); ok && !slices.Contains(conflict, limitation) {
+			conflict = append(conflict, limitation)
+		}
+	}
 	if slices.ContainsFunc(conflict, isLimitation) {
 		e := &Undecided{Scope: scope(facts, false)}
 		for _, r := range conflict {

@@ -256,7 +256,7 @@ func (a *arguer) few(classes []*meta.Class, noun string) []string {
 // A "plain Van" is one of no subclass.
 func (a *arguer) names(classes []*meta.Class) (names []string) {
 	if len(classes) == 0 {
-		return []string{"unattainable object"}
+		return []string{"object that these roots cannot hold"}
 	}
 	for left := slices.Clone(classes); len(left) > 0; {
 		name, covered := "plain "+left[0].Name, left[:1:1]

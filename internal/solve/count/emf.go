@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
 // This file says what we keep out of models, not because the metamodel forbids it but because no
@@ -34,6 +35,23 @@ func Limitation(f *meta.Feature) string {
 		return "would fill the model with parts of Ecore"
 	}
 	return ""
+}
+
+// NilTest returns the limitation behind a condition that tests an attribute with a default for null.
+// A file can make that one null with xsi:nil, which our models cannot hold.
+func NilTest(condition *core.Expr) (Reason, bool) {
+	isNull := func(e *core.Expr) bool { return e.Op == core.Const && e.Value == nil }
+	for e := range condition.Reachable() {
+		if e.Op != core.IsUndefined && e.Op != core.AsSet && (e.Op != core.Equal || !slices.ContainsFunc(e.Args, isNull)) {
+			continue
+		}
+		for _, arg := range e.Args {
+			if f := arg.Feature; arg.Op == core.Get && f.HasDefault && !f.Data.Primitive && f.Data.Kind != meta.Enum {
+				return Reason{Feature: f, Limitation: "has a default, and xsi:nil is never generated to make it null"}, true
+			}
+		}
+	}
+	return Reason{}, false
 }
 
 // Examples returns values of a type with facets that still satisfy them as we would write them.

@@ -7,7 +7,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
-	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
 // probeWork keeps a large seed from costing more than the search. A probe that runs out shows nothing.
@@ -42,25 +41,6 @@ func (f *Facts) probe() {
 		p.env.SetModel(seed)
 		f.rows = append(f.rows, p.seedFaults(f.Spec, seed)...)
 	}
-}
-
-// seedFaults finds an invariant that fails on the seed having read only what nothing can be added to.
-func (p *prober) seedFaults(spec *core.Spec, seed *model.Model) []Row {
-	isOpen := func(place model.Place) bool {
-		f, class := seed.Describe(place)
-		return class != nil || f == nil && seed.Container(place.Object) == model.None || f != nil && (f.Many() || seed.Len(place.Object, f) == 0)
-	}
-	for o := range seed.Objects() {
-		for _, inv := range spec.Invariants {
-			*p.env.Cell(inv.Self) = eval.ObjectValue(o)
-			if seed.Class(o).Is(inv.Context) && slices.ContainsFunc(inv.Body.Conjuncts(), func(conjunct *core.Expr) bool {
-				return p.fails(conjunct) && !slices.ContainsFunc(p.reads, isOpen)
-			}) {
-				return []Row{{Reason: Reason{Invariant: inv}, Also: Reason{Bound: validate.Name(seed, o) + " in " + SeedReason.Bound}, Min: 1}}
-			}
-		}
-	}
-	return nil
 }
 
 func (p *prober) try(r reader, conjunct *core.Expr, self model.Object) {

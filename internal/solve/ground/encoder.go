@@ -74,6 +74,10 @@ func (e *encoder) encode() (verdict Verdict) {
 	}
 	if e.Alone == nil {
 		e.requireBounds()
+	} else {
+		for _, condition := range e.conditions() {
+			e.requireOf(count.WhereReason(condition), condition, e.objects[0], always)
+		}
 	}
 	if e.Step != nil {
 		e.requireStep()
@@ -141,7 +145,7 @@ func overlap(a, b *meta.Class) bool {
 // conditions returns those on the first root that are in force.
 func (e *encoder) conditions() []*core.Invariant {
 	return slices.DeleteFunc(slices.Clone(e.Bounds.Where), func(condition *core.Invariant) bool {
-		return e.Alone != nil || !e.Heeds(count.WhereReason(condition))
+		return e.Alone != nil && !e.First || !e.Heeds(count.WhereReason(condition))
 	})
 }
 

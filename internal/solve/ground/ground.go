@@ -40,6 +40,8 @@ type Query struct {
 
 	// Alone, unless nil, asks only for the values of one object of that class, in a model of any size.
 	Alone *meta.Class
+	// First makes that object the first root, of which the conditions hold.
+	First bool
 	// Step, unless nil, asks for a second state too.
 	Step *Step
 	// VerdictOnly spares the work of finding a sure and plain model.

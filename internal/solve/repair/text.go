@@ -78,6 +78,24 @@ func (r *Repairer) assignText(e *core.Expr, want string) bool {
 	return true
 }
 
+// assignPosition makes the text that e looks for occur once, at that position, or at 0 not at all.
+func (r *Repairer) assignPosition(e *core.Expr, position int) {
+	text, _ := r.text(e.Args[0])
+	sought, ok := r.text(e.Args[1])
+	if !ok || sought == "" {
+		r.shake(e)
+		return
+	}
+	if text = strings.ReplaceAll(text, sought, ""); position > 0 {
+		runes := []rune(text)
+		for len(runes) < position {
+			runes = append(runes, 'a'+rune(r.Below(26)))
+		}
+		text = string(runes[:position-1]) + sought + string(runes[position-1:])
+	}
+	r.assign(e.Args[0], eval.StringValue(text))
+}
+
 func (r *Repairer) assignLength(e *core.Expr, length int) {
 	if e = r.follow(e); e == nil {
 		return

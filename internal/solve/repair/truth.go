@@ -205,7 +205,12 @@ func (r *Repairer) makeOrdered(e *core.Expr, truth bool) {
 	if left == truth {
 		margin = -margin
 	}
-	r.assign(edited, sum(limit, eval.IntValue(int64(margin)), 1))
+	step := eval.IntValue(int64(margin))
+	if edited.Type.Kind == core.RealType && r.OneIn(2) {
+		// Another bound may lie nearer than a whole number.
+		step = eval.RealValue(float64(margin) / float64(int64(2)<<r.Below(20)))
+	}
+	r.assign(edited, sum(limit, step, 1))
 }
 
 func (r *Repairer) makeMember(collection, element *core.Expr, truth bool) {

@@ -166,6 +166,8 @@ func (r *Repairer) assignComputed(e *core.Expr, value, gap eval.Value) {
 	switch {
 	case isSelector(e):
 		r.assignSelected(e, value)
+	case e.Op == core.Library && (e.Name == "indexOf" || e.Name == "lastIndexOf") && e.Args[0].Type.Kind == core.StringType:
+		r.assignPosition(e, int(min(max(value.Real(), 0), build.MaxLength)))
 	case e.Op != core.Library || len(e.Args) == 0 || !isNumber(r.env.Eval(e.Args[0])) || r.OneIn(4):
 		r.shake(e)
 	case e.Name == "/" || e.Name == "div":
