@@ -227,3 +227,6 @@ func (t *DataType) realBits() int {
 	}
 	return 64
 }
+
+// DateLayout is how EMF writes a date.
+const DateLayout = "2006-01-02T15:04:05.000-0700"

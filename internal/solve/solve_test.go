@@ -60,6 +60,10 @@ func TestFindsModels(t *testing.T) {
 		{name: "required children alone reach the size", metamodel: fullTree, size: 402},
 		{name: "a position in a text", metamodel: "Mail { to:String[1,1] }", ocl: "context Mail inv: to.indexOf('@') > 9 and to.lastIndexOf('.') > to.indexOf('@') + 2", size: 1},
 		{name: "a narrow gap between reals", metamodel: "Gap { a:Real[1,1] b:Real[1,1] }", ocl: "context Gap inv: a = 1 and b > a and b < a + 0.001", size: 1},
+		{
+			name: "dates in order", metamodel: "Inn { *stays:Stay[60,60] }\nStay { from:Date[1,1] to:Date[1,1] }", size: 61,
+			ocl: "context Stay inv: from < to\ncontext Inn inv: stays->forAll(a, b | a = b or a.to < b.from or b.to < a.from)",
+		},
 		{name: "a chain", metamodel: "Link { *next:Link }", size: 3000},
 		{name: "full containers need more roots", metamodel: crates, size: 101},
 		{name: "no containment", metamodel: "A { b:B[1,1]#a }\nB { a:A[2,2]#b }", size: 30},

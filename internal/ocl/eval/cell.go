@@ -45,15 +45,25 @@ func (env *Env) FromCell(f *meta.Feature, c meta.Cell) Value {
 // isUnlimitedNatural reports whether -1 stands for * in a type, as it does in UML's files.
 func isUnlimitedNatural(t *meta.DataType) bool { return t.Name == "UnlimitedNatural" }
 
+func spelledDate(t time.Time, text string) Value {
+	v := StringValue(text)
+	v.kind, v.bits = Date, uint64(t.UnixMilli())
+	return v
+}
+
+// DateValue returns an instant, spelled as EMF writes it.
+func DateValue(t time.Time) Value { return spelledDate(t, t.UTC().Format(meta.DateLayout)) }
+
+// Instant returns the time of a Date.
+func (v Value) Instant() time.Time { return time.UnixMilli(int64(v.bits)) }
+
 // date reads the spellings that EMF writes. One without a zone is in UTC, wherever we run.
 func (env *Env) date(text string) Value {
 	for _, layout := range [...]string{
 		"2006-1-2T15:4:5Z0700", "2006-1-2", "2006-1-2T15:4:5Z07:00", "2006-1-2T15:4:5", "2006-1-2T15:4", "2006-1-2Z07:00",
 	} {
 		if t, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			v := StringValue(text)
-			v.kind, v.bits = Date, uint64(t.UnixMilli())
-			return v
+			return spelledDate(t, text)
 		}
 	}
 	return env.undecided(diag.New(diag.Pos{}, "ocl/unsupported", "the date %s is not on the calendar", meta.Quote(text)))

@@ -178,7 +178,7 @@ func (b *Builder) spell(s *slotPlan) []byte {
 	case meta.Date:
 		const first, years = 1990, 50
 		instant := time.Date(first, time.January, 1, 0, b.Below(years*365*24*60), 0, 0, time.UTC)
-		text = instant.AppendFormat(text, "2006-01-02T15:04:05.000-0700")
+		text = instant.AppendFormat(text, meta.DateLayout)
 	case meta.Bytes:
 		for range 2 * b.Between(2, 6) {
 			text = append(text, hex[b.Below(len(hex))])

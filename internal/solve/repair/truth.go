@@ -1,6 +1,8 @@
 package repair
 
 import (
+	"time"
+
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -191,7 +193,7 @@ func (r *Repairer) makeEqual(e *core.Expr, truth bool) {
 func (r *Repairer) makeOrdered(e *core.Expr, truth bool) {
 	edited, other, left := r.sides(e)
 	limit := r.env.Eval(other)
-	if !isNumber(limit) {
+	if !isNumber(limit) && limit.Kind() != eval.Date {
 		r.change(edited)
 		return
 	}
@@ -204,6 +206,11 @@ func (r *Repairer) makeOrdered(e *core.Expr, truth bool) {
 	}
 	if left == truth {
 		margin = -margin
+	}
+	if limit.Kind() == eval.Date {
+		unit := build.Pick(r.Random, []time.Duration{time.Minute, time.Hour, 24 * time.Hour})
+		r.assign(edited, eval.DateValue(limit.Instant().Add(time.Duration(margin)*unit)))
+		return
 	}
 	step := eval.IntValue(int64(margin))
 	if edited.Type.Kind == core.RealType && r.OneIn(2) {
