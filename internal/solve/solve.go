@@ -84,12 +84,10 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	p.catalogue = trait.New(facts.Analyse())
 	p.prover = prover{analysis: p.catalogue.Analysis, stopped: stopper(ctx, p.deadline)}
 	plain := build.LimitsFor(p.catalogue)
-	if plain.Size.Max == MaxSize {
-		if err := p.tooLarge(facts); err != nil {
-			return nil, err
-		}
+	if err := p.tooLarge(plain.Size.Max); err != nil {
+		return nil, err
 	}
-	if s, err := p.try(ctx, plain, 1); s != nil || err != nil {
+	if s, err := p.try(ctx, plain, 0, 1); s != nil || err != nil {
 		return s, err
 	}
 	population, impossible := facts.Populate(orAny(p.Bounds.Size), orAny(p.Bounds.Roots))
@@ -100,6 +98,9 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	if population != nil {
 		from = population.Size
 	}
+	if err := p.tooLarge(from); err != nil {
+		return nil, err
+	}
 	if p.refutesByValues() || p.climb(from, glance, true) {
 		return nil, p.proved(ctx)
 	}
@@ -108,7 +109,11 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 		attempts = min(attempts, 3) // SAT is sure to be quick
 	}
 	for _, limits := range alternatives {
-		if s, err := p.try(ctx, limits, attempts); s != nil || err != nil {
+		first := 0
+		if limits.Roots == plain.Roots && limits.Size == plain.Size && limits.Population == nil {
+			first = 1 // the very same attempt has failed
+		}
+		if s, err := p.try(ctx, limits, first, attempts); s != nil || err != nil {
 			return s, err
 		}
 	}
@@ -133,7 +138,7 @@ func (p *preparation) runGrounded(ctx context.Context, from int, alternatives []
 	for _, limits := range alternatives {
 		s := p.newSearch(limits)
 		s.grounded = true
-		if s, err := p.start(ctx, s, 1); s != nil || err != nil {
+		if s, err := p.start(ctx, s, 0, 1); s != nil || err != nil {
 			return s, err
 		}
 	}
@@ -181,22 +186,22 @@ func (p *preparation) newSearch(limits build.Limits) *Search {
 }
 
 // try returns a search by construction and repair, if that works within the attempts.
-func (p *preparation) try(ctx context.Context, limits build.Limits, attempts int) (*Search, error) {
-	return p.start(ctx, p.newSearch(limits), attempts)
+func (p *preparation) try(ctx context.Context, limits build.Limits, first, attempts int) (*Search, error) {
+	return p.start(ctx, p.newSearch(limits), first, attempts)
 }
 
 // triesBriefly reports whether construction works within the attempts. It makes only one of them
 // if a glance refutes the problem, whose models would be of about that size.
 func (p *preparation) triesBriefly(ctx context.Context, size, attempts int) bool {
 	p.prover = prover{analysis: p.catalogue.Analysis, stopped: stopper(ctx, p.deadline)}
-	s, _ := p.try(ctx, build.LimitsFor(p.catalogue), 1)
+	s, _ := p.try(ctx, build.LimitsFor(p.catalogue), 0, 1)
 	if s == nil && !p.climb(size, glance, true) {
-		s, _ = p.try(ctx, build.LimitsFor(p.catalogue), attempts)
+		s, _ = p.try(ctx, build.LimitsFor(p.catalogue), 1, attempts)
 	}
 	return s != nil
 }
 
-func (p *preparation) start(ctx context.Context, s *Search, attempts int) (*Search, error) {
+func (p *preparation) start(ctx context.Context, s *Search, first, attempts int) (*Search, error) {
 	if seed := p.Bounds.Seed; seed != nil {
 		for o := range seed.Objects() {
 			if !p.catalogue.IsAlive(seed.Class(o)) {
@@ -205,9 +210,9 @@ func (p *preparation) start(ctx context.Context, s *Search, attempts int) (*Sear
 		}
 	}
 	w, m := s.NewWorker(), s.NewModel()
-	w.Seed(p.seed, 0)
+	w.Seed(p.seed, uint64(first))
 	stopped := stopper(ctx, p.deadline)
-	found := w.construct(m, s.Uniform(), attempts, stopped)
+	found := w.construct(m, s.Uniform(), first, attempts, stopped)
 	if p.obstacles.Add(&w.Obstacles); !found && stopped() {
 		return nil, p.undecided(ctx)
 	} else if !found {

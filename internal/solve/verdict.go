@@ -75,9 +75,10 @@ func (p *preparation) undecided(ctx context.Context) error {
 }
 
 // tooLarge returns a verdict if counting shows that every model has more objects than can be built.
-func (p *preparation) tooLarge(facts *count.Facts) error {
-	size := orAny(p.Bounds.Size)
-	if !facts.RulesOut(p.analysis.Heeds, size.Within(count.Range{Max: MaxSize}), nil) || facts.RulesOut(p.analysis.Heeds, size, nil) {
+// It asks only if an estimate of the size suggests that.
+func (p *preparation) tooLarge(estimate int) error {
+	facts, size := p.analysis.Facts, orAny(p.Bounds.Size)
+	if estimate < MaxSize || !facts.RulesOut(p.analysis.Heeds, size.Within(count.Range{Max: MaxSize}), nil) || facts.RulesOut(p.analysis.Heeds, size, nil) {
 		return nil
 	}
 	return &Undecided{Scope: scope(facts, false), Limits: []string{fmt.Sprintf("a model would need more than the limit of %d objects", MaxSize)}}

@@ -50,7 +50,7 @@ func (w *Worker) Construct(ctx context.Context, m *model.Model, weights *trait.W
 		attempts = min(attempts, s.groundedAttempts)
 	}
 	switch {
-	case w.construct(m, weights, attempts, stopped):
+	case w.construct(m, weights, 0, attempts, stopped):
 		return true, nil
 	case !s.grounded && !stopped() && w.rescue(m, weights, 0, stopped):
 		return true, nil
@@ -76,16 +76,19 @@ func stopper(ctx context.Context, deadline time.Time) func() bool {
 	return func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
 }
 
-func (w *Worker) construct(m *model.Model, weights *trait.Weights, attempts int, stopped func() bool) bool {
+// construct makes the attempts from the first on, whose number chooses the tactic.
+func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attempts int, stopped func() bool) bool {
 	w.Work = 0
-	for attempt := 0; attempt < attempts && !stopped(); attempt++ {
+	for attempt, again := first, false; attempt < attempts && !stopped(); attempt++ {
 		tactic := w.search.rules.TacticFor(attempt, w.Random)
+		tactic.Staged = tactic.Staged || again
 		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
 		if w.grown = outcome != build.Failed; !w.grown {
 			w.Obstacles.growth++
 		} else if outcome == build.Whole && w.search.rules.Validated() && w.accepts(m) || w.mend(m, tactic, stopped) {
 			return true
 		}
+		again = !again && w.grown && w.repairer.CameClose()
 		if w.search.grounded && !stopped() && w.rescue(m, weights, attempt, stopped) {
 			return true
 		}

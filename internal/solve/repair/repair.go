@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
@@ -26,7 +27,8 @@ type Repairer struct {
 	shunned    bitset.Set  // classes that are not to be created
 	halt       func() bool // tells whether the work or the time has run out
 	halted     bool
-	progressAt int // the work at which the penalties last halved, or a stage succeeded
+	progressAt int  // the work at which the penalties last halved, or a stage succeeded
+	settledAll bool // the stages of the last attempt left no light check failing
 	ledger
 	stages
 
@@ -84,17 +86,21 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 		r.size = count.Range{Min: max(r.size.Min, m.Size()*3/4), Max: min(max(r.size.Max, 16*m.Size(), mostGrowth), build.MaxSize)}
 	}
 	allowance, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
-	r.halted, r.progressAt = false, 0
+	mostWork := math.MaxInt
+	r.halted, r.progressAt, r.settledAll = false, 0, false
 	r.halt = func() bool {
 		polls++
-		r.halted = r.halted || r.work > r.progressAt+allowance*r.stake() || polls%16 == 0 && stopped()
+		r.halted = r.halted || r.work > min(r.progressAt+allowance*r.stake(), mostWork) || polls%16 == 0 && stopped()
 		return r.halted
 	}
 	r.env.SetModel(m)
 	clear(r.shunned)
 	defer m.Commit()
 	if t.Staged {
-		r.mendInStages()
+		if r.settledAll = r.mendInStages(); r.settledAll {
+			// Only heavy checks can fail now, and new stages are then the cheaper way.
+			mostWork = r.work + t.effort*(budget+r.work/4)
+		}
 	} else {
 		r.startChecks()
 	}
@@ -105,6 +111,9 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 	}
 	return true, r.work
 }
+
+// CameClose reports whether the last attempt was in stages, and settled every object.
+func (r *Repairer) CameClose() bool { return r.settledAll }
 
 // stake is a factor on the budget. Starting afresh would throw away a large model that is nearly right.
 func (r *Repairer) stake() int {

@@ -111,8 +111,9 @@ func (r *Repairer) sampleInStage(classes []*meta.Class, allowed func(model.Objec
 	return r.sampleFrom(r.wokenOf, classes, allowed)
 }
 
-// mendInStages ends with every check on. What it could not settle is left failing.
-func (r *Repairer) mendInStages() {
+// mendInStages ends with every check on. What it could not settle is left failing, and it reports
+// whether there is no such thing.
+func (r *Repairer) mendInStages() (settledAll bool) {
 	r.stages = stages{
 		dormant: r.m.Size() + 1, // one more, so that the last stage is like the others
 		states:  make([]state, r.m.End()), places: make([]int32, r.m.End()), cohorts: make([]cohort, len(r.Classes)),
@@ -131,8 +132,9 @@ func (r *Repairer) mendInStages() {
 			r.cohorts[c.ID].refused++
 		}
 	}
-	r.dormant = 0
+	settledAll, r.dormant = r.dormant == 1 && len(r.failing) == 0, 0
 	r.startChecks()
+	return settledAll
 }
 
 // nextClass keeps the classes in proportion. One that stages mostly wake in passing goes last, or its
