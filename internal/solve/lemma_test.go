@@ -10,7 +10,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 )
 
-// drawMeasured draws invariants of the shapes from which counting derives descents, loads and ranges.
+// drawMeasured draws invariants of the shapes from which counting derives descents, loads, ranges and pairs.
 func drawMeasured(t *rapid.T) (metamodel, ocl string) {
 	pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "choice") }
 	bounds := pick("[1,1]", "[1,*]", "[0,1]", "[2,2]", "[0,*]")
@@ -30,9 +30,11 @@ func drawMeasured(t *rapid.T) (metamodel, ocl string) {
 			compare(term("self"), number()) + pick("", " or "+compare(term("self"), number())),
 			over + "->forAll(x | " + compare(term("x"), term(pick("self", "self", "x"))) + ")",
 			compare(over+"->collect(x | x"+pick(".n", ".m")+")->sum()", pick(term("self"), number())),
+			over + "->forAll(x | " + pick("x."+pick("next", "back")+"->includes(self)", "x <> self", "x."+over+"->includes(self) and x <> self") + ")",
+			over + "->excludes(self)",
 		}
 		if bounds == "[1,1]" || bounds == "[0,1]" {
-			shapes = append(shapes, compare(term("next"), term("self")))
+			shapes = append(shapes, compare(term("next"), term("self")), pick("next.next = self", "next <> self", "self = next.next and self <> next"))
 		}
 		ocl += "context A inv: " + pick("", "", over+"->isEmpty() or ", over+"->notEmpty() or ", "n = 0 or ") + "(" + pick(shapes...) + ")\n"
 	}

@@ -59,8 +59,12 @@ func TestProvesBeyondCounting(t *testing.T) {
 			"invariant Node::short; invariant Node::own; --count Graph=1; --count Node=2",
 		},
 		{
-			onGraph("what has no encoding is a bystander", "context Node inv odd: name.matches('a+')\ninv pair: next->size() = 1 and next->forAll(o | o <> self and o.next->includes(self))", 5),
+			onGraph("what has no encoding is a bystander", "context Node inv odd: name.matches('a+')\ninv pair: next->size() = 1 and next->exists(o | o <> self and o.next->includes(self))", 5),
 			"invariant Node::pair; --count Graph=1; --count Node=5",
+		},
+		{
+			onGraph("handshakes are even", "context Node inv three: next->size() = 3\ninv mutual: next->forAll(o | o.next->includes(self))\ninv other: next->excludes(self)", 501),
+			"invariant Node::three; invariant Node::mutual; invariant Node::other; --count Node=501",
 		},
 		{
 			onGraph("a measure cannot fall for ever", "context Node inv some: next->notEmpty()\ninv falls: next->forAll(o | o.n + 2 <= n)", 500),

@@ -18,6 +18,7 @@ type Analysis struct {
 
 	alive  bitset.Set
 	roots  []*meta.Class
+	paired []*meta.Feature // references whose links come in pairs
 	counts func(Reason) bool
 }
 
@@ -90,6 +91,7 @@ func (f *Facts) analyse(roots []*meta.Class, counts func(Reason) bool) *Analysis
 	}
 	a.makeSlots()
 	a.applyLoads()
+	a.findPaired()
 	acyclics := append(a.findDescents(), a.acyclics...)
 	for before := -1; before != len(a.Alive); {
 		before = len(a.Alive)

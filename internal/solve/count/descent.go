@@ -28,46 +28,6 @@ func (d difference) via() *meta.Feature {
 	return d.high.via
 }
 
-// A successor is the way to the objects that a condition is about, and the variable for them, if any.
-type successor struct {
-	via  *meta.Feature
-	name *core.Var
-}
-
-// readDifferences records what follows from e, which is true wherever self has that successor.
-func (r reader) readDifferences(e *core.Expr, next successor) {
-	switch r, e = r.resolve(e); e.Op {
-	case core.And:
-		r.readDifferences(e.Args[0], next)
-		r.readDifferences(e.Args[1], next)
-	case core.Or:
-		for i, guard := range e.Args {
-			if _, rest := r.resolve(e.Args[1-i]); next.via == nil && rest.Op != core.Or {
-				if f := r.emptiedBy(guard); f != nil {
-					r.readDifferences(rest, successor{via: f})
-				}
-			}
-		}
-	case core.ForAll:
-		if m, ok := r.members(e.Args[0]); ok && m.feature != nil && m.surely != nil && m.whole() && (next.via == nil || next.via == m.feature) {
-			r.readDifferences(e.Args[1], successor{m.feature, e.Var})
-		}
-	case core.Equal, core.Less, core.LessEqual:
-		r.addDifference(e, next)
-	}
-}
-
-// emptiedBy returns the first reference of self that is empty wherever e is true.
-func (r reader) emptiedBy(e *core.Expr) *meta.Feature {
-	follows := r.suppose(e, true)
-	for _, f := range r.context.Features {
-		if f.Target != nil && follows[f] != nil && slotOf(follows[f]).Max <= 0 {
-			return f
-		}
-	}
-	return nil
-}
-
 func (r reader) addDifference(e *core.Expr, next successor) {
 	low, lowOffset := r.measure(e.Args[0], next)
 	high, highOffset := r.measure(e.Args[1], next)
@@ -107,13 +67,8 @@ func (r reader) measure(e *core.Expr, next successor) (measure, int64) {
 	if e.Op != core.Get || !isSingle(e.Feature, meta.Int) && !isSingle(e.Feature, meta.Real) && !isSingle(e.Feature, meta.Date) {
 		return measure{}, 0
 	}
-	switch _, from := r.resolve(e.Args[0]); {
-	case r.own(e) != nil:
-		return measure{attribute: e.Feature}, 0
-	case from.Op == core.Variable && from.Var == next.name:
-		return measure{e.Feature, next.via}, 0
-	case r.own(e.Args[0]) != nil && !from.Feature.Many():
-		return measure{e.Feature, from.Feature}, 0
+	if via := r.successorBy(e.Args[0], next); via != nil || r.own(e) != nil {
+		return measure{e.Feature, via}, 0
 	}
 	return measure{}, 0
 }

@@ -23,12 +23,13 @@ type Facts struct {
 	// Limited says why we give some classes no instances.
 	Limited map[*meta.Class]string
 
-	features    map[*meta.Feature][]featureFact
-	balances    []balance
-	acyclics    []acyclic
-	differences []difference
-	loads       []load
-	rows        []Row
+	features         map[*meta.Feature][]featureFact
+	balances         []balance
+	acyclics         []acyclic
+	differences      []difference
+	mutual, loopless []property
+	loads            []load
+	rows             []Row
 	// computed are the attributes that some invariant calculates with.
 	computed map[*meta.Feature]bool
 	// distinct are the attributes whose values some invariant seems to want apart.

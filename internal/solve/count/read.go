@@ -30,7 +30,7 @@ func (f *Facts) readInvariants() {
 		always := !slices.ContainsFunc(f.Roots[:f.Main], func(c *meta.Class) bool { return !c.Is(inv.Context) })
 		r := reader{Facts: f, reason: Reason{Invariant: inv}, context: inv.Context, self: inv.Self, always: always}
 		r.holds(inv.Body, true)
-		r.readDifferences(inv.Body, successor{})
+		r.readSuccessors(inv.Body, successor{})
 		f.noteHints(inv.Body)
 	}
 	for _, condition := range f.Bounds.Where {

@@ -47,6 +47,9 @@ func newSystem(a *Analysis) (*system, bool) {
 	for _, row := range a.Rows {
 		s.addRow(row)
 	}
+	for _, f := range a.paired {
+		s.addPairing(f)
+	}
 	for _, b := range a.balances {
 		if a.counts(b.reason) {
 			s.addBalance(b)
