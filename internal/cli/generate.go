@@ -108,10 +108,10 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	if flags.output == "-" {
 		a.stdout = a.stderr // the archive is the result, and all else a message
 	}
-	if size := flags.bounds.Size; size == nil || size.Max <= 10_000 {
-		debug.SetGCPercent(400) // small models reuse their memory, so collections would find little
-	} else {
-		debug.SetGCPercent(25) // large ones hold no pointers, so collecting is cheap
+	if size := flags.bounds.Size; size != nil && size.Max > 10_000 {
+		debug.SetGCPercent(25) // large models hold no pointers, so collecting is cheap
+	} else if flags.opts.Models <= 1000 {
+		debug.SetGCPercent(400) // small ones reuse their memory, so a short run leaves little to collect
 	}
 	spec, bounds, err := flags.read(&flags.specFlags, args)
 	if err != nil {

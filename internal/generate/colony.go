@@ -72,8 +72,14 @@ func newAnt(s *solve.Search, opts *Options) ant {
 }
 
 // fork returns a colony for one goroutine, whose every epoch starts from the present state of c.
+// The trails are laid by now, so it makes half of the iterations.
 func (c *colony) fork(watched bitset.Set) *colony {
-	f := &colony{Options: c.Options, search: c.search, ants: []ant{newAnt(c.search, c.Options)}, suite: c.suite, origin: c}
+	opts := *c.Options
+	opts.Iterations = (opts.Iterations + 1) / 2
+	chooses := opts.Iterations > 1 || opts.Ants > fullEpoch
+	opts.Shapes = opts.Shapes && chooses
+	f := &colony{Options: &opts, search: c.search, ants: []ant{newAnt(c.search, c.Options)}, suite: c.suite, origin: c}
+	f.ants[0].SkipShapes = !chooses
 	f.suite.modelsWith = slices.Clone(c.suite.modelsWith)
 	f.suite.exhausted = true
 	f.trails = newTrails(c.search.Catalogue, c.Options)

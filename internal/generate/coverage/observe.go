@@ -25,6 +25,9 @@ type Profile struct {
 
 // An Observer makes profiles. It serves one goroutine.
 type Observer struct {
+	// SkipShapes leaves the shapes and the fingerprint of a profile as they are.
+	SkipShapes bool
+
 	*trait.Catalogue
 	watched   [][]*meta.Feature // by class ID: the features that have goals of interest
 	interest  bitset.Set
@@ -80,7 +83,9 @@ func (o *Observer) Observe(m *model.Model, p *Profile) {
 			o.observeFeature(m, object, f, p.Traits)
 		}
 	}
-	o.shape(m, p)
+	if !o.SkipShapes {
+		o.shape(m, p)
+	}
 }
 
 func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.Feature, shown bitset.Set) {
