@@ -34,7 +34,7 @@ var levels = []string{
 	"solve/repair",
 	"solve",
 	"generate/coverage",
-	"generate",
+	"generate atl",
 	".",
 	"cli",
 	"cmd/modelsmith cmd/bench",
