@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -127,24 +126,11 @@ func conditions(spec *core.Spec, texts []string, bounds count.Bounds) (all []*co
 }
 
 func findClass(mm *meta.Metamodel, name string) (*meta.Class, error) {
-	var found []*meta.Class
-	var names, qualifiedNames []string
-	for _, c := range mm.Classes {
-		qualified := c.Name
-		for p := c.Package; p != nil; p = p.Parent {
-			qualified = p.Name + "::" + qualified
-		}
-		if names = append(names, c.Name); strings.HasSuffix("::"+qualified, "::"+name) {
-			found, qualifiedNames = append(found, c), append(qualifiedNames, qualified)
-		}
+	class, err := mm.FindClass(name)
+	if err != nil {
+		return nil, badOption("%v", err)
 	}
-	switch {
-	case len(found) == 0:
-		return nil, badOption("the metamodel has no class %s%s", name, diag.Suggest(name, names))
-	case len(found) > 1 && found[1].Package.Origin == found[0].Package.Origin:
-		return nil, badOption("%s is ambiguous: write %s", name, strings.Join(qualifiedNames, " or "))
-	}
-	return found[0], nil
+	return class, nil
 }
 
 // storeOf returns the objects of a model, if it is wholly read and of this metamodel alone.

@@ -105,7 +105,7 @@ func (p *Project) readOCL(path string) diag.List {
 		return nil
 	}
 	p.Files = append(p.Files, path)
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if err != nil {
 		return diag.List{xmlfile.FileError(path, err)}
 	}
@@ -121,9 +121,9 @@ func (p *Project) readOCL(path string) diag.List {
 	return errs
 }
 
-// readText reads a file that declares no encoding. What has no byte order mark and is not UTF-8 is
+// ReadText reads a file that declares no encoding. What has no byte order mark and is not UTF-8 is
 // Windows-1252, in which Eclipse long saved text on Windows.
-func readText(path string) (string, error) {
+func ReadText(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err

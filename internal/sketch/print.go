@@ -1,11 +1,3 @@
-// Package sketch is the notation in which people read and write objects:
-//
-//	shelf1 : Shelf {
-//	  attr label = 'A'
-//	  ref items = book1, film1
-//	}
-//
-// Its names, literals and comments are those of OCL.
 package sketch
 
 import (
@@ -29,19 +21,33 @@ type printer struct {
 
 // Print returns a model with each object before its parts, and with the features that a file would
 // hold. The text has no control character but its line breaks.
-func Print(m *model.Model) string {
-	p := &printer{Model: m, names: make([]string, m.End()), classes: classNames(m.Meta)}
-	objects := topDown(m)
-	used := map[string]int{}
-	for _, o := range objects {
-		stem := stemOf(m.Class(o).Name)
-		used[stem]++
-		p.names[o] = stem + strconv.Itoa(used[stem])
-	}
-	for _, o := range objects {
+func Print(m *model.Model) string { return PrintNamed(m, Names(m, nil)) }
+
+// PrintNamed is Print with a name for each object, by its id.
+func PrintNamed(m *model.Model, names []string) string {
+	p := &printer{Model: m, names: names, classes: classNames(m.Meta)}
+	for _, o := range topDown(m) {
 		p.object(o)
 	}
 	return p.String()
+}
+
+// Names returns a name for each object, by its id. An object that has none among those given, which
+// are by id too, is named after its class and numbered.
+func Names(m *model.Model, given []string) []string {
+	names, taken, used := make([]string, m.End()), map[string]bool{}, map[string]int{}
+	for _, name := range names[:copy(names, given)] {
+		taken[name] = true
+	}
+	for _, o := range topDown(m) {
+		for stem := stemOf(m.Class(o).Name); names[o] == ""; {
+			used[stem]++
+			if name := stem + strconv.Itoa(used[stem]); !taken[name] {
+				names[o] = name
+			}
+		}
+	}
+	return names
 }
 
 func topDown(m *model.Model) []model.Object {
@@ -93,7 +99,7 @@ func classNames(mm *meta.Metamodel) map[*meta.Class]string {
 }
 
 func (p *printer) object(o model.Object) {
-	p.WriteString(p.names[o] + " : " + p.classes[p.Class(o)] + " {")
+	p.WriteString(syntax.QuoteName(p.names[o]) + " : " + p.classes[p.Class(o)] + " {")
 	end := "}\n"
 	for _, f := range p.Class(o).Features {
 		values := p.Values(o, f)
@@ -130,7 +136,7 @@ func (p *printer) slot(f *meta.Feature, values []meta.Cell) {
 
 func (p *printer) value(f *meta.Feature, value meta.Cell) string {
 	if f.Target != nil {
-		return p.names[value]
+		return syntax.QuoteName(p.names[value])
 	}
 	switch text := p.Spell(f.Data, value); f.Data.Kind {
 	case meta.Enum:

@@ -1,0 +1,46 @@
+package meta
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+)
+
+// FindClass returns the class that a user calls Class or package::Class. One of the user's own file
+// wins over an imported one. The error suggests a near name, or the ways to qualify this one.
+func (mm *Metamodel) FindClass(name string) (*Class, error) {
+	var found []*Class
+	var names, qualifiedNames []string
+	for _, c := range mm.Classes {
+		if names = append(names, c.Name); !strings.HasSuffix(name, c.Name) {
+			continue
+		}
+		qualified := c.Name
+		for p := c.Package; p != nil; p = p.Parent {
+			qualified = p.Name + "::" + qualified
+		}
+		if strings.HasSuffix("::"+qualified, "::"+name) {
+			found, qualifiedNames = append(found, c), append(qualifiedNames, qualified)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return nil, fmt.Errorf("the metamodel has no class %s%s", name, diag.Suggest(name, names))
+	case len(found) > 1 && found[1].Package.Origin == found[0].Package.Origin:
+		return nil, fmt.Errorf("%s is ambiguous: write %s", name, strings.Join(qualifiedNames, " or "))
+	}
+	return found[0], nil
+}
+
+// FindFeature is Feature with an error that suggests a near name.
+func (c *Class) FindFeature(name string) (*Feature, error) {
+	if f := c.Feature(name); f != nil {
+		return f, nil
+	}
+	names := make([]string, len(c.Features))
+	for i, f := range c.Features {
+		names[i] = f.Name
+	}
+	return nil, fmt.Errorf("%s has no feature %s%s", c, name, diag.Suggest(name, names))
+}

@@ -1,0 +1,98 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/mtest"
+	"github.com/modelsmith-dev/modelsmith/internal/notation"
+)
+
+// kinds lists the languages of tests. To add one, give it a line here.
+func kinds() []mtest.Kind {
+	return []mtest.Kind{
+		// one line for each
+	}
+}
+
+// A file is an .mtest file as it is written:
+//
+//	file    ::= "metamodel" STRING setting* test*
+//	setting ::= "constraints" STRING | "path" STRING | bounds
+type file struct {
+	mtest.File
+	metamodel          notation.Name
+	constraints, paths []notation.Name
+	tests              []*mtest.Test
+}
+
+func parse(src *diag.Source) (*file, error) {
+	p, f := notation.NewParser(src), &file{File: mtest.File{Source: src}}
+	if !p.Accept("metamodel") {
+		p.Expected(`the first line, such as metamodel "house.ecore"`)
+	}
+	f.metamodel = p.String("the path of a metamodel")
+	for p.More() && f.parseSetting(p) {
+	}
+	for all := kinds(); p.More(); {
+		f.parseTest(p, all)
+	}
+	return f, p.Err()
+}
+
+// parseSetting reads a line of the header, if one comes next.
+func (f *file) parseSetting(p *notation.Parser) bool {
+	switch {
+	case notation.Is(p.Peek(1), ":"): // the name of a test
+		return false
+	case p.Accept("constraints"):
+		f.constraints = append(f.constraints, p.String("the path of an OCL file"))
+	case p.Accept("path"):
+		f.paths = append(f.paths, p.String("the path of a folder"))
+	case p.At("bounds"):
+		f.Bounds.Parse(p)
+	default:
+		return false
+	}
+	return true
+}
+
+func (f *file) parseTest(p *notation.Parser, kinds []mtest.Kind) {
+	unmarked := notation.IsName(p.Token) && notation.Is(p.Peek(1), ":")
+	var keywords []string
+	for _, kind := range kinds {
+		if unmarked && kind.Unmarked || !unmarked && slices.ContainsFunc(kind.Keywords, func(word string) bool { return p.At(word) }) {
+			f.tests = append(f.tests, kind.Parse(p))
+			return
+		}
+		for _, word := range kind.Keywords {
+			keywords = append(keywords, strconv.Quote(word))
+		}
+	}
+	if start := p.Pos(); p.At("metamodel") {
+		p.Fail(start, "test/misplaced", "a file has one metamodel, on its first line")
+	} else if f.parseSetting(p) {
+		p.Fail(start, "test/misplaced", "%s must come before the first test", start.Text())
+	}
+	p.Expected(fmt.Sprintf("a test, which begins with %s", diag.Series(keywords, "or")))
+}
+
+// check returns a way to run each test, or all mistakes in them.
+func (f *file) check() (runs []mtest.Run, errs diag.List) {
+	named := map[string]*mtest.Test{}
+	for _, test := range f.tests {
+		if first := named[test.Name.Text]; first != nil {
+			errs.Add(test.Name.Pos, "test/duplicate-name", "there is already a test %s", test.Name.Text).Notes =
+				[]diag.Note{{Pos: first.Name.Pos, Message: "the first"}}
+		}
+		named[test.Name.Text] = test
+		run, err := test.Check(&f.File)
+		runs, errs = append(runs, run), append(errs, diag.From(err)...)
+	}
+	if len(f.tests) == 0 {
+		errs.Add(f.metamodel.Pos, "test/no-tests", "this file has no test")
+	}
+	return runs, errs
+}
