@@ -3,88 +3,41 @@ package uml
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
-	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
-// A writer writes Ecore, and notes where in the UML each stretch of it comes from.
+// A writer writes the translator's packages as Ecore.
 type writer struct {
-	text       []byte
-	marks      []mark
+	*ecore.Translation
 	roots      []*pack
 	operations nameSet
 }
 
-// A mark says that the text from an offset on comes from a place, or is a copy of what is there.
-type mark struct {
-	offset int
-	from   diag.Pos
-	copied bool
-}
-
 func (t *translator) write(path string) *diag.Source {
-	w := &writer{roots: t.roots, operations: nameSet{}}
+	w := &writer{Translation: ecore.NewTranslation(t.roots[0].element.Pos), roots: t.roots, operations: nameSet{}}
 	for _, op := range t.operations {
 		w.operations[op.name] = true
 	}
-	w.mark(t.roots[0].element)
-	w.text = fmt.Appendf(w.text, `<xmi:XMI xmlns:xmi=%q xmlns:xsi=%q xmlns:ecore=%q>`, xmlfile.XMI, xmlfile.XSI, meta.EcoreURI)
 	for _, root := range t.roots {
 		w.pack("ecore:EPackage", root)
 	}
-	w.close("xmi:XMI")
-	return &diag.Source{Name: path, Text: string(w.text), Outer: w.origin}
+	return w.Source(path)
 }
-
-func (w *writer) origin(offset int) diag.Pos {
-	m := w.marks[sort.Search(len(w.marks), func(i int) bool { return w.marks[i].offset > offset })-1]
-	start := m.from.Start
-	if m.copied {
-		start = min(start+offset-m.offset, m.from.End)
-	}
-	return m.from.Source.At(start, start).InFile()
-}
-
-func (w *writer) mark(e *element) { w.marks = append(w.marks, mark{offset: len(w.text), from: e.Pos}) }
-
-// open writes a start tag with those attributes, given as name and value, that have a value.
-func (w *writer) open(tag string, attributes ...string) {
-	w.text = append(append(w.text, "\n<"...), tag...)
-	for pair := range slices.Chunk(attributes, 2) {
-		if pair[1] != "" {
-			w.text = append(xmlfile.AppendEscaped(append(w.text, " "+pair[0]+`="`...), pair[1]), '"')
-		}
-	}
-	w.text = append(w.text, '>')
-}
-
-func (w *writer) close(tag string) { w.text = append(w.text, "</"+tag+">"...) }
 
 // named opens the element of something with a name, and writes its OCL.
 func (w *writer) named(tag string, n *named, attributes ...string) {
-	w.text = append(w.text, ' ') // so that the end of the last tag maps to its own element
-	w.mark(n.element)
-	w.open(tag, append([]string{"name", n.name}, attributes...)...)
+	w.Mark(n.element.Pos)
+	w.Open(tag, append([]string{"name", n.name}, attributes...)...)
 	if n.original != "" && n.original != n.name {
-		w.annotation(ecore.UMLSource, "originalName", n.original)
+		w.Annotation(ecore.UMLSource, "originalName", n.original)
 	}
 	w.clauses(ecore.PivotSource, n, false)
 	w.clauses(ecore.ClassicSource, n, true)
-}
-
-func (w *writer) annotation(source string, details ...string) {
-	w.open("eAnnotations", "source", source)
-	for pair := range slices.Chunk(details, 2) {
-		w.open("details", "key", pair[0], "value", pair[1])
-		w.close("details")
-	}
-	w.close("eAnnotations")
 }
 
 func (w *writer) clauses(source string, n *named, classic bool) {
@@ -92,27 +45,11 @@ func (w *writer) clauses(source string, n *named, classic bool) {
 	if len(clauses) == 0 {
 		return
 	}
-	w.open("eAnnotations", "source", source)
+	w.Open("eAnnotations", "source", source)
 	for _, c := range clauses {
-		w.text = append(xmlfile.AppendEscaped(append(w.text, `<details key="`...), c.key), `" value="`...)
-		w.copyClause(c)
-		w.text = append(w.text, `"/>`...)
-		w.mark(n.element)
+		w.Clause(c.key, c.text.At(c.start, c.end), n.element.Pos)
 	}
-	w.close("eAnnotations")
-}
-
-// copyClause marks the text anew after each escape, which puts the offsets out of step.
-func (w *writer) copyClause(c clause) {
-	inStep := false
-	for i, r := range c.String() {
-		if !inStep && c.text.Outer != nil {
-			w.marks = append(w.marks, mark{len(w.text), c.text.At(c.start+i, c.end), true})
-		}
-		before := len(w.text)
-		w.text = xmlfile.AppendEscaped(w.text, string(r))
-		inStep = len(w.text)-before == len(string(r))
-	}
+	w.Close("eAnnotations")
 }
 
 func (w *writer) pack(tag string, p *pack) {
@@ -124,7 +61,7 @@ func (w *writer) pack(tag string, p *pack) {
 		}) {
 			engines += " " + ecore.ClassicSource
 		}
-		w.annotation(meta.EcoreURI, "invocationDelegates", engines, "settingDelegates", engines, "validationDelegates", engines)
+		w.Delegates(engines)
 	}
 	for _, c := range p.classifiers {
 		w.classifier(c)
@@ -132,7 +69,7 @@ func (w *writer) pack(tag string, p *pack) {
 	for _, sub := range p.subpackages {
 		w.pack("eSubpackages", sub)
 	}
-	w.close(tag)
+	w.Close(tag)
 }
 
 func (c *classifier) hasOCL() bool {
@@ -172,23 +109,23 @@ func (w *writer) classifier(c *classifier) {
 		}
 	}
 	if len(constraints) > 0 {
-		w.annotation(meta.EcoreURI, "constraints", strings.Join(constraints, " "))
+		w.Annotation(meta.EcoreURI, "constraints", strings.Join(constraints, " "))
 	}
 	w.literals(c)
 	for _, op := range c.operations {
 		w.typed("eOperations", &op.typed)
 		for _, parameter := range op.parameters {
 			w.typed("eParameters", parameter)
-			w.close("eParameters")
+			w.Close("eParameters")
 		}
-		w.close("eOperations")
+		w.Close("eOperations")
 	}
 	for _, f := range c.features {
 		if !f.merged {
 			w.feature(f)
 		}
 	}
-	w.close("eClassifiers")
+	w.Close("eClassifiers")
 }
 
 func (w *writer) literals(c *classifier) {
@@ -198,7 +135,7 @@ func (w *writer) literals(c *classifier) {
 		literal.name = names.claim(literal.name)
 		w.named("eLiterals", &literal, "value", when(len(names) > 1, strconv.Itoa(len(names)-1)),
 			"literal", when(literal.name != literal.original && !names[literal.original], literal.original))
-		w.close("eLiterals")
+		w.Close("eLiterals")
 	}
 }
 
@@ -228,15 +165,10 @@ func (w *writer) feature(f *feature) {
 		"volatile", when(f.derived, "true"), "transient", when(f.derived || f.static, "true"), "derived", when(f.derived, "true"),
 		"defaultValueLiteral", f.defaultLiteral, "containment", when(f.containment, "true"), "eOpposite", opposite)
 	if f.static {
-		w.annotation(ecore.UMLSource, "isStatic", "true")
+		w.Annotation(ecore.UMLSource, "isStatic", "true")
 	}
-	// EMF rejects an operation that looks like the accessor it would generate for a feature.
-	accessor := []rune(f.name)
-	name := strings.ToUpper(string(accessor[0])) + string(accessor[1:])
-	if w.operations["get"+name] || w.operations["is"+name] || w.operations["set"+name] {
-		w.annotation("http://www.eclipse.org/emf/2002/GenModel", "suppressedGetVisibility", "true", "suppressedSetVisibility", "true")
-	}
-	w.close("eStructuralFeatures")
+	w.SpareAccessors(f.name, w.operations)
+	w.Close("eStructuralFeatures")
 }
 
 // namesakes returns the suffix by which a path tells a feature from operations of its name.
