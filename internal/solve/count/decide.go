@@ -125,7 +125,7 @@ func (f *Facts) Conflict(size, roots Range) []Reason {
 	note(SizeReason(size))
 	// The search spares later reasons first, which makes the verdict as general as it can be.
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(a.rank(), b.rank()) })
-	conflict := q.shrink(nil, reasons, true)
+	conflict := Shrink(reasons, q.refutes)
 	slices.SortStableFunc(conflict, func(a, b Reason) int {
 		fileA, lineA, _ := a.Pos().Location()
 		fileB, lineB, _ := b.Pos().Location()
@@ -146,19 +146,23 @@ func (r Reason) rank() int {
 	return 0
 }
 
-// shrink is Junker's QuickXplain: it returns the candidates that are needed, beside those given,
-// for a refutation.
-func (q *question) shrink(given, candidates []Reason, grew bool) []Reason {
-	if grew && q.refutes(given) {
-		return nil
+// Shrink is Junker's QuickXplain: it returns the reasons that a refutation needs, and spares the later
+// ones first.
+func Shrink(reasons []Reason, refutes func([]Reason) bool) []Reason {
+	var needed func(given, candidates []Reason, grew bool) []Reason
+	needed = func(given, candidates []Reason, grew bool) []Reason {
+		if grew && refutes(given) {
+			return nil
+		}
+		if len(candidates) <= 1 {
+			return candidates
+		}
+		early, late := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
+		late = needed(slices.Concat(given, early), late, true)
+		early = needed(slices.Concat(given, late), early, len(late) > 0)
+		return slices.Concat(early, late)
 	}
-	if len(candidates) <= 1 {
-		return candidates
-	}
-	early, late := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
-	late = q.shrink(slices.Concat(given, early), late, true)
-	early = q.shrink(slices.Concat(given, late), early, len(late) > 0)
-	return slices.Concat(early, late)
+	return needed(nil, reasons, true)
 }
 
 func (q *question) refutes(reasons []Reason) bool {
