@@ -1,10 +1,8 @@
 package modelsmith
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/output"
@@ -55,13 +53,14 @@ func (s *Spec) Find(ctx context.Context, opts FindOptions) (*Found, error) {
 	return &Found{&Model{spec: problem.Spec, store: found.Model}, roots, found.Open, found.TimedOut, s.inputs(opts.Bounds)}, nil
 }
 
-// WriteFile writes the model as XMI, whole or not at all, and never over an input of the search.
+// WriteFile writes the model whole or not at all, and never over an input of the search. It is XMI
+// unless the path ends in .od.
 func (f *Found) WriteFile(path string) error {
-	var data bytes.Buffer
-	if err := f.WriteXMI(&data, WriteOptions{Dir: filepath.Dir(path)}); err != nil {
+	data, err := f.encode(path)
+	if err != nil {
 		return err
 	}
-	return output.File(path, data.Bytes(), f.inputs)
+	return output.File(path, data, f.inputs)
 }
 
 // Sketch returns the model in the notation that docs/find.md describes.

@@ -1,8 +1,12 @@
 package modelsmith
 
 import (
+	"bytes"
 	"io"
+	"path/filepath"
+	"strings"
 
+	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -16,11 +20,11 @@ type Model struct {
 	read  *load.Model // nil unless it comes from a file
 }
 
-// ModelFiles returns the model files that paths name: a file itself, and for a folder the XML files
+// ModelFiles returns the model files that paths name: a file itself, and for a folder the .od and XML files
 // under it that are neither hidden nor metamodels. A folder that holds none is an error.
 func (s *Spec) ModelFiles(paths ...string) ([]string, error) { return s.project.ModelFiles(paths) }
 
-// ReadModel reads an XMI file, and the documents that it refers to. It fails if a file cannot be
+// ReadModel reads an .od file, or an XMI file and the documents that it refers to. It fails if a file cannot be
 // read, is not XML or is of another metamodel. Validate reports all else that is wrong with it.
 func (s *Spec) ReadModel(path string) (*Model, error) {
 	read, err := s.project.Model(path)
@@ -51,4 +55,30 @@ func (m *Model) WriteXMI(w io.Writer, opts WriteOptions) error {
 	}
 	_, err := w.Write(xmi.NewWriter(m.spec.Meta, options).Append(nil, m.store))
 	return err
+}
+
+// WriteOD writes the model as one of MontiCore's object diagrams, with that name. It refuses one
+// whose file could be read only in part.
+func (m *Model) WriteOD(w io.Writer, name string) error {
+	var names []string
+	if m.read != nil {
+		if err := m.read.Err(); err != nil {
+			return err
+		}
+		names = m.read.Names
+	}
+	_, err := w.Write(umlp.AppendModel(nil, m.store, name, names))
+	return err
+}
+
+// encode returns the model as a file at that path: an object diagram if it ends in .od, and otherwise XMI.
+func (m *Model) encode(path string) ([]byte, error) {
+	var data bytes.Buffer
+	var err error
+	if load.IsOD(path) {
+		err = m.WriteOD(&data, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	} else {
+		err = m.WriteXMI(&data, WriteOptions{Dir: filepath.Dir(path)})
+	}
+	return data.Bytes(), err
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/generate"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -18,6 +19,8 @@ type SuiteOptions struct {
 	GenerateOptions
 	// Force replaces files in the way that no earlier run wrote, or that were edited since.
 	Force bool
+	// OD writes MontiCore's object diagrams, as .od files, in place of XMI.
+	OD bool
 	// Progress, if set, is called after each model with the number written and the number wanted.
 	Progress func(done, total int)
 }
@@ -40,14 +43,14 @@ func (s *Spec) WriteSuite(ctx context.Context, dir string, opts SuiteOptions) (S
 	var leftAlone []string
 	sink, err := output.Folder(dir, output.FolderOptions{
 		Force: opts.Force, Inputs: s.inputs(opts.Bounds),
-		Planned:   func(name string) bool { i, ok := j.fileIndex(name); return ok && j.Owns(i) },
-		Foreign:   func(name string) bool { i, ok := j.fileIndex(name); return ok && !j.Owns(i) },
+		Planned:   func(name string) bool { i, ok := j.fileIndex(name, opts); return ok && j.Owns(i) },
+		Foreign:   func(name string) bool { i, ok := j.fileIndex(name, opts); return ok && !j.Owns(i) },
 		LeftAlone: func(name string) { leftAlone = append(leftAlone, name) },
 	})
 	if err != nil {
 		return Summary{}, err
 	}
-	summary, err := j.write(ctx, sink, dir, opts.Progress)
+	summary, err := j.write(ctx, sink, dir, opts)
 	summary.LeftAlone = leftAlone
 	return summary, err
 }
@@ -59,12 +62,15 @@ func (s *Spec) StreamSuite(ctx context.Context, w io.Writer, opts SuiteOptions) 
 	if err != nil {
 		return Summary{}, err
 	}
-	return j.write(ctx, output.Tar(w), ".suite", opts.Progress)
+	return j.write(ctx, output.Tar(w), ".suite", opts)
 }
 
-func (j *job) write(ctx context.Context, sink output.Sink, dir string, progress func(done, total int)) (Summary, error) {
+func (j *job) write(ctx context.Context, sink output.Sink, dir string, opts SuiteOptions) (Summary, error) {
 	defer sink.Abort()
 	newRenderer := func() generate.Renderer[[]byte] {
+		if opts.OD {
+			return func(m *model.Model, earlier []byte) []byte { return umlp.AppendModel(earlier[:0], m, "model", nil) }
+		}
 		w := xmi.NewWriter(j.problem.Spec.Meta, xmi.WriteOptions{Dir: dir})
 		usual := 0
 		return func(m *model.Model, earlier []byte) []byte {
@@ -78,10 +84,10 @@ func (j *job) write(ctx context.Context, sink output.Sink, dir string, progress 
 	}
 	done, total := 0, j.Share()
 	summary, err := runJob(ctx, j, newRenderer, func(index int, data []byte) error {
-		if done++; progress != nil {
-			progress(done, total)
+		if done++; opts.Progress != nil {
+			opts.Progress(done, total)
 		}
-		return sink.Put(j.fileName(index), data)
+		return sink.Put(j.fileName(index, opts), data)
 	})
 	if err == nil {
 		err = context.Cause(ctx)
@@ -92,14 +98,21 @@ func (j *job) write(ctx context.Context, sink output.Sink, dir string, progress 
 	return summary, sink.Commit()
 }
 
-const filePrefix, fileSuffix = "model-", ".xmi"
+const filePrefix = "model-"
 
-// fileName pads the number, so that names sort in the order of the suite.
-func (j *job) fileName(index int) string {
-	return fmt.Sprintf("%s%0*d%s", filePrefix, max(4, len(strconv.Itoa(j.Models))), index+1, fileSuffix)
+func (o SuiteOptions) fileSuffix() string {
+	if o.OD {
+		return ".od"
+	}
+	return ".xmi"
 }
 
-func (j *job) fileIndex(name string) (int, bool) {
-	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, filePrefix), fileSuffix))
-	return number - 1, err == nil && 1 <= number && number <= j.Models && name == j.fileName(number-1)
+// fileName pads the number, so that names sort in the order of the suite.
+func (j *job) fileName(index int, opts SuiteOptions) string {
+	return fmt.Sprintf("%s%0*d%s", filePrefix, max(4, len(strconv.Itoa(j.Models))), index+1, opts.fileSuffix())
+}
+
+func (j *job) fileIndex(name string, opts SuiteOptions) (int, bool) {
+	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, filePrefix), opts.fileSuffix()))
+	return number - 1, err == nil && 1 <= number && number <= j.Models && name == j.fileName(number-1, opts)
 }

@@ -34,7 +34,7 @@ Exits 0 with a model, 1 if there is provably none, and 3 if none was found.`,
 	}
 	set := cmd.Flags()
 	set.SortFlags = false
-	set.StringVarP(&flags.output, "output", "o", "", "write the model as XMI to `FILE`, or - for standard output")
+	set.StringVarP(&flags.output, "output", "o", "", "write the model to `FILE` as XMI or, if it ends in .od, as an object diagram; - is standard output")
 	flags.boundFlags.register(cmd, "the smallest")
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same model")
 	set.IntVar(&flags.opts.Attempts, "attempts", modelsmith.DefaultColony().Attempts, "the search at one size starts afresh at most `N` times")

@@ -43,6 +43,12 @@ Exits 0 with a suite, 1 if there is provably no model, and 3 if none was found.`
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same suite")
 	flags.boundFlags.register(cmd, "suits the metamodel")
 	set.Func("shard", "write only part I of N, given as `I/N`; the parts add up to the whole suite", flags.setShard)
+	set.Func("format", "`NAME` is xmi, or od for MontiCore's object diagrams (default xmi)", func(name string) error {
+		if flags.opts.OD = name == "od"; !flags.opts.OD && name != "xmi" {
+			return errors.New("expected xmi or od")
+		}
+		return nil
+	})
 	set.BoolVar(&flags.opts.Force, "force", false, "replace files in the way that were edited, or that no run wrote")
 	flags.specFlags.register(cmd)
 	addAdvanced(cmd, flags.colonyFlags())

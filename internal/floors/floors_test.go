@@ -27,7 +27,7 @@ var levels = []string{
 	"ocl/eval",
 	"validate sketch",
 	"format/ecore format/xmi",
-	"format/uml",
+	"format/uml format/umlp",
 	"load solve/count",
 	"solve/trait",
 	"solve/build",

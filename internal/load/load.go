@@ -15,6 +15,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/uml"
+	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -91,6 +92,10 @@ func readMetamodel(path string, opts ecore.Options) (*ecore.Result, error) {
 		return nil, diag.New(diag.Pos{}, "load/not-a-metamodel", "%s is OCL; name the metamodel first, then its OCL files", path)
 	case ".uml":
 		return uml.Read(path, opts)
+	case ".cd":
+		return umlp.ReadCD(path, openText, opts)
+	case ".od":
+		return nil, diag.New(diag.Pos{}, "load/not-a-metamodel", "%s is an object diagram; name the class diagram first", path)
 	default:
 		return ecore.Read(path, opts)
 	}

@@ -25,6 +25,8 @@ type Model struct {
 	// Spec is that of the project, unless the model also uses other metamodels. Then it is a wider
 	// one, whose classes and features are its own.
 	Spec *core.Spec
+	// Names are by object id, if its format names objects.
+	Names []string
 }
 
 // Err returns the model's faults and warnings as an error, or nil if it holds all that its files say.
@@ -73,7 +75,7 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden, entry.IsDir(), IsOCL(path), extension == ".ecore" && !ecoreIsModel:
-		case extension == ".xmi" || extension == ".model" || xmlfile.IsXMLFile(path) && !xmlfile.SameFile(path, p.metamodel):
+		case extension == ".xmi" || extension == ".model" || IsOD(path) || xmlfile.IsXMLFile(path) && !xmlfile.SameFile(path, p.metamodel):
 			files = append(files, path)
 		}
 		return nil
@@ -85,6 +87,9 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 // read, is no XML, or is of another metamodel; see Model.Err for the rest. It is safe to call from
 // several goroutines.
 func (p *Project) Model(path string) (*Model, error) {
+	if IsOD(path) {
+		return p.modelOfOD(path)
+	}
 	src, err := xmlfile.Open(path)
 	if err != nil {
 		return nil, err

@@ -56,6 +56,7 @@ type Class struct {
 	Abstract  bool // true for interfaces too
 	Interface bool
 	MapEntry  bool
+	Singleton bool // a class diagram says so; an invariant holds models to it
 	// Implicit classes are Abstract only so that nothing creates them, for a file may hold an
 	// instance: EObject, the root of an XML document, and a class whose name cannot be a tag.
 	Implicit   bool
@@ -124,6 +125,7 @@ type Feature struct {
 	XMLName    string   // its name in plain XML documents, if ExtendedMetaData gives one
 	Group      *Feature // the feature map whose entries hold its values
 	Wildcard   bool     // a feature map that takes tags or attributes of any name
+	Member     *Member  // nil unless it comes from a class diagram; see Drawn
 	Pos        diag.Pos
 
 	Data           *DataType

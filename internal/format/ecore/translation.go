@@ -117,3 +117,11 @@ func TypeOfJavaClass(class string) string {
 	}
 	return ""
 }
+
+// BuiltinDataType returns one of Ecore's data types, apart from any metamodel.
+func BuiltinDataType(name string) *meta.DataType {
+	_, class := row(ecoreDataTypes, name)
+	t := javaType(class)
+	t.Name = name
+	return &t
+}

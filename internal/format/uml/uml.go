@@ -39,6 +39,7 @@ func Read(path string, opts ecore.Options) (*ecore.Result, error) {
 		return nil, err
 	}
 	result.Files, result.Warnings = append(result.Files, t.files[1:]...), t.warnings
+	t.tellMembers(result.Meta)
 	// Instances lead Eclipse to where an export would lie, since it cannot use the UML itself.
 	for _, p := range result.Meta.Packages {
 		if p.Origin == meta.Main {

@@ -1,0 +1,326 @@
+package umlp
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+)
+
+// A unit is one .cd file.
+type unit struct {
+	header
+	root         *pack
+	classifiers  []*classifier
+	associations []*association
+}
+
+type pack struct {
+	name
+	unit        *unit
+	parent      *pack
+	subpackages []*pack
+	classifiers []*classifier
+}
+
+type classifierKind uint8
+
+const (
+	classKind classifierKind = iota
+	interfaceKind
+	enumKind
+	dataKind
+)
+
+type classifier struct {
+	name
+	modifiers
+	kind       classifierKind
+	pack       *pack // nil for one of Ecore's data types
+	parameters []string
+	extends    []typeRef
+	constants  []name
+	attributes []attribute
+	methods    []*method
+
+	supers     []*classifier
+	ancestors  []*classifier // itself first
+	heirs      []*classifier // itself too
+	features   []*feature
+	invariants []invariant
+}
+
+// An attribute is also a parameter, or the result of a method.
+type attribute struct {
+	name
+	modifiers
+	of      typeRef
+	initial string
+}
+
+type method struct {
+	attribute
+	generics   []string
+	parameters []attribute
+
+	signature []*feature // its result, then its parameters
+}
+
+type association struct {
+	name
+	direction
+	composition bool
+	pack        *pack
+	ends        [2]associationEnd
+}
+
+type associationEnd struct {
+	of                 name
+	class              *classifier // set if the association stands in the class's body
+	role               name
+	lower, upper       int
+	ordered, qualified bool
+	pos                diag.Pos
+}
+
+type cdParser struct {
+	parser
+	unit *unit
+}
+
+func parseCD(src *diag.Source) (*unit, error) {
+	p := &cdParser{parser: newParser("cd", src)}
+	p.unit = &unit{header: p.header("classdiagram")}
+	p.unit.root = &pack{name: p.unit.name, unit: p.unit}
+	p.elements(p.unit.root)
+	return p.unit, p.end()
+}
+
+func (p *cdParser) elements(in *pack) {
+	p.enter()
+	defer p.leave()
+	for p.until("}") {
+		switch m := p.modifiers(); {
+		case p.accept("package"):
+			inner := in.descend(p.qualifiedName())
+			p.expect("{")
+			p.elements(inner)
+		case p.accept("class"):
+			p.classifier(in, classKind, m)
+		case p.accept("interface"):
+			p.classifier(in, interfaceKind, m)
+		case p.accept("enum"):
+			p.classifier(in, enumKind, m)
+		case p.atAny("association", "composition", "aggregation"):
+			p.association(in)
+		default:
+			p.expected("a class, an interface, an enum, an association or a package", "class", "interface", "enum", "association", "composition", "package", "abstract")
+		}
+	}
+}
+
+func (k *pack) descend(path name) *pack {
+	for part := range strings.SplitSeq(path.text, ".") {
+		var inner *pack
+		for _, sub := range k.subpackages {
+			if sub.text == part {
+				inner = sub
+			}
+		}
+		if inner == nil {
+			inner = &pack{name: name{part, path.pos}, unit: k.unit, parent: k}
+			k.subpackages = append(k.subpackages, inner)
+		}
+		k = inner
+	}
+	return k
+}
+
+func (p *cdParser) classifier(in *pack, kind classifierKind, m modifiers) {
+	c := &classifier{name: p.name(), modifiers: m, kind: kind, pack: in, parameters: p.typeParameters()}
+	in.classifiers, p.unit.classifiers = append(in.classifiers, c), append(p.unit.classifiers, c)
+	for p.accept("extends") || p.accept("implements") {
+		for more := true; more; more = p.accept(",") {
+			c.extends = append(c.extends, p.typeRef())
+		}
+	}
+	if p.accept(";") {
+		return
+	} else if !p.accept("{") {
+		p.expected(`"{" or ";"`, "extends", "implements")
+	}
+	if kind == enumKind {
+		p.constants(c)
+	}
+	for p.until("}") {
+		p.member(c)
+	}
+}
+
+func (p *cdParser) typeParameters() (names []string) {
+	if !p.accept("<") {
+		return nil
+	}
+	for more := true; more; more = p.accept(",") {
+		names = append(names, p.name().text)
+		for bounded := p.accept("extends"); bounded; bounded = p.accept("&") {
+			p.typeRef()
+		}
+	}
+	p.expect(">")
+	return names
+}
+
+func (p *cdParser) constants(c *classifier) {
+	for more := true; more && !p.atAny(";", "}"); more = p.accept(",") {
+		if c.constants = append(c.constants, p.name()); p.accept("(") {
+			p.skipTo(")")
+			p.expect(")")
+		}
+	}
+	if !p.at("}") {
+		p.expect(";")
+	}
+}
+
+func (p *cdParser) member(c *classifier) {
+	if start := p.token.Start; p.accept("->") {
+		a := &association{direction: direction{right: true}, composition: true, pack: c.pack}
+		a.ends = [2]associationEnd{{of: c.name, class: c, upper: meta.Unbounded, pos: p.since(start)}, p.rightEnd()}
+		p.unit.associations = append(p.unit.associations, a)
+		p.expect(";")
+		return
+	} else if p.role().text != "" { // it only declares what an association says
+		return
+	}
+	a := attribute{modifiers: p.modifiers()}
+	generics := p.typeParameters()
+	if a.of = p.typeRef(); p.at("(") { // a constructor
+		p.signature()
+	} else if a.name = p.name(); p.at("(") {
+		c.methods = append(c.methods, &method{attribute: a, generics: generics, parameters: p.signature()})
+	} else {
+		if p.accept("=") {
+			a.initial = p.initialValue()
+		}
+		c.attributes = append(c.attributes, a)
+	}
+	p.expect(";")
+}
+
+// initialValue returns a literal as Ecore spells it, or "" for any other expression.
+func (p *cdParser) initialValue() string {
+	switch v := p.simpleValue(";"); v.Kind {
+	case sketch.Name:
+		return lastPart(v.Text)
+	case sketch.Null, computedValue, unknownValue:
+		return ""
+	default:
+		return v.Text
+	}
+}
+
+func (p *cdParser) signature() (parameters []attribute) {
+	p.expect("(")
+	for more := !p.at(")"); more; more = p.accept(",") {
+		a := attribute{of: p.typeRef()}
+		if p.ahead("...") {
+			p.skip(len("..."))
+			a.of.dimensions++
+		}
+		if a.name = p.name(); p.accept("=") {
+			p.skipTo(",", ")")
+		}
+		parameters = append(parameters, a)
+	}
+	p.expect(")")
+	for more := p.accept("throws"); more; more = p.accept(",") {
+		p.qualifiedName()
+	}
+	return parameters
+}
+
+func (p *cdParser) association(in *pack) {
+	a := &association{composition: p.advance().Text == "composition", pack: in}
+	if p.accept("/"); p.namesAssociation() {
+		a.name = p.name()
+	}
+	a.ends[0], a.direction, a.ends[1] = p.leftEnd(), p.direction(), p.rightEnd()
+	p.unit.associations = append(p.unit.associations, a)
+	p.expect(";")
+}
+
+// namesAssociation tells "owns [1] A" from "A [Key]".
+func (p *cdParser) namesAssociation() bool {
+	if !isName(p.token) || p.isModifier() {
+		return false
+	}
+	rest := p.parser
+	rest.advance()
+	return isName(rest.token) || rest.atCardinality() || rest.at("{") || rest.ahead("<<") || rest.isModifier()
+}
+
+func (p *parser) atCardinality() bool {
+	next := p.peek()
+	return p.at("[") && (next.Kind == syntax.Integer || spells(next, "*"))
+}
+
+func (p *cdParser) leftEnd() (e associationEnd) {
+	start := p.token.Start
+	e.ordered = p.ordered()
+	p.trailingModifiers()
+	e.lower, e.upper = p.cardinality()
+	e.of, e.qualified, e.role = p.qualifiedName(), p.qualifier(), p.role()
+	e.pos = p.since(start)
+	return e
+}
+
+func (p *cdParser) rightEnd() (e associationEnd) {
+	start := p.token.Start
+	e.role, e.qualified, e.of = p.role(), p.qualifier(), p.qualifiedName()
+	e.lower, e.upper = p.cardinality()
+	p.trailingModifiers()
+	e.ordered = p.ordered()
+	e.pos = p.since(start)
+	return e
+}
+
+func (p *cdParser) ordered() bool {
+	if !p.accept("{") {
+		return false
+	}
+	p.expect("ordered")
+	p.expect("}")
+	return true
+}
+
+func (p *cdParser) cardinality() (lower, upper int) {
+	start := p.token.Start
+	if !p.accept("[") {
+		return 0, meta.Unbounded
+	}
+	if lower = p.bound(); lower == meta.Unbounded {
+		lower, upper = 0, lower
+	} else if upper = lower; p.accept("..") {
+		upper = p.bound()
+	}
+	if p.expect("]"); lower > upper {
+		p.fail(p.since(start), "bounds", "the lower bound %d is above the upper bound %d", lower, upper)
+	}
+	return lower, upper
+}
+
+func (p *cdParser) bound() int {
+	if p.accept("*") {
+		return meta.Unbounded
+	}
+	n, err := strconv.ParseUint(p.token.Text, 10, 30)
+	if p.token.Kind != syntax.Integer || err != nil {
+		p.expected("a whole number below a billion, or *")
+	}
+	p.advance()
+	return int(n)
+}
