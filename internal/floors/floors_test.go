@@ -36,7 +36,7 @@ var levels = []string{
 	"generate/coverage",
 	"generate atl",
 	"mtest",
-	"example lint consistency",
+	"example lint consistency hunt",
 	"suite",
 	".",
 	"cli",

@@ -76,6 +76,9 @@ func (r *Rules) TacticFor(failures int, random *build.Random) Tactic {
 	return Tactic{Staged: r.stagesFirst != (failures%3 == 1), hasty: failures < 2 && !random.OneIn(4), effort: 1 << min(failures/2, 4)}
 }
 
+// Hasty returns the tactic for a model that is nearly right, and that is not worth much.
+func Hasty() Tactic { return Tactic{hasty: true, effort: 1} }
+
 // Mend edits the model that the builder last built until every check holds, and reports whether it
 // got there and with how much work. It polls stopped. Unless the objects are counted, a search that
 // stalls sheds those that it could not mend.

@@ -1,0 +1,49 @@
+package hunt
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+)
+
+// inDocumentOrder returns a copy of a model whose objects are numbered as a file would list them.
+func inDocumentOrder(m *model.Model) *model.Model {
+	ordered, image := model.New(m.Meta), make([]model.Object, m.End())
+	stack := slices.Collect(m.Roots())
+	for slices.Reverse(stack); len(stack) > 0; {
+		o := stack[len(stack)-1]
+		stack, image[o] = stack[:len(stack)-1], ordered.Create(m.Class(o))
+		for _, f := range slices.Backward(m.Class(o).Features) {
+			for _, child := range slices.Backward(m.Values(o, f)) {
+				if f.Containment {
+					stack = append(stack, model.Object(child))
+				}
+			}
+		}
+	}
+	translate := func(v value) meta.Cell {
+		if v.feature.Target != nil {
+			return image[v.cell].Cell()
+		} else if v.feature.Data.Kind.IsText() {
+			return ordered.NewText(m.Text(v.cell))
+		}
+		return v.cell
+	}
+	for v := range valuesOf(m) {
+		ordered.Add(image[v.object], v.feature, translate(v))
+	}
+	// The end of a pair of opposites that was filled in by the other has that one's order.
+	for o := range m.Objects() {
+		for _, f := range m.Class(o).Features {
+			if f.Opposite != nil && m.Len(o, f) > 1 {
+				order := slices.Clone(m.Values(o, f))
+				for i, cell := range order {
+					order[i] = image[cell].Cell()
+				}
+				ordered.Arrange(image[o], f, order)
+			}
+		}
+	}
+	return ordered
+}
