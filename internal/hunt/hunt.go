@@ -58,7 +58,7 @@ func Run(ctx context.Context, s *solve.Search, opts Options) (*Result, error) {
 	r, race := &Result{}, &race{subjects: opts.Subjects, limit: opts.RunLimit}
 	var stopped error
 	models := func(yield func(*model.Model) bool) {
-		stopped = ladder(ctx, s, opts.Options, func(m *model.Model) bool { return yield(inDocumentOrder(m)) })
+		stopped = ladder(ctx, s, opts.Options, func(m *model.Model) bool { return yield(InDocumentOrder(m)) })
 	}
 	total := opts.Share()
 	won, err := race.run(ctx, models, func(*Failure) bool { return true }, func(m *model.Model) {

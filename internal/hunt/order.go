@@ -7,8 +7,8 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
-// inDocumentOrder returns a copy of a model whose objects are numbered as a file would list them.
-func inDocumentOrder(m *model.Model) *model.Model {
+// InDocumentOrder returns a copy of a model whose objects are numbered as a file would list them.
+func InDocumentOrder(m *model.Model) *model.Model {
 	ordered, image := model.New(m.Meta), make([]model.Object, m.End())
 	stack := slices.Collect(m.Roots())
 	for slices.Reverse(stack); len(stack) > 0; {
