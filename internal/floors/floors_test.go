@@ -19,17 +19,18 @@ const module = "github.com/modelsmith-dev/modelsmith"
 // levels lists the packages from the ground up, without "internal/". A package imports only from
 // earlier lines. One that is not listed lies just under its nearest listed parent.
 var levels = []string{
-	"diag bitset",
+	"diag bitset layout",
 	"meta output format/xmlfile",
 	"model",
 	"ocl/syntax",
 	"ocl/core notation",
 	"ocl/eval",
 	"validate sketch",
-	"format/ecore format/xmi",
+	"format/ecore format/xmi format/graphml",
 	"format/uml format/umlp",
+	"draw/concrete",
 	"load solve/count",
-	"solve/trait",
+	"solve/trait draw",
 	"solve/build",
 	"solve/repair",
 	"solve",

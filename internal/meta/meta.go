@@ -127,6 +127,9 @@ type Feature struct {
 	Wildcard   bool     // a feature map that takes tags or attributes of any name
 	Member     *Member  // nil unless it comes from a class diagram; see Drawn
 	Pos        diag.Pos
+	// Auxiliary attributes serve induced constraints. The search sets them, but no output shows them.
+	Auxiliary   bool
+	Annotations []Annotation
 
 	Data           *DataType
 	DefaultLiteral *string

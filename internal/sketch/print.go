@@ -106,7 +106,7 @@ func (p *printer) object(o model.Object) {
 		if len(values) == 0 && f.HasDefault && !f.Many() && !f.Unsettable {
 			values = []meta.Cell{f.Default}
 		}
-		if len(values) > 0 && f.Written() {
+		if len(values) > 0 && f.Written() && !f.Auxiliary {
 			p.slot(f, values)
 			end = "\n}\n"
 		}

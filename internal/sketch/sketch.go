@@ -26,6 +26,7 @@ type Object struct {
 	Type        notation.Name // Class or package::Class; empty if a format leaves it out
 	Annotations []notation.Name
 	Slots       []*Slot
+	Place       struct{ X, Y, W, H float64 } // its box, if it comes from a drawing
 }
 
 // A Nature says what kind of feature a slot claims to be for.

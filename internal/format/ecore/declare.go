@@ -109,6 +109,7 @@ func (r *reader) declareClassifier(f *file, p *meta.Package, e *xmlfile.Element)
 	case f.origin == meta.Builtin: // its data types are made as they are used
 	case kind == "EDataType":
 		t := namedType(e.Get("name"))
+		t.ByName = true
 		if class := instanceClass(e); class != "" {
 			t = javaType(class)
 			r.unqualified[&t] = !t.Primitive && !strings.ContainsAny(class, ".[")
@@ -197,7 +198,7 @@ func (r *reader) declareFeature(c *meta.Class, e *xmlfile.Element) *meta.Feature
 	r.checkChildren(e, "eType", "eGenericType", "eOpposite", "eKeys")
 	r.declared[e] = f
 	r.featureOCL(e, f)
-	f.Role, f.Static = oppositeRole(e), isStatic(e)
+	f.Role, f.Static, f.Annotations = oppositeRole(e), isStatic(e), annotations(e)
 	return f
 }
 

@@ -21,6 +21,8 @@ type Options struct {
 	Also []Import // metamodels to read even if no file refers to them
 	// Source, if set, stands for the metamodel's file, which another format has translated.
 	Source *diag.Source
+	// Auxiliary names integer attributes to add, by the ID that their class has without them.
+	Auxiliary map[int][]string
 }
 
 // An Import names a metamodel.
@@ -101,6 +103,7 @@ func Read(path string, opts Options) (*Result, error) {
 		r.errors.Sort()
 		return nil, r.errors
 	}
+	r.addAuxiliary(opts.Auxiliary)
 	object := r.eObject()
 	mm, err := meta.Seal(append(r.packages, r.builtins...), object)
 	if err != nil {

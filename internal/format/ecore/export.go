@@ -14,8 +14,11 @@ import (
 // Export returns the metamodel and all that it refers to as one .ecore file. It copies the trees
 // that were read, so annotations and generics stay, and spells out what the reader assumed, so
 // that EMF gives the file the same meaning.
-func (res *Result) Export() []byte {
-	x := &exporter{reader: res.reader, elements: map[any]*xmlfile.Element{}, fragments: map[*xmlfile.Element]string{}}
+func (res *Result) Export() []byte { return res.ExportAnnotated(nil) }
+
+// ExportAnnotated is Export with one more EAnnotation, given by its keys, on some features.
+func (res *Result) ExportAnnotated(added map[*meta.Feature][]meta.Annotation) []byte {
+	x := &exporter{reader: res.reader, annotations: added, elements: map[any]*xmlfile.Element{}, fragments: map[*xmlfile.Element]string{}}
 	for e, thing := range x.declared {
 		x.elements[thing] = e
 	}
@@ -49,6 +52,8 @@ type exporter struct {
 	elements  map[any]*xmlfile.Element    // by what they declare
 	fragments map[*xmlfile.Element]string // in the new file
 	out       []byte
+
+	annotations map[*meta.Feature][]meta.Annotation
 }
 
 // attributes are those of one tag, in order. One with an empty value is written only if the
@@ -110,14 +115,14 @@ func (x *exporter) element(e *xmlfile.Element, tag, header string, depth int) {
 	for _, a := range x.attributesOf(e) {
 		x.out = append(xmlfile.AppendEscaped(append(x.out, " "+a.Name.Local+`="`...), a.Value), '"')
 	}
-	children := parts(e)
+	children, added := parts(e), x.additions(e, margin+"  ")
 	switch text := e.Content().Text; {
-	case len(children) > 0:
+	case len(children)+len(added) > 0:
 		x.out = append(x.out, ">\n"...)
 		for _, child := range children {
 			x.element(child, tagOf(child), "", depth+1)
 		}
-		x.out = append(x.out, margin+"</"+tag+">\n"...)
+		x.out = append(append(x.out, added...), margin+"</"+tag+">\n"...)
 	case strings.TrimSpace(text) != "":
 		x.out = append(xmlfile.AppendEscaped(append(x.out, '>'), text), "</"+tag+">\n"...)
 	default:

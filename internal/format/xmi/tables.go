@@ -108,6 +108,9 @@ func (w *Writer) newTable(c *meta.Class) *table {
 // writes reports whether a feature's values go into the file. For a model that was read, so do
 // those that only its file can have given, such as a transient feature's.
 func (w *Writer) writes(c *meta.Class, f *meta.Feature) bool {
+	if f.Auxiliary {
+		return false
+	}
 	return f.Written() || w.opts.Layout != nil && f.Opposite == nil && !isFeatureMap(f) && xmlfile.IsName(f.Name) && firstNamed(c, f.Name) == f
 }
 
