@@ -148,9 +148,9 @@ func (r Reason) rank() int {
 
 // Shrink is Junker's QuickXplain: it returns the reasons that a refutation needs, and spares the later
 // ones first.
-func Shrink(reasons []Reason, refutes func([]Reason) bool) []Reason {
-	var needed func(given, candidates []Reason, grew bool) []Reason
-	needed = func(given, candidates []Reason, grew bool) []Reason {
+func Shrink[R any](reasons []R, refutes func([]R) bool) []R {
+	var needed func(given, candidates []R, grew bool) []R
+	needed = func(given, candidates []R, grew bool) []R {
 		if grew && refutes(given) {
 			return nil
 		}
