@@ -51,9 +51,14 @@ func (f *specFlags) load(args []string) (spec *modelsmith.Spec, models []string,
 	opts, models := f.split(args)
 	spec, err = modelsmith.Load(args[0], modelsmith.LoadOptions(opts))
 	if err == nil {
-		for _, warning := range spec.Warnings() {
-			fmt.Fprint(f.stderr(), render(warning, styleFor(f.stderr())))
-		}
+		f.warn(spec)
 	}
 	return spec, models, err
+}
+
+// warn prints what the reading of a metamodel left out.
+func (f *specFlags) warn(spec *modelsmith.Spec) {
+	for _, warning := range spec.Warnings() {
+		fmt.Fprint(f.stderr(), render(warning, styleFor(f.stderr())))
+	}
 }

@@ -37,6 +37,7 @@ var levels = []string{
 	"generate/coverage",
 	"generate atl",
 	"mtest",
+	"mmspec",
 	"example lint consistency hunt",
 	"suite",
 	".",

@@ -1,0 +1,123 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// This file finds out which invariants are needed: those for which some model breaks no other.
+
+// checkInvariants asks about the last first, so that of two that say the same, the later is reported.
+func (s *survey) checkInvariants() {
+	asked := slices.DeleteFunc(s.authored(), func(inv *core.Invariant) bool { return len(inv.Context.Concrete) == 0 || s.isDead(inv.Context) })
+	s.Invariants = len(asked)
+	s.sampleOffenders(asked)
+	var questions []*question
+	for _, inv := range slices.Backward(asked) {
+		q := &question{
+			Question: unfold.Question{Spec: withInvariants(s.spec, without(s.spec.Invariants, inv)), Class: inv.Context, Breaks: inv},
+			pos:      inv.Pos, subject: inv.String(), words: fmt.Sprintf("whether %v can fail while the other invariants hold", inv),
+			settled: func() bool { return s.isSettled(inv) },
+			found:   func(*model.Model) { s.used[inv] = true },
+		}
+		q.try = func() { s.tryOpposite(q) }
+		q.refuted = func(r *solve.Refutation) bool {
+			if r.UpTo > 0 && !s.isTelling(q, r) {
+				return false
+			}
+			s.dead[inv] = s.reportIdle(inv, r)
+			// All that is reported can go together, so no later proof may lean on this one.
+			for _, other := range questions {
+				if !other.settled() {
+					other.Spec, other.inquiry = withInvariants(s.spec, without(other.Spec.Invariants, inv)), nil
+				}
+			}
+			return true
+		}
+		questions = append(questions, q)
+	}
+	s.settle(questions)
+}
+
+func without(invariants []*core.Invariant, inv *core.Invariant) []*core.Invariant {
+	return slices.DeleteFunc(slices.Clone(invariants), func(other *core.Invariant) bool { return other == inv })
+}
+
+// authored returns the invariants that the user wrote on classes, in the metamodel's file or an OCL file.
+// The others are imported, stand for a data type's, or say what UML or a class diagram implies.
+func (s *survey) authored() []*core.Invariant {
+	written := map[*core.Expr]bool{}
+	for _, clause := range s.all.Clauses {
+		if clause.Kind == core.InvariantClause && clause.Context.Kind == core.ObjectType {
+			at := clause.Body.Pos
+			inFile := at.InFile()
+			written[clause.Body] = inFile.End > inFile.Start && (at == inFile || clause.Context.Class.Package.Origin == meta.Main)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.spec.Invariants), func(inv *core.Invariant) bool { return !written[inv.Body] })
+}
+
+// sampleOffenders builds small models with no regard to the invariants. One that breaks just one shows
+// that it is needed.
+func (s *survey) sampleOffenders(asked []*core.Invariant) {
+	const rounds = 6
+	if len(asked) == 0 {
+		return
+	}
+	bare, validator := solve.Inquire(s.ctx, withInvariants(s.spec, nil), count.Bounds{}, &s.work), validate.New(s.spec)
+	for round := range rounds {
+		for _, inv := range asked {
+			if s.used[inv] || s.work < s.config.Effort*workPerEffort*3/4 || s.spent() {
+				continue
+			}
+			if m := sample(bare, 1+2*round, 0, inv.Context); m != nil {
+				report := validator.Check(m)
+				s.work -= 20 * report.Checks
+				isOther := func(v validate.Violation) bool { return v.Undecided || v.Invariant != report.Violations[0].Invariant }
+				if !report.Valid() && !slices.ContainsFunc(report.Violations, isOther) {
+					s.used[report.Violations[0].Invariant] = true
+				}
+			}
+		}
+	}
+}
+
+// tryOpposite looks for a model in which every instance breaks the invariant. That asks for more than
+// is needed, but in a form from which counting and the builder can read what to do.
+func (s *survey) tryOpposite(q *question) {
+	opposite := *q.Breaks
+	opposite.Body, opposite.Message = boolean(core.Not, opposite.Body), nil
+	spec := withInvariants(q.Spec, append(slices.Clone(q.Spec.Invariants), &opposite))
+	if m := s.sampleFor(solve.Inquire(s.ctx, spec, count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}, &s.work), q.Class, 1); m != nil {
+		q.found(m)
+	}
+}
+
+func (s *survey) reportIdle(inv *core.Invariant, r *solve.Refutation) *Finding {
+	code, claim := neverFails, fmt.Sprintf("the invariant %v can never fail", inv)
+	if others := invariantsOf(r.Conflict); len(others) > 0 {
+		code, claim = implied, fmt.Sprintf("the invariant %v follows from %s", inv, few(others, (*core.Invariant).String))
+	}
+	if r.UpTo > 0 {
+		code, claim = idleSoFar, fmt.Sprintf("%s in models of up to %s; larger ones were not examined", claim, diag.Count(r.UpTo, "object"))
+	}
+	f := s.add(code, inv.Pos, inv.String(), "%s", claim)
+	f.UpTo = r.UpTo
+	f.explain(r.Conflict)
+	for _, reason := range append(slices.Clip(r.Conflict), count.Reason{Invariant: inv}) {
+		if c := childless(reason); c != nil && !c.Implicit {
+			f.Notes = append(f.Notes, note("that may change if another metamodel gives %v a concrete subclass", c))
+			break
+		}
+	}
+	return f
+}

@@ -1,0 +1,123 @@
+// Package lint finds what is wrong with a metamodel itself.
+//
+// Some rules are properties in mmSpec. The others ask the solver whether each class and reference can be
+// used, and whether each invariant can fail. A valid model answers yes, often to many questions at once.
+// A no needs a proof, and is an error only if that holds at every size and for any roots. Whatever gets
+// neither within a fixed amount of work is listed as undecided.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/mmspec"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// A Finding is one place at which a rule is broken.
+type Finding struct {
+	Rule    *Rule
+	Pos     diag.Pos
+	Subject string // Class, Class.feature or Class::invariant
+	Message string
+	Notes   []diag.Note
+	UpTo    int // the number of objects up to which it is proved, or 0 if that is no limit
+}
+
+// An Open question is neither a finding nor known to be none.
+type Open struct {
+	Pos      diag.Pos
+	Subject  string
+	Question string // as "whether Room can have an instance"
+	Why      string
+}
+
+// A Report is the outcome of a run.
+type Report struct {
+	Findings []*Finding // by position
+	Open     []Open
+	Ignored  int // findings that the configuration hides
+	// Classes, References and Invariants count those that the solver was asked about.
+	Classes, References, Invariants int
+
+	config *Config
+}
+
+// Run applies the rules that are on. Its error is a mistake in a rule, or the cause of the context's end.
+func Run(ctx context.Context, spec *core.Spec, config *Config) (*Report, error) {
+	r := &Report{config: config}
+	if err := r.checkProperties(ctx, spec); err != nil {
+		return nil, err
+	}
+	if config.wants(noInstance, deadClass, deadReference, clash, needsSubclass, banned, unusedSoFar, neverFails, implied, idleSoFar) {
+		newSurvey(ctx, spec, r).run()
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
+		ignored := f.Rule.Level != Off && config.ignores(f.Rule, f.Subject)
+		if ignored {
+			r.Ignored++
+		}
+		return ignored || f.Rule.Level == Off
+	})
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePos(a.Pos, b.Pos) })
+	slices.SortStableFunc(r.Open, func(a, b Open) int { return comparePos(a.Pos, b.Pos) })
+	return r, context.Cause(ctx)
+}
+
+// Refused returns as findings the faults for which a metamodel was not read, if rules cover them all.
+func Refused(err error, config *Config) *Report {
+	r := &Report{config: config}
+	for _, d := range diag.From(err) {
+		if d.Code != "ecore/opposite-containments" || !config.wants(mutualContainment) {
+			return nil
+		}
+		r.add(mutualContainment, d.Pos, "", "%s", d.Message).Notes = d.Notes
+	}
+	r.Open = []Open{{Question: "whether any other rule is broken", Why: "the metamodel cannot be read until that is mended"}}
+	return r
+}
+
+func comparePos(a, b diag.Pos) int {
+	fileA, lineA, columnA := a.Location()
+	fileB, lineB, columnB := b.Location()
+	return cmp.Or(cmp.Compare(fileA, fileB), lineA-lineB, columnA-columnB)
+}
+
+func (r *Report) add(code string, pos diag.Pos, subject, format string, args ...any) *Finding {
+	f := &Finding{Rule: r.config.rule(code), Pos: pos, Subject: subject, Message: fmt.Sprintf(format, args...)}
+	r.Findings = append(r.Findings, f)
+	return f
+}
+
+func (f *Finding) notef(pos diag.Pos, format string, args ...any) {
+	f.Notes = append(f.Notes, diag.Note{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *Report) checkProperties(ctx context.Context, spec *core.Spec) error {
+	universe := mmspec.NewUniverse(spec.Meta)
+	for _, rule := range r.config.Rules {
+		if rule.Level == Off || rule.Property == "" {
+			continue
+		}
+		check, err := rule.parsed().Bind(universe)
+		if err != nil {
+			return err
+		}
+		switch verdict := check.Run(ctx); {
+		case verdict.Undecided != "":
+			r.Open = append(r.Open, Open{Subject: rule.Name, Question: "whether the rule " + rule.Name + " is kept", Why: verdict.Undecided})
+		case verdict.Holds:
+		case len(verdict.Failing) == 0:
+			own := spec.Meta.Packages[0]
+			r.add(rule.Code, own.Pos, own.Name, "%s", rule.say(own.Name, verdict.Summary))
+		default:
+			for _, e := range verdict.Failing {
+				r.add(rule.Code, e.Pos, e.Name, "%s", rule.say(e.Name, e.Name+" breaks the rule "+rule.Name)).Notes = e.Notes
+			}
+		}
+	}
+	return nil
+}

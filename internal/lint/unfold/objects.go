@@ -1,0 +1,223 @@
+package unfold
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// A term names an object, where there is one. Two terms may name the same.
+type term struct {
+	key   string
+	class *meta.Class // to which it conforms
+	depth int         // links from the subject
+	there *core.Expr
+
+	from *term // it is a value of via in from, if that is not nil
+	via  *meta.Feature
+}
+
+// An object is the value of an expression: its term where there, else null where valid, else invalid.
+type object struct {
+	*term
+	key          string
+	there, valid *core.Expr
+}
+
+func (t *term) object() *object { return &object{t, t.key, t.there, truth(true)} }
+
+// A set is a collection of objects. Where it is not defined, its size means nothing.
+type set struct {
+	key     string
+	size    *core.Expr
+	members []member
+	// watchers are told of each member, those to come too.
+	watchers []func(member)
+	// pick returns a new member, which may be any and is there unless the set is empty.
+	pick  func(key string) *object
+	class *meta.Class // of an extent
+}
+
+// A member is known to be in a set, when the condition holds.
+type member struct {
+	*term
+	when *core.Expr
+}
+
+func (u *unfolder) term(key string, class *meta.Class, depth int, there *core.Expr) *term {
+	if u.terms[key] == nil {
+		t := &term{key: key, class: class, depth: depth, there: u.named("there "+key, there)}
+		u.terms[key], u.members = t, append(u.members, member{t, t.there})
+		u.constrain(t, class, nil, t.there)
+		for _, extent := range u.extents {
+			if class.Is(extent.class) {
+				u.add(extent, member{t, t.there})
+			}
+		}
+	}
+	return u.terms[key]
+}
+
+// constrain assumes of a term the invariants that one class has and another, if any, has not.
+func (u *unfolder) constrain(t *term, class, without *meta.Class, when *core.Expr) {
+	for _, inv := range u.invariants {
+		switch {
+		case !class.Is(inv.Context) || without != nil && without.Is(inv.Context):
+		case t.depth > u.depth:
+			u.deeper = true
+		default:
+			u.later(func() {
+				u.assume(count.Reason{Invariant: inv}, implies(when, u.value(inv.Body, bind(nil, inv.Self, t.object()))))
+			})
+		}
+	}
+	for _, f := range class.Features {
+		// The invariants of a required neighbour can rule an object out, though none of its own mention it.
+		needed := f.Target != nil && f.Lower > 0 && !f.Derived && t.depth == 0 && without == nil
+		if needed && slices.ContainsFunc(u.invariants, func(inv *core.Invariant) bool { return f.Target.Is(inv.Context) }) {
+			u.later(func() { u.slot(t, f).pick(fmt.Sprint(t.key, " needs ", f.ID)) })
+		}
+	}
+}
+
+// kind is true where the term is there and conforms to the class.
+func (u *unfolder) kind(t *term, class *meta.Class) *core.Expr {
+	if t.class.Is(class) {
+		return t.there
+	}
+	if !slices.ContainsFunc(t.class.Instantiable, func(c *meta.Class) bool { return c.Is(class) }) && len(t.class.Concrete) > 0 && len(class.Concrete) > 0 && !t.class.Implicit {
+		return truth(false)
+	}
+	key := fmt.Sprintf("%s is %d", t.key, class.ID)
+	if u.kinds[key] == nil {
+		u.kinds[key] = and(t.there, u.flag(key))
+		u.constrain(t, class, t.class, u.kinds[key])
+	}
+	return u.kinds[key]
+}
+
+func (u *unfolder) add(s *set, m member) {
+	if slices.ContainsFunc(s.members, func(other member) bool { return other.term == m.term }) {
+		return
+	}
+	s.members = append(s.members, m)
+	u.define(implies(m.when, positive(s.size)))
+	for _, watcher := range s.watchers {
+		u.later(func() { watcher(m) })
+	}
+}
+
+func (u *unfolder) watch(s *set, watcher func(member)) {
+	s.watchers = append(s.watchers, watcher)
+	for _, m := range s.members {
+		u.later(func() { watcher(m) })
+	}
+}
+
+// slot returns the values of a feature in a term. Those of an attribute have only a size.
+func (u *unfolder) slot(t *term, f *meta.Feature) *set {
+	key := fmt.Sprintf("%s.%d", t.key, f.ID)
+	if u.sets[key] != nil {
+		return u.sets[key]
+	}
+	s, owned := &set{key: key}, u.kind(t, f.Owner)
+	if u.sets[key] = s; f.Many() {
+		s.size = u.counter(key, mostElements)
+	} else {
+		s.size = u.counter(key, 1)
+	}
+	if f.Lower > 0 && !f.Derived {
+		u.assume(reasonOf(f), implies(owned, atMost(number(f.Lower), s.size)))
+	}
+	if f.Many() && f.Upper < meta.Unbounded {
+		u.assume(reasonOf(f), atMost(s.size, number(f.Upper)))
+	}
+	if f.Target == nil {
+		return s
+	}
+	back := t.via != nil && t.via.Inverse == f
+	if back {
+		u.add(s, member{t.from, t.there})
+	}
+	s.pick = func(name string) *object {
+		there := and(owned, positive(s.size))
+		switch {
+		case !f.Many() && back:
+			return &object{t.from, key, t.there, truth(true)}
+		case !f.Many():
+			name = key
+		}
+		value := u.term(name, f.Target, t.depth+1, there)
+		value.from, value.via = t, f
+		u.add(s, member{value, value.there})
+		return value.object()
+	}
+	return s
+}
+
+// extent returns all instances of a class.
+func (u *unfolder) extent(class *meta.Class) *set {
+	key := fmt.Sprintf("all %d", class.ID)
+	if u.sets[key] == nil {
+		s := &set{key: key, size: u.counter(key, mostElements), class: class}
+		s.pick = func(name string) *object { return u.term(name, class, 1, positive(s.size)).object() }
+		u.sets[key], u.extents = s, append(u.extents, s)
+		for _, m := range u.members {
+			if m.class.Is(class) {
+				u.add(s, m)
+			}
+		}
+	}
+	return u.sets[key]
+}
+
+// single returns the set that holds an object, or nothing for null.
+func (u *unfolder) single(o *object) *set {
+	key := "set of " + o.key
+	if u.sets[key] == nil {
+		u.sets[key] = &set{
+			key: key, size: choose(o.there, number(1), number(0)), members: []member{{o.term, o.there}},
+			pick: func(string) *object { return &object{o.term, o.key, o.there, truth(true)} },
+		}
+	}
+	return u.sets[key]
+}
+
+// subset returns the members of a set of which a test is true.
+func (u *unfolder) subset(key string, of *set, test func(*object) *core.Expr) *set {
+	if u.sets[key] != nil {
+		return u.sets[key]
+	}
+	s := &set{key: key, size: u.counter(key, mostElements)}
+	u.sets[key] = s
+	u.define(atMost(s.size, of.size))
+	u.watch(of, func(m member) { u.add(s, member{m.term, and(m.when, isTrue(test(m.object())))}) })
+	s.pick = func(name string) *object {
+		o := of.pick(name)
+		u.define(implies(positive(s.size), isTrue(test(o))))
+		return &object{o.term, o.key + " in " + key, and(o.there, positive(s.size)), truth(true)}
+	}
+	u.later(func() { s.pick("one of " + key) })
+	u.later(func() {
+		rejected := of.pick("one not of " + key)
+		u.define(or(equal(s.size, of.size), not(isTrue(test(rejected)))))
+	})
+	return s
+}
+
+// decider returns the value of a quantifier's body on the element that decides it: one where it is
+// false, for a forAll, or else one where it is undefined, or else any.
+func (u *unfolder) decider(key string, s *set, body func(*object) *core.Expr) *core.Expr {
+	if u.deciders[key] == nil {
+		worst := body(s.pick("decider of " + key))
+		u.deciders[key] = worst
+		u.watch(s, func(m member) {
+			other := body(m.object())
+			u.define(implies(m.when, and(implies(isTrue(worst), isTrue(other)), implies(isTrue(not(other)), isTrue(not(worst))))))
+		})
+	}
+	return u.deciders[key]
+}

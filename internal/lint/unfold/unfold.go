@@ -1,0 +1,212 @@
+// Package unfold turns a question about one object into a problem about values alone, whose
+// refutation holds in models of any size.
+//
+// It names the few objects that the invariants can tell apart: the object itself, those that it
+// refers to, and for each quantifier the element that decides it. Their attributes and the sizes of
+// their collections become attributes of a single object. What it cannot look into becomes a free
+// attribute, the same one wherever the same expression recurs. Every real model thus gives a solution,
+// while a solution need not have a model.
+package unfold
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// A Question asks whether some valid model has an instance of a class.
+type Question struct {
+	Spec  *core.Spec
+	Class *meta.Class
+	// Links, unless nil, is a reference in which the instance must have a value.
+	Links *meta.Feature
+	// Breaks, unless nil, is an invariant that must not be true of the instance.
+	Breaks *core.Invariant
+}
+
+// Refute reports whether it can show that there is no such instance, and from which reasons.
+func (q Question) Refute(ctx context.Context, work *int) (conflict []count.Reason, refuted bool) {
+	for _, depth := range [...]int{0, 2} {
+		u := q.unfold(depth)
+		spec, reasons := u.spec()
+		*work -= 100 * len(u.class.Own)
+		if proof := solve.Inquire(ctx, spec, count.Bounds{}, work).Refute(); proof != nil {
+			for _, r := range proof.Conflict {
+				if reason := reasons[r.Invariant]; reason != (count.Reason{}) {
+					conflict = append(conflict, reason)
+				}
+			}
+			return conflict, true
+		}
+		if !u.deeper {
+			break
+		}
+	}
+	return nil, false
+}
+
+// An unfolder gathers axioms: conditions that are true in every valid model.
+type unfolder struct {
+	invariants []*core.Invariant
+	depth      int  // of the farthest objects whose invariants count
+	deeper     bool // a greater depth would add something
+
+	class      *meta.Class
+	self       *core.Expr
+	attributes map[string]*core.Expr
+	terms      map[string]*term
+	sets       map[string]*set
+	deciders   map[string]*core.Expr
+	kinds      map[string]*core.Expr
+	members    []member // all terms, for allInstances
+	extents    []*set
+	keys       map[string]string
+	nested     int // calls being inlined
+	nodes      int // translated so far
+
+	reasons []count.Reason // the zero Reason stands for the definitions and the question
+	axioms  map[count.Reason]*core.Expr
+	pending []func()
+}
+
+func (q Question) unfold(depth int) *unfolder {
+	const mostSteps, mostAttributes = 300, 250
+	u := &unfolder{
+		invariants: q.Spec.Invariants, depth: depth, class: &meta.Class{Name: "Unfolded"},
+		attributes: map[string]*core.Expr{}, terms: map[string]*term{}, sets: map[string]*set{}, keys: map[string]string{},
+		deciders: map[string]*core.Expr{}, kinds: map[string]*core.Expr{}, axioms: map[count.Reason]*core.Expr{},
+	}
+	u.self = &core.Expr{Op: core.Variable, Type: core.ClassType(u.class), Var: &core.Var{Name: "self", Type: core.ClassType(u.class)}}
+	subject := u.term("self", q.Class, 0, truth(true))
+	if q.Links != nil {
+		u.define(u.slot(subject, q.Links).pick("linked").there)
+	}
+	if q.Breaks != nil {
+		u.define(not(isTrue(u.value(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
+	}
+	for step := 0; step < min(len(u.pending), mostSteps) && len(u.attributes) < mostAttributes; step++ {
+		u.pending[step]()
+	}
+	return u
+}
+
+// later defers the making of an axiom, so that the nearest come first and the rest can be left out.
+func (u *unfolder) later(step func()) { u.pending = append(u.pending, step) }
+
+func (u *unfolder) assume(reason count.Reason, axiom *core.Expr) {
+	if u.axioms[reason] == nil {
+		u.reasons, u.axioms[reason] = append(u.reasons, reason), truth(true)
+	}
+	u.axioms[reason] = and(u.axioms[reason], axiom)
+}
+
+func reasonOf(f *meta.Feature) count.Reason { return count.Reason{Feature: f} }
+
+func (u *unfolder) define(axiom *core.Expr) { u.assume(count.Reason{}, axiom) }
+
+// spec returns the problem, with the reason that each of its invariants stands for.
+func (u *unfolder) spec() (*core.Spec, map[*core.Invariant]count.Reason) {
+	mm, _ := meta.Seal([]*meta.Package{{Name: "unfolded", Classes: []*meta.Class{u.class}}}, nil) // one class has no cycle
+	spec, reasons := &core.Spec{Meta: mm}, map[*core.Invariant]count.Reason{}
+	for _, reason := range u.reasons {
+		inv := &core.Invariant{Context: u.class, Self: u.self.Var, Body: u.axioms[reason]}
+		spec.Invariants, reasons[inv] = append(spec.Invariants, inv), reason
+	}
+	return spec, reasons
+}
+
+// attribute returns the attribute with that key, and whether it is new.
+func (u *unfolder) attribute(key string, t *meta.DataType) (*core.Expr, bool) {
+	if e := u.attributes[key]; e != nil {
+		return e, false
+	}
+	f := &meta.Feature{Name: "a" + strconv.Itoa(len(u.class.Own)), Upper: 1, Data: t}
+	u.class.Own = append(u.class.Own, f)
+	u.attributes[key] = &core.Expr{Op: core.Get, Type: core.FeatureType(f), Args: []*core.Expr{u.self}, Feature: f}
+	return u.attributes[key], true
+}
+
+func (u *unfolder) flag(key string) *core.Expr {
+	e, _ := u.attribute("flag "+key, &meta.DataType{Kind: meta.Bool, Primitive: true})
+	return e
+}
+
+func (u *unfolder) counter(key string, most int64) *core.Expr {
+	e, _ := u.attribute("size "+key, &meta.DataType{Kind: meta.Int, Primitive: true, Max: most})
+	return e
+}
+
+const mostElements = math.MaxUint32
+
+// named returns a flag that equals a condition, which keeps the expressions that use it small.
+func (u *unfolder) named(key string, condition *core.Expr) *core.Expr {
+	if condition.Op == core.Const || condition.Op == core.Get {
+		return condition
+	}
+	isNew := u.attributes["flag "+key] == nil
+	flag := u.flag(key)
+	if isNew {
+		u.define(equal(flag, condition))
+	}
+	return flag
+}
+
+func node(op core.Op, t *core.Type, args ...*core.Expr) *core.Expr {
+	return &core.Expr{Op: op, Type: t, Args: args}
+}
+
+func constant(t *core.Type, value any) *core.Expr {
+	return &core.Expr{Op: core.Const, Type: t, Value: value}
+}
+
+func truth(value bool) *core.Expr { return constant(core.Boolean, value) }
+
+func number(n int) *core.Expr { return constant(core.Integer, int64(n)) }
+
+func not(a *core.Expr) *core.Expr {
+	if value, ok := a.Value.(bool); ok {
+		return truth(!value)
+	}
+	return node(core.Not, core.Boolean, a)
+}
+
+func connect(op core.Op, neutral bool, operands []*core.Expr) *core.Expr {
+	operands = slices.DeleteFunc(operands, func(e *core.Expr) bool { return e.Value == neutral })
+	if len(operands) == 0 {
+		return truth(neutral)
+	}
+	result := operands[0]
+	for _, e := range operands[1:] {
+		result = node(op, core.Boolean, result, e)
+	}
+	return result
+}
+
+func and(operands ...*core.Expr) *core.Expr { return connect(core.And, true, operands) }
+func or(operands ...*core.Expr) *core.Expr  { return connect(core.Or, false, operands) }
+func implies(a, b *core.Expr) *core.Expr    { return or(not(a), b) }
+func equal(a, b *core.Expr) *core.Expr      { return node(core.Equal, core.Boolean, a, b) }
+func atMost(a, b *core.Expr) *core.Expr     { return node(core.LessEqual, core.Boolean, a, b) }
+func positive(a *core.Expr) *core.Expr      { return atMost(number(1), a) }
+func undefined(a *core.Expr) *core.Expr     { return node(core.IsUndefined, core.Boolean, a) }
+
+// isTrue is false, rather than undefined, where its operand is undefined.
+func isTrue(a *core.Expr) *core.Expr { return and(not(undefined(a)), a) }
+
+func choose(condition, then, otherwise *core.Expr) *core.Expr {
+	if condition.Value == true {
+		return then
+	}
+	return node(core.If, then.Type, condition, then, otherwise)
+}
+
+// given is the value where the condition holds, and invalid elsewhere.
+func given(condition, value *core.Expr) *core.Expr {
+	return choose(condition, value, constant(core.Void, core.Invalid{}))
+}

@@ -1,0 +1,155 @@
+package solve
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
+)
+
+// An Inquiry is one of many brief questions about a Spec itself. Any class may be a root, and its
+// models stay in memory, so nothing is kept out of them for the sake of files. Its steps are those
+// of Prepare, for the caller to take in the order that suits the question.
+type Inquiry struct {
+	// Analysis is what counting concludes.
+	Analysis *count.Analysis
+
+	work    *int
+	stopped func() bool
+	weight  int     // the work of one analysis
+	worker  *Worker // made when first needed
+}
+
+// A Refutation says that there is no model, at any size or up to one.
+type Refutation struct {
+	Conflict []count.Reason
+	UpTo     int // 0 for any size
+}
+
+// Inquire reads the facts. Each step takes what it spends, in the SAT solver's units, from the work.
+func Inquire(ctx context.Context, spec *core.Spec, bounds count.Bounds, work *int) *Inquiry {
+	bounds.RootClasses = spec.Meta.Object.Concrete
+	q := &Inquiry{work: work, stopped: stopper(ctx, time.Time{})}
+	q.Analysis = count.Read(spec, bounds).Under(func(r count.Reason) bool { return !isLimitation(r) })
+	for _, s := range q.Analysis.Slots {
+		q.weight += 4 + (len(s.Targets)+len(s.Owners))/4
+	}
+	for _, inv := range spec.Invariants {
+		*work -= 20 * len(inv.Context.Concrete)
+	}
+	*work -= 4 * q.weight
+	return q
+}
+
+// search returns the worker. It builds no value that it cannot spell.
+func (q *Inquiry) search() *Worker {
+	if q.worker == nil {
+		const mostObjects = 2000
+		unspelled := func(f *meta.Feature) bool {
+			return f != nil && f.Data != nil && f.Data.Facets != nil && len(count.Examples(f.Data)) == 0
+		}
+		a := q.Analysis
+		if slices.ContainsFunc(a.Spec.Meta.Features, unspelled) {
+			a = a.Under(func(r count.Reason) bool { return !isLimitation(r) || unspelled(r.Feature) })
+		}
+		p := &preparation{Problem: Problem{Spec: a.Spec, Bounds: a.Bounds}, catalogue: trait.New(a)}
+		q.worker = p.newSearch(build.Limits{Size: count.Range{Min: 1, Max: mostObjects}, Loose: true}).NewWorker()
+		q.worker.Seed(1, 0)
+		*q.work -= 4 * q.weight
+	}
+	return q.worker
+}
+
+// Steering returns what the weights of a sample are made from.
+func (q *Inquiry) Steering() (*trait.Catalogue, *build.Random) {
+	return q.search().search.Catalogue, q.search().Random
+}
+
+// Sample constructs a valid model of about that size, or returns nil. The number of the attempt
+// chooses the tactic.
+func (q *Inquiry) Sample(weights *trait.Weights, size, attempt int) *model.Model {
+	w := q.search()
+	m := w.search.NewModel()
+	w.search.Aim = count.Range{Min: size, Max: size}
+	found := w.construct(m, weights, attempt, attempt+1, q.stopped)
+	if *q.work -= w.Work + q.weight/4; !found {
+		return nil
+	}
+	return m
+}
+
+// Reasons returns the multiplicities, invariants and bounds.
+func (q *Inquiry) Reasons() []count.Reason { return slices.DeleteFunc(q.Analysis.Reasons(), isLimitation) }
+
+// Under returns what counting concludes from those reasons alone.
+func (q *Inquiry) Under(reasons []count.Reason) *count.Analysis {
+	heeded := make(map[count.Reason]bool, len(reasons))
+	for _, r := range reasons {
+		heeded[r] = true
+	}
+	*q.work -= q.weight
+	return q.Analysis.Under(func(r count.Reason) bool { return heeded[r] })
+}
+
+// Refute returns a proof for every size, by counting or by values, or nil.
+func (q *Inquiry) Refute() *Refutation {
+	p := &prover{analysis: q.Analysis, stopped: q.stopped}
+	*q.work -= 20 * q.weight
+	if !q.Analysis.RulesOut(q.Analysis.Heeds, p.sizes(), nil) && !p.refutesByValues() {
+		return nil
+	}
+	return q.refutation(p, 0)
+}
+
+// Climb gives SAT the sizes up to a limit. It returns a valid model, or the refutation of the sizes
+// that it got through, or neither.
+func (q *Inquiry) Climb(limit int) (*model.Model, *Refutation) {
+	bounded := *q.Analysis.Facts
+	bounded.Bounds.Size = &count.Range{Min: 1, Max: limit}
+	p := &prover{analysis: bounded.Under(q.Analysis.Heeds), stopped: q.stopped}
+	refuted := p.climb(2, effort{2 * glance.gates, glance.work}, false)
+	if *q.work -= p.cost.work + 40*q.weight; !refuted {
+		*q.work -= p.obstacle.Work
+	}
+	if !refuted && p.obstacle.Verdict == ground.Found {
+		w := q.search()
+		m := w.search.NewModel()
+		w.Work = 0
+		found := len(w.search.Alive) == len(q.Analysis.Alive) && w.realise(p.obstacle, m, w.search.Uniform(), q.stopped)
+		if *q.work -= w.Work; found {
+			return m, nil
+		}
+		return nil, nil
+	}
+	if p.noneUpTo == 0 {
+		return nil, nil
+	}
+	if q.Analysis.RulesOut(q.Analysis.Heeds, count.Range{Min: p.noneUpTo + 1, Max: meta.Unbounded}, nil) {
+		p.analysis = q.Analysis
+		return nil, q.refutation(p, 0)
+	}
+	bounded.Bounds.Size.Max = p.noneUpTo
+	return nil, q.refutation(p, p.noneUpTo)
+}
+
+// refutation names the invariants that a proof needs and, if it holds at any size, the multiplicities.
+func (q *Inquiry) refutation(p *prover, upTo int) *Refutation {
+	m := p.newMinimiser()
+	m.kept, m.work = slices.DeleteFunc(m.kept, isLimitation), 4*p.cost.work+glance.work
+	before := m.work
+	m.spare(func(r count.Reason) bool { return isInvariant(r) && r.Bound == "" })
+	if upTo == 0 {
+		m.spare(func(r count.Reason) bool { return r.Feature != nil })
+	} else {
+		m.kept = slices.DeleteFunc(m.kept, func(r count.Reason) bool { return r.Feature != nil })
+	}
+	*q.work -= before - m.work + 40*q.weight
+	return &Refutation{m.kept, upTo}
+}
