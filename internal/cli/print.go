@@ -27,9 +27,10 @@ func (a *app) printJSON(document any) error {
 }
 
 // printError prints the diagnostics of an error to standard error.
-func (a *app) printError(err error) {
+func (a *app) printError(err error) { a.printDiagnostics(modelsmith.Diagnostics(err)) }
+
+func (a *app) printDiagnostics(all []modelsmith.Diagnostic) {
 	const most = 50
-	all := modelsmith.Diagnostics(err)
 	for _, d := range all[:min(most, len(all))] {
 		fmt.Fprint(a.stderr, render(d, styleFor(a.stderr)))
 	}

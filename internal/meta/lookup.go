@@ -16,11 +16,7 @@ func (mm *Metamodel) FindClass(name string) (*Class, error) {
 		if names = append(names, c.Name); !strings.HasSuffix(name, c.Name) {
 			continue
 		}
-		qualified := c.Name
-		for p := c.Package; p != nil; p = p.Parent {
-			qualified = p.Name + "::" + qualified
-		}
-		if strings.HasSuffix("::"+qualified, "::"+name) {
+		if qualified := c.Qualified(); strings.HasSuffix("::"+qualified, "::"+name) {
 			found, qualifiedNames = append(found, c), append(qualifiedNames, qualified)
 		}
 	}
@@ -31,6 +27,15 @@ func (mm *Metamodel) FindClass(name string) (*Class, error) {
 		return nil, fmt.Errorf("%s is ambiguous: write %s", name, strings.Join(qualifiedNames, " or "))
 	}
 	return found[0], nil
+}
+
+// Qualified returns the name of the class after those of all its packages.
+func (c *Class) Qualified() string {
+	name := c.Name
+	for p := c.Package; p != nil; p = p.Parent {
+		name = p.Name + "::" + name
+	}
+	return name
 }
 
 // FindFeature is Feature with an error that suggests a near name.

@@ -26,12 +26,15 @@ type Result struct {
 	Name, Kind string
 	Pos        diag.Pos
 	Status     Status
-	Summary    string      // one line: what was found, or why it failed
-	Notes      []diag.Note // the detail, a line each, with a position where there is one
-	Model      *Model      // the example, counterexample or witness, or nil
-	OCL        string      // what the test compiled to, if it did
-	Errors     diag.List   // the mistakes, if it is Broken
-	Children   []*Result
+	Summary    string // one line: what was found, or why it failed
+	// Caveat tells that the Summary limits what a pass means, and so is always shown.
+	Caveat   bool
+	Notes    []diag.Note // the detail, a line each, with a position where there is one
+	Model    *Model      // the example, counterexample or witness, or nil
+	OCL      string      // what the test compiled to, if it did
+	Errors   diag.List   // the mistakes, if it is Broken
+	File     *File       // that it belongs to, unless it is Broken
+	Children []*Result
 }
 
 // Notef adds a line of detail.
@@ -51,6 +54,8 @@ type Model struct {
 	// Given holds, by object id, what the test's author wrote or drew. It is nil, or ends, at the objects
 	// that a search added.
 	Given []*sketch.Object
+	// Found tells that a search made it, so that it is printed.
+	Found bool
 	// Violating are the objects that the result finds fault with.
 	Violating []model.Object
 }

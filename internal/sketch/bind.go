@@ -152,14 +152,9 @@ func (b *binder) fill(o model.Object, slot *Slot) {
 func isLiteral(v Value) bool { return v.Kind != Name && v.Kind != Null && v.Kind != Spelled }
 
 func (b *binder) addValue(o model.Object, slot *Slot, f *meta.Feature, v Value) {
-	text, err := v.Spelling(f.Data)
-	switch {
-	case err != nil:
+	if cell, err := v.Cell(b.Model, f.Data); err != nil {
 		b.fail(b.Sources[o], slot, v.Pos, WrongType, "%v", err)
-	case f.Data.Kind.IsText():
-		b.Model.Add(o, f, b.Model.NewText(text))
-	default:
-		cell, _ := f.Data.Parse(text)
+	} else {
 		b.Model.Add(o, f, cell)
 	}
 }

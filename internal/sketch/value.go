@@ -9,6 +9,8 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/notation"
 )
 
 // Spelling returns the value as files spell it, or says why it is no value of the type.
@@ -29,6 +31,18 @@ func (v Value) Spelling(t *meta.DataType) (string, error) {
 	}
 	text = t.Canonical(text)
 	return text, t.Check(text)
+}
+
+// Cell returns the value as a model holds it, and adds to the model any text that it needs.
+func (v Value) Cell(m *model.Model, t *meta.DataType) (meta.Cell, error) {
+	switch text, err := v.Spelling(t); {
+	case err != nil:
+		return 0, err
+	case t.Kind.IsText():
+		return m.NewText(text), nil
+	default:
+		return t.Parse(text)
+	}
 }
 
 func (v Value) suits(kind meta.Kind) bool {
@@ -75,3 +89,6 @@ func (v Value) String() string {
 	}
 	return v.Text
 }
+
+// Name returns the value as the name of an object.
+func (v Value) Name() notation.Name { return notation.Name{Text: v.Text, Pos: v.Pos} }

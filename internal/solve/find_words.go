@@ -6,11 +6,13 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
 
-// scope spells the bounds and roots of a verdict: "with 2 Racks and 7 Servers (root class: Site)".
-func scope(f *count.Facts, anySize bool) string {
+// Scope spells the bounds and roots of a verdict: "with 2 Racks and 7 Servers (root class: Site)".
+// An open seed and its conditions are an example, which is the question and not a bound on it.
+func Scope(f *count.Facts, anySize bool) string {
 	var limits []string
 	b := f.Bounds
 	if b.Size != nil && !anySize {
@@ -22,10 +24,10 @@ func scope(f *count.Facts, anySize bool) string {
 	if b.Roots != nil {
 		limits = append(limits, amount(*b.Roots, "", "root"))
 	}
-	if b.Seed != nil {
+	if b.Seed != nil && !b.OpenSeed {
 		limits = append(limits, "the partial model")
 	}
-	if len(b.Where) > 0 {
+	if len(b.Where) > 0 && !b.OpenSeed {
 		limits = append(limits, diag.Count(len(b.Where), "further condition"))
 	}
 	if limits == nil {
@@ -51,21 +53,8 @@ func rootClasses(roots []*meta.Class) string {
 	return "root classes: " + diag.Series(names, "and")
 }
 
-// amount spells a number of things. A single number comes after the word given, such as "exactly ".
 func amount(r count.Range, exactly, noun string) string {
-	switch {
-	case r.Max == 0:
-		return "no " + noun
-	case r.Min == r.Max:
-		return exactly + diag.Count(r.Min, noun)
-	case r == count.Any:
-		return "any number of " + diag.Plural(noun)
-	case r.Max == meta.Unbounded:
-		return "at least " + diag.Count(r.Min, noun)
-	case r.Min == 0:
-		return "at most " + diag.Count(r.Max, noun)
-	}
-	return fmt.Sprintf("%d to %s", r.Min, diag.Count(r.Max, noun))
+	return notation.Amount(r.Min, r.Max, exactly, noun)
 }
 
 // Sentence says in plain words what a reason demands under these bounds.

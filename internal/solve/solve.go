@@ -29,6 +29,10 @@ type Problem struct {
 	Attempts int
 	// Timeout limits the search for one model by the clock. Zero leaves it to the budgets of work.
 	Timeout time.Duration
+	// VerdictOnly spares the work on the conflict of a "none", which then has only its Scope and AnySize.
+	VerdictOnly bool
+	// NoRemedies spares that on its NearestSizes.
+	NoRemedies bool
 }
 
 // A Search is a way to build models that has worked at least once. Goroutines share it, each
@@ -204,7 +208,7 @@ func (p *preparation) triesBriefly(ctx context.Context, size, attempts int) bool
 func (p *preparation) start(ctx context.Context, s *Search, first, attempts int) (*Search, error) {
 	if seed := p.Bounds.Seed; seed != nil {
 		for o := range seed.Objects() {
-			if !p.catalogue.IsAlive(seed.Class(o)) {
+			if len(p.catalogue.SeedClasses(o)) == 0 {
 				return nil, nil
 			}
 		}

@@ -8,9 +8,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
@@ -23,9 +21,8 @@ type Transition struct {
 // FindStep returns a small model within the bounds that can take the step. Its errors are as for
 // Prepare, and a conflict may hold the reasons of goals.
 func (problem Problem) FindStep(ctx context.Context, step *ground.Step, seed uint64) (*Transition, error) {
-	p := &preparation{Problem: problem, seed: seed, explain: true, deadline: deadlineAfter(problem.Timeout)}
-	p.catalogue = trait.New(count.Read(p.Spec, p.Bounds).Analyse())
-	p.prover = prover{analysis: p.catalogue.Analysis, step: step, stopped: stopper(ctx, p.deadline)}
+	p := problem.begin(ctx, seed)
+	p.step = step
 	if _, impossible := p.catalogue.Populate(orAny(p.Bounds.Size), orAny(p.Bounds.Roots)); impossible {
 		return nil, p.noModel(ctx)
 	}

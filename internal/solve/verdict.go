@@ -81,13 +81,18 @@ func (p *preparation) tooLarge(estimate int) error {
 	if estimate < MaxSize || !facts.RulesOut(p.analysis.Heeds, size.Within(count.Range{Max: MaxSize}), nil) || facts.RulesOut(p.analysis.Heeds, size, nil) {
 		return nil
 	}
-	return &Undecided{Scope: scope(facts, false), Limits: []string{fmt.Sprintf("a model would need more than the limit of %d objects", MaxSize)}}
+	return &Undecided{Scope: Scope(facts, false), Limits: []string{fmt.Sprintf("a model would need more than the limit of %d objects", MaxSize)}}
 }
 
 // noModel returns the verdict on a problem that counting has refuted.
 func (p *preparation) noModel(ctx context.Context) error {
 	if !p.explain {
 		return &NoModel{}
+	}
+	if p.VerdictOnly {
+		if _, impossible := p.catalogue.NewScale().Weigh(p.Bounds); impossible {
+			return p.bareVerdict()
+		}
 	}
 	conflict := p.catalogue.Conflict(orAny(p.Bounds.Size), orAny(p.Bounds.Roots))
 	if p.stopped = stopper(ctx, time.Time{}); !slices.ContainsFunc(conflict, isLimitation) {
@@ -101,8 +106,11 @@ func (p *preparation) proved(ctx context.Context) error {
 	// The work is bounded, and the clock must not choose between conflicts.
 	p.stopped = stopper(ctx, time.Time{})
 	m := p.newMinimiser()
-	if m.spare(isLimitation) && !p.explain {
+	switch unlimited := m.spare(isLimitation); {
+	case unlimited && !p.explain:
 		return &NoModel{}
+	case unlimited && p.VerdictOnly:
+		return p.bareVerdict()
 	}
 	return p.verdictOn(ctx, m.conflict())
 }
@@ -118,14 +126,14 @@ func (p *preparation) verdictOn(ctx context.Context, conflict []count.Reason) er
 		}
 	}
 	if slices.ContainsFunc(conflict, isLimitation) {
-		e := &Undecided{Scope: scope(facts, false)}
+		e := &Undecided{Scope: Scope(facts, false)}
 		for _, r := range conflict {
 			e.Blockers = append(e.Blockers, Blocker{Reason: r})
 		}
 		return cmp.Or(context.Cause(ctx), error(e))
 	}
 	e := &NoModel{Conflict: conflict, AnySize: !slices.Contains(conflict, count.SizeReason(size))}
-	if e.Scope = scope(facts, e.AnySize); !e.AnySize && p.step == nil {
+	if e.Scope = Scope(facts, e.AnySize); !e.AnySize && p.step == nil && !p.NoRemedies {
 		e.NearestSizes = append(
 			p.nearestSize(ctx, count.Range{Min: 1, Max: size.Min - 1}, true),
 			p.nearestSize(ctx, count.Range{Min: size.Max + 1, Max: MaxSize}, false)...)
@@ -201,7 +209,7 @@ func (o *Obstacles) Add(other *Obstacles) {
 
 // Undecided returns the verdict of a search that met these obstacles.
 func (o *Obstacles) Undecided(f *count.Facts) *Undecided {
-	e := &Undecided{Scope: scope(f, false), Attempts: o.attempts + o.growth}
+	e := &Undecided{Scope: Scope(f, false), Attempts: o.attempts + o.growth}
 	for _, r := range slices.Collect(maps.Keys(o.unmet)) {
 		e.Blockers = append(e.Blockers, Blocker{r, o.unmet[r]})
 	}

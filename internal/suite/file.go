@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/example"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 )
@@ -13,19 +14,20 @@ import (
 // kinds lists the languages of tests. To add one, give it a line here.
 func kinds() []mtest.Kind {
 	return []mtest.Kind{
-		// one line for each
+		example.Examples(),
+		example.Units(),
 	}
 }
 
 // A file is an .mtest file as it is written:
 //
 //	file    ::= "metamodel" STRING setting* test*
-//	setting ::= "constraints" STRING | "path" STRING | bounds
+//	setting ::= "constraints" STRING | "path" STRING | "skip" NAME ("," NAME)* | bounds
 type file struct {
 	mtest.File
-	metamodel          notation.Name
-	constraints, paths []notation.Name
-	tests              []*mtest.Test
+	metamodel                 notation.Name
+	constraints, paths, skips []notation.Name
+	tests                     []*mtest.Test
 }
 
 func parse(src *diag.Source) (*file, error) {
@@ -51,7 +53,9 @@ func (f *file) parseSetting(p *notation.Parser) bool {
 		f.constraints = append(f.constraints, p.String("the path of an OCL file"))
 	case p.Accept("path"):
 		f.paths = append(f.paths, p.String("the path of a folder"))
-	case p.At("bounds"):
+	case p.Accept("skip"):
+		f.skips = append(f.skips, notation.Commas(p, func() notation.Name { return p.Path("a constraint") })...)
+	case mtest.AtBounds(p):
 		f.Bounds.Parse(p)
 	default:
 		return false
@@ -81,7 +85,8 @@ func (f *file) parseTest(p *notation.Parser, kinds []mtest.Kind) {
 
 // check returns a way to run each test, or all mistakes in them.
 func (f *file) check() (runs []mtest.Run, errs diag.List) {
-	named := map[string]*mtest.Test{}
+	_, err := f.Bounds.Resolve(&f.File)
+	named, errs := map[string]*mtest.Test{}, diag.From(err)
 	for _, test := range f.tests {
 		if first := named[test.Name.Text]; first != nil {
 			errs.Add(test.Name.Pos, "test/duplicate-name", "there is already a test %s", test.Name.Text).Notes =
@@ -94,5 +99,6 @@ func (f *file) check() (runs []mtest.Run, errs diag.List) {
 	if len(f.tests) == 0 {
 		errs.Add(f.metamodel.Pos, "test/no-tests", "this file has no test")
 	}
-	return runs, errs
+	errs.Sort() // and a mistake in the file's bounds, which each example meets, is told once
+	return runs, slices.CompactFunc(errs, func(a, b *diag.Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -37,17 +38,60 @@ func (r *runner) read(path string) (*file, error) {
 		f.Metamodel = locate(f.metamodel)[0]
 	}
 	f.Constraints, f.Options = locate(f.constraints...), r.Options.Options
-	opts := load.Options{OCL: f.Constraints, Path: slices.Concat(locate(f.paths...), r.Path)}
+	opts := load.Options{OCL: f.Constraints, Path: slices.Concat(locate(f.paths...), r.Path), NoOCL: r.NoOCL}
 	if errs != nil {
 		return nil, errs
+	}
+	if opts.Skip, err = r.skips(f, opts); err != nil {
+		return nil, err
 	}
 	f.Project, err = r.open(f.Metamodel, opts)
 	return f, err
 }
 
+// skips returns the constraints to leave out of a file's metamodel.
+func (r *runner) skips(f *file, opts load.Options) (names []string, err error) {
+	unknown := func(name string) *diag.Diagnostic {
+		opts.Skip = []string{name}
+		_, err := r.open(f.Metamodel, opts)
+		errs := diag.From(err)
+		if at := slices.IndexFunc(errs, func(d *diag.Diagnostic) bool { return d.Code == "ocl/unknown-skip" }); at >= 0 {
+			return errs[at]
+		}
+		return nil
+	}
+	for _, name := range f.skips {
+		if d := unknown(name.Text); d != nil {
+			d.Pos = name.Pos
+			return nil, d
+		}
+		names = append(names, name.Text)
+	}
+	for _, name := range r.Skip {
+		if unknown(name) == nil {
+			names, r.skipped[name] = append(names, name), true
+		}
+	}
+	return names, nil
+}
+
+// remarks say what was left out of a metamodel, so that no constraint is passed over in silence.
+func (r *runner) remarks(p *load.Project) (notes []diag.Note) {
+	for _, warning := range p.Metamodel.Warnings {
+		notes = append(notes, diag.Note{Pos: warning.Pos, Message: warning.Message})
+	}
+	if r.NoOCL {
+		return append(notes, diag.Note{Message: "OCL was left out (--no-ocl)"})
+	}
+	if len(p.Spec.Skipped) > 0 {
+		return append(notes, diag.Note{Message: "left out: " + strings.Join(p.Spec.Skipped, ", ")})
+	}
+	return notes
+}
+
 // open loads each metamodel with the same OCL once.
 func (r *runner) open(metamodel string, opts load.Options) (*load.Project, error) {
-	key := fmt.Sprintf("%q %q %q", metamodel, opts.OCL, opts.Path)
+	key := fmt.Sprintf("%q %#v", metamodel, opts)
 	if r.projects[key] == nil {
 		project, err := load.Open(metamodel, opts)
 		if err != nil {

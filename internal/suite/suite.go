@@ -16,26 +16,23 @@ import (
 // Options say which tests to run, and how.
 type Options struct {
 	mtest.Options
-	Run  *regexp.Regexp // only tests whose name it matches; nil for all
+	Run  *regexp.Regexp // only tests whose name it matches
 	Path []string       // further folders under which other metamodels are sought
-	// Each, if set, is given the result of each file as soon as it and those before it are complete.
+	// Skip names constraints to leave out of each metamodel that has them. NoOCL leaves out all.
+	Skip  []string
+	NoOCL bool
+	// Each is given the result of each file, or of a path that leads to none, as soon as it and those
+	// before it are complete.
 	Each func(*mtest.Result)
-}
-
-// An Outcome is the results of a run.
-type Outcome struct {
-	// Files holds a result for each file, or for a path that leads to none, in the order of the paths.
-	Files []*mtest.Result
-	// Inputs are the files that were read, which no report may replace.
-	Inputs []string
 }
 
 type runner struct {
 	Options
-	Outcome
+	inputs   []string
 	projects map[string]*load.Project
 	slots    chan struct{} // holds a token for each test that is running
 	selected int
+	skipped  map[string]bool // those of Skip that some metamodel has
 }
 
 // A pending file has tests that may still be running.
@@ -45,10 +42,11 @@ type pending struct {
 	sync.WaitGroup
 }
 
-// Run runs the tests under the paths in parallel. A mistake in a file is part of that file's result.
-// The error is the cause of the context's end, or says that Options.Run matches no test.
-func Run(ctx context.Context, paths []string, opts Options) (*Outcome, error) {
-	r := &runner{Options: opts, projects: map[string]*load.Project{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+// Run runs the tests under the paths in parallel, and returns the files that it read, which no report
+// may replace. A mistake in a file is part of that file's result.
+// The error is the cause of the context's end, or says that Options.Run or Options.Skip matches nothing.
+func Run(ctx context.Context, paths []string, opts Options) (inputs []string, err error) {
+	r := &runner{Options: opts, projects: map[string]*load.Project{}, skipped: map[string]bool{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	const filesAhead = 64
 	queue := make(chan *pending, filesAhead)
 	go func() {
@@ -61,15 +59,26 @@ func Run(ctx context.Context, paths []string, opts Options) (*Outcome, error) {
 		for _, test := range file.tests {
 			file.result.Add(test)
 		}
-		r.Files, status = append(r.Files, file.result), max(status, file.result.Status)
-		if r.Each != nil && ctx.Err() == nil {
+		if status = max(status, file.result.Status); ctx.Err() == nil {
 			r.Each(file.result)
 		}
 	}
-	if ctx.Err() == nil && r.selected == 0 && status != mtest.Broken {
-		return nil, diag.New(diag.Pos{}, "test/no-tests", "no test has a name that matches %s", r.Run)
+	if ctx.Err() != nil || status == mtest.Broken {
+		return r.inputs, context.Cause(ctx)
 	}
-	return &r.Outcome, context.Cause(ctx)
+	return r.inputs, r.unusedOptions()
+}
+
+func (r *runner) unusedOptions() error {
+	if r.selected == 0 {
+		return diag.New(diag.Pos{}, "test/no-tests", "no test has a name that matches %s", r.Run)
+	}
+	for _, name := range r.Skip {
+		if !r.skipped[name] {
+			return diag.New(diag.Pos{}, "ocl/unknown-skip", "no metamodel has a constraint %s to skip", name)
+		}
+	}
+	return nil
 }
 
 func (r *runner) startAll(ctx context.Context, paths []string, queue chan<- *pending) {
@@ -96,18 +105,18 @@ func broken(path string, errs diag.List) *mtest.Result {
 
 // start checks a whole file, and starts those of its tests that are asked for.
 func (r *runner) start(ctx context.Context, path string) *pending {
-	r.Inputs = append(r.Inputs, path)
+	r.inputs = append(r.inputs, path)
 	f, err := r.read(path)
 	if err != nil {
 		return &pending{result: broken(path, diag.From(err))}
 	}
 	runs, errs := f.check()
-	if r.Inputs = append(append(r.Inputs, f.Inputs...), f.Project.Files...); errs != nil {
+	if r.inputs = append(append(r.inputs, f.Inputs...), f.Project.Files...); errs != nil {
 		return &pending{result: broken(path, errs)}
 	}
-	file := &pending{result: &mtest.Result{Name: path, Kind: "file"}}
+	file := &pending{result: &mtest.Result{Name: path, Kind: "file", Notes: r.remarks(f.Project), File: &f.File}}
 	for i, test := range f.tests {
-		if r.Run != nil && !r.Run.MatchString(test.Name.Text) {
+		if !r.Run.MatchString(test.Name.Text) {
 			continue
 		}
 		result := &mtest.Result{}
@@ -117,7 +126,7 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 			defer func() { <-r.slots }()
 			if ran := runs[i](ctx); ctx.Err() == nil {
 				*result = *ran
-				result.Name, result.Kind, result.Pos = test.Name.Text, test.Kind, test.Name.Pos
+				result.Name, result.Kind, result.Pos, result.File = test.Name.Text, test.Kind, test.Name.Pos, &f.File
 			}
 		})
 	}

@@ -64,7 +64,7 @@ type Expr struct {
 	Pos  diag.Pos // the source text that it was lowered from
 	Args []*Expr
 
-	Value   any // of a Const: nil (null), Invalid, bool, int64, float64, string, EnumValue or *Type
+	Value   any // of a Const: nil (null), Invalid, bool, int64, float64, string, EnumValue, *Type or model.Object
 	Var     *Var
 	Feature *meta.Feature
 	Class   *meta.Class

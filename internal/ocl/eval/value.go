@@ -25,6 +25,8 @@ const (
 	Object
 	Date
 	Type
+	Symbol // this and Handle are made only by a host language; see host.go
+	Handle
 	Tuple // its type, then its parts
 	Map   // keys and values in turn
 	Set
@@ -156,9 +158,9 @@ func (v Value) big() *big.Int {
 	return big.NewInt(v.Int())
 }
 
-// Text returns the text of a String or the spelling of a Date. It is empty for other kinds.
+// Text returns the text of a String or a Symbol, or the spelling of a Date. It is empty for other kinds.
 func (v Value) Text() string {
-	if v.kind != String && v.kind != Date {
+	if v.kind != String && v.kind != Date && v.kind != Symbol {
 		return ""
 	}
 	return unsafe.String((*byte)(v.pointer), v.length)
@@ -195,8 +197,12 @@ func constant(value any) Value {
 		return StringValue(value)
 	case core.EnumValue:
 		return EnumValue(value.Type, value.Index)
+	case model.Object:
+		return ObjectValue(value)
 	case *core.Type:
 		return typeValue(value)
+	case Value:
+		return value
 	case core.Invalid:
 		return InvalidValue()
 	}

@@ -82,7 +82,7 @@ func (b *Builder) grow() bool {
 func (b *Builder) open() bool {
 	b.reset()
 	if seed := b.Bounds.Seed; seed != nil {
-		b.plant(seed)
+		b.plant(b.sprout(seed))
 	}
 	for roots := b.drawRoots(); b.rootCount < roots; {
 		classID, ok := b.chooseRoot(b.rootCount == 0, true)

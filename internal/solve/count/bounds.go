@@ -51,6 +51,8 @@ type Bounds struct {
 	Where []*core.Invariant
 	// Seed is a partial model whose objects and values every model keeps.
 	Seed *model.Model
+	// OpenSeed lets its objects take subclasses, and keeps its roots from being root classes.
+	OpenSeed bool
 }
 
 // A ClassCount bounds the instances of a class, subclasses included.
@@ -113,5 +115,8 @@ var SeedReason = Reason{Bound: "the partial model of --from"}
 
 // WhereReason is the reason of a condition on the first root.
 func WhereReason(condition *core.Invariant) Reason {
+	if condition.Pos.Source != nil { // it is written in a file
+		return Reason{Invariant: condition, Bound: condition.Name}
+	}
 	return Reason{Invariant: condition, Bound: "--where " + strconv.Quote(condition.Name)}
 }

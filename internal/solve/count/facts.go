@@ -135,11 +135,7 @@ func Read(spec *core.Spec, bounds Bounds) *Facts {
 		f.addCount(c.Reason(), c.Class.Concrete, c.Range)
 	}
 	if bounds.Seed != nil {
-		for _, c := range spec.Meta.Classes {
-			if n := len(bounds.Seed.Extent(c)); n > 0 {
-				f.addCount(SeedReason, []*meta.Class{c}, Range{n, meta.Unbounded})
-			}
-		}
+		f.countSeed()
 	}
 	f.readInvariants()
 	return f

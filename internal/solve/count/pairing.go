@@ -18,33 +18,33 @@ type property struct {
 
 // readMutual records e if it says that self is a successor of its successor.
 func (r reader) readMutual(e *core.Expr, next successor) {
-	for _, back := range r.besideSelf(e) {
-		if back.Op == core.Get && r.successorBy(back.Args[0], next) == back.Feature {
-			r.addProperty(&r.mutual, back.Feature, next)
-		}
+	if back := r.besideSelf(e); back != nil && back.Op == core.Get && r.successorBy(back.Args[0], next) == back.Feature {
+		r.addProperty(&r.mutual, back.Feature, next)
 	}
 }
 
 // readLoopless records e, which is false, if it says that self is its own successor.
 func (r reader) readLoopless(e *core.Expr, next successor) {
-	for _, other := range r.besideSelf(e) {
-		if f := r.successorBy(other, next); f != nil {
-			r.addProperty(&r.loopless, f, next)
-		} else if f := r.own(other); f != nil && e.Op == core.Includes {
-			r.addProperty(&r.loopless, f, next)
-		}
+	other := r.besideSelf(e)
+	if other == nil {
+		return
+	}
+	if f := r.successorBy(other, next); f != nil {
+		r.addProperty(&r.loopless, f, next)
+	} else if f := r.own(other); f != nil && e.Op == core.Includes {
+		r.addProperty(&r.loopless, f, next)
 	}
 }
 
-// besideSelf returns the object that e equates with self, or the collection that e looks for it in.
-func (r reader) besideSelf(e *core.Expr) []*core.Expr {
+// besideSelf returns the object that e equates with self, or the collection that e looks for it in, or nil.
+func (r reader) besideSelf(e *core.Expr) *core.Expr {
 	switch {
 	case e.Op == core.Includes && r.isSelf(e.Args[1]) && e.Args[0].Op == core.AsSet:
-		return e.Args[0].Args
+		return e.Args[0].Args[0]
 	case (e.Op == core.Includes || e.Op == core.Equal) && r.isSelf(e.Args[1]):
-		return e.Args[:1]
+		return e.Args[0]
 	case e.Op == core.Equal && r.isSelf(e.Args[0]):
-		return e.Args[1:]
+		return e.Args[1]
 	}
 	return nil
 }

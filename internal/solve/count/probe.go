@@ -37,7 +37,7 @@ func (f *Facts) probe() {
 			}
 		}
 	}
-	if seed := f.Bounds.Seed; seed != nil {
+	if seed := f.Bounds.Seed; seed != nil && f.Bounds.seedIsTyped() {
 		p.env.SetModel(seed)
 		f.rows = append(f.rows, p.seedFaults(f.Spec, seed)...)
 	}

@@ -45,7 +45,8 @@ func (f *Facts) chooseRoots() {
 	f.Limited, f.Kind = classLimitations(f.Spec.Meta), map[*meta.Class]*meta.Class{}
 	r := rootChooser{Analysis: f.analyse(concrete, everything), covered: f.classSet(nil)}
 	r.rank()
-	if seed := f.Bounds.Seed; seed != nil {
+	seed := f.Bounds.Seed
+	if seed != nil && !f.Bounds.OpenSeed {
 		for o := range seed.Roots() {
 			if r.CanBeRoot(seed.Class(o)) {
 				r.take(seed.Class(o), seed.Class(o))
@@ -69,6 +70,13 @@ func (f *Facts) chooseRoots() {
 		r.coverTargets(func(s *Slot) []*meta.Class {
 			return slices.DeleteFunc(slices.Clone(s.Targets), func(c *meta.Class) bool { return isEcore(c) || c.Package.Origin == meta.Builtin })
 		}, Any.Min)
+	}
+	if seed != nil && f.Bounds.OpenSeed && len(f.Bounds.RootClasses) == 0 {
+		for o := range seed.Roots() { // those of an imported package may lie under no root so far
+			if classes := seed.Class(o).Concrete; r.covered.Shared(f.classSet(classes)) == 0 {
+				r.cover(classes)
+			}
+		}
 	}
 	f.Main = len(f.Roots)
 	r.coverTargets(func(s *Slot) []*meta.Class { return []*meta.Class{r.cheapestRoot(s.Targets)} }, 1)

@@ -10,6 +10,43 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
+// countSeed says that a model has as many objects of each class as the seed.
+func (f *Facts) countSeed() {
+	seed, least := f.Bounds.Seed, make([]int, len(f.Spec.Meta.Classes))
+	for o := range seed.Objects() {
+		for _, c := range seed.Class(o).Ancestors {
+			if f.Bounds.OpenSeed || c == seed.Class(o) {
+				least[c.ID]++
+			}
+		}
+	}
+	for _, c := range f.Spec.Meta.Classes {
+		if len(seed.Extent(c)) > 0 {
+			f.addCount(SeedReason, f.Bounds.classesFor(c), Range{least[c.ID], meta.Unbounded})
+		}
+	}
+}
+
+// classesFor returns the classes that a seed object of that class may have in a model.
+func (b Bounds) classesFor(c *meta.Class) []*meta.Class {
+	if b.OpenSeed {
+		return c.Concrete
+	}
+	return []*meta.Class{c}
+}
+
+// SeedClasses returns the living classes that an object of the seed may have.
+func (a *Analysis) SeedClasses(o model.Object) []*meta.Class {
+	return among(a.Bounds.classesFor(a.Bounds.Seed.Class(o)), a.alive)
+}
+
+// seedIsTyped reports whether every object of the seed keeps its class, so that OCL can be tried on it.
+func (b Bounds) seedIsTyped() bool {
+	return !slices.ContainsFunc(b.Seed.Meta.Classes, func(c *meta.Class) bool {
+		return len(b.Seed.Extent(c)) > 0 && !slices.Equal(b.classesFor(c), []*meta.Class{c})
+	})
+}
+
 // seedFaults finds an invariant that fails on the seed in a way that no addition can mend.
 func (p *prober) seedFaults(spec *core.Spec, seed *model.Model) []Row {
 	for _, inv := range spec.Invariants {

@@ -51,7 +51,7 @@ func (e *encoder) furnish(s *state, f *meta.Feature) {
 			continue
 		}
 		a := &attribute{modest: always}
-		if base := e.base(); s == e.states[0] && o.origin != model.None {
+		if base := e.base(); s == e.states[0] && o.origin != model.None && base.Class(o.origin).Is(f.Owner) {
 			cells := base.Values(o.origin, f)
 			if !o.fixed {
 				cells = cells[:len(e.seeded(o, f))]

@@ -64,7 +64,7 @@ func (d *decoder) clearOpenAttributes(m *model.Model) {
 
 func (d *decoder) create(m *model.Model) {
 	if d.Free == nil && d.seed != nil {
-		m.CopyFrom(d.seed)
+		m.CopyRetyped(d.seed, func(o model.Object) *meta.Class { return d.chosenClass(d.objectFor(o)) })
 	} else if d.Free == nil {
 		m.Reset()
 	}
@@ -76,10 +76,14 @@ func (d *decoder) create(m *model.Model) {
 			if o.origin != model.None {
 				d.ids[i] = o.origin
 			} else if d.ids[i] == model.None && d.values.Holds(due(o)) {
-				d.ids[i] = m.Create(o.classes[slices.IndexFunc(o.has, d.values.Holds)])
+				d.ids[i] = m.Create(d.chosenClass(o))
 			}
 		}
 	}
+}
+
+func (d *decoder) chosenClass(o *object) *meta.Class {
+	return o.classes[slices.IndexFunc(o.has, d.values.Holds)]
 }
 
 // writeLinks removes all the links that are to go before it adds any, so that no cycle of

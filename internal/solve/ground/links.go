@@ -209,7 +209,7 @@ func (e *encoder) objectFor(origin model.Object) *object {
 
 // seeded returns the values that the partial model gives a feature. They lead its list in any model.
 func (e *encoder) seeded(o *object, f *meta.Feature) []meta.Cell {
-	if e.seed == nil || !e.seed.Exists(o.origin) {
+	if e.seed == nil || !e.seed.Exists(o.origin) || !e.seed.Class(o.origin).Is(f.Owner) {
 		return nil
 	}
 	return e.seed.Values(o.origin, f)

@@ -91,7 +91,11 @@ func (e *encoder) populate() {
 	}
 	if base := e.base(); base != nil {
 		for origin := range base.Objects() {
-			o := e.addObject([]*meta.Class{base.Class(origin)}, always, 0)
+			classes := []*meta.Class{base.Class(origin)}
+			if e.Free == nil && e.Bounds.OpenSeed {
+				classes = classes[0].Concrete
+			}
+			o := e.addObject(classes, always, 0)
 			o.origin, o.fixed = origin, e.Free != nil && !slices.Contains(e.Free, origin)
 		}
 	}

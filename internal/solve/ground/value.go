@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 )
@@ -113,6 +114,11 @@ func (e *encoder) constant(c any) *value {
 		return e.text(c)
 	case core.EnumValue:
 		return &value{kind: enumKind, enum: c.Type, options: []option{{c.Index, always}}}
+	case model.Object:
+		if e.seed == nil {
+			return e.gap(elsewhere)
+		}
+		return e.objectFor(c).value
 	case *core.Type:
 		if c.Kind == core.ObjectType {
 			return &value{kind: classKind, options: []option{{c.Class.ID, always}}}

@@ -156,7 +156,7 @@ func (r *Repairer) keepsSeed(mark model.Mark) bool {
 		if !r.m.Exists(o) {
 			return false
 		}
-		if f, _ := r.m.Describe(place); f != nil {
+		if f, _ := r.m.Describe(place); f != nil && seed.Class(o).Is(f.Owner) {
 			// Lists only grow at their end, so the seed's values must still lead.
 			if given, values := seed.Values(o, f), r.m.Values(o, f); len(values) < len(given) || !slices.Equal(given, values[:len(given)]) {
 				return false

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modelsmith-dev/modelsmith"
+)
+
+type testFlags struct {
+	specFlags
+	opts         modelsmith.TestOptions
+	junit        string
+	verbose, ocl bool
+}
+
+func (a *app) testCommand() *cobra.Command {
+	var flags testFlags
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run the tests in .mtest files",
+		Long: `Run the .mtest files that the paths name or hold, by default those under the working folder.
+They say what a metamodel should and should not allow.
+
+Exits 0 if all tests pass, 1 if one fails, 2 if a file has a mistake or a path has no test, and 3 if
+a test is undecided and none fails.`,
+		Example: `  modelsmith test examples/house
+  modelsmith test --run 'door' -v --ocl examples/house/examples.mtest
+  modelsmith test --junit report.xml`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd, &flags, args) },
+	}
+	set := cmd.Flags()
+	set.SortFlags = false
+	set.StringVar(&flags.opts.Run, "run", "", "run only the tests whose name matches `REGEXP`")
+	set.BoolVarP(&flags.verbose, "verbose", "v", false, "list the tests that pass too, with the models that they found")
+	set.BoolVar(&flags.ocl, "ocl", false, "print the OCL that each example compiles to")
+	set.StringVar(&flags.junit, "junit", "", "also write the results as JUnit XML to `FILE`")
+	set.DurationVar(&flags.opts.Timeout, "timeout", 0, "leave a test undecided if a search takes longer than `D`, such as 30s")
+	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same models")
+	flags.specFlags.register(cmd)
+	return cmd
+}
+
+func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	debug.SetGCPercent(400) // formulas are short-lived
+	opts := flags.opts
+	opts.Path, opts.Skip, opts.NoOCL = flags.path, flags.skip, flags.noOCL
+	if !a.json {
+		opts.Each = func(file *modelsmith.TestResult) { a.printTestFile(file, flags) }
+	}
+	report, err := modelsmith.Test(cmd.Context(), paths, opts)
+	if err != nil {
+		return err
+	}
+	if err := a.printResult(report, testTotals(report)); err != nil {
+		return err
+	}
+	if flags.junit != "" {
+		if err := report.WriteJUnit(flags.junit); err != nil {
+			return err
+		}
+	}
+	return exit(testStatus(report), nil)
+}
+
+func testStatus(report *modelsmith.TestReport) int {
+	isMistake := func(d modelsmith.Diagnostic) bool { return !strings.HasSuffix(d.Code, "/unsupported") }
+	switch {
+	case slices.ContainsFunc(report.Files, func(file *modelsmith.TestResult) bool { return slices.ContainsFunc(file.Errors, isMistake) }):
+		return exitBadInput
+	case report.Failed > 0:
+		return exitNo
+	case report.Status != modelsmith.TestPassed:
+		return exitUndecided
+	}
+	return exitYes
+}
+
+func (a *app) printTestFile(file *modelsmith.TestResult, flags *testFlags) {
+	a.printDiagnostics(file.Errors)
+	var out strings.Builder
+	s := styleFor(a.stdout)
+	for _, test := range file.Tests {
+		flags.writeTest(&out, test, "", s)
+	}
+	word, outcome := "ok  ", "it did not run"
+	if file.Status != modelsmith.TestPassed {
+		word = s.red + "FAIL" + s.reset
+	}
+	if file.Status != modelsmith.TestError {
+		outcome = tally(file.Count(modelsmith.TestPassed), file.Count(modelsmith.TestFailed), file.Count(modelsmith.TestUndecided))
+	}
+	fmt.Fprintf(&out, "%s\t%s\t%s\n%s", word, printable(file.Name), outcome, indented(file.Detail(), "    "))
+	_, _ = io.WriteString(a.stdout, out.String()) // a broken output fails the totals too
+}
+
+func (f *testFlags) writeTest(out *strings.Builder, test *modelsmith.TestResult, indent string, s style) {
+	passed, showOCL := test.Status == modelsmith.TestPassed, f.ocl && test.OCL != ""
+	if passed && !f.verbose && !test.Caveat && !showOCL {
+		return
+	}
+	word := map[modelsmith.TestStatus]string{modelsmith.TestFailed: "FAIL", modelsmith.TestUndecided: "UNDECIDED"}[test.Status]
+	if passed {
+		fmt.Fprintf(out, "%s--- PASS: %s\n", indent, printable(test.Name))
+	} else {
+		fmt.Fprintf(out, "%s%s--- %s:%s %s (%s)\n", indent, s.red, word, s.reset, printable(test.Name), printable(test.Position.String()))
+	}
+	indent += "    "
+	if out.WriteString(indented(test.Summary, indent)); !passed || f.verbose {
+		out.WriteString(indented(test.Detail(), indent+"  "))
+	}
+	if showOCL {
+		out.WriteString(indent + "as OCL:\n" + indented(test.OCL, indent+"  "))
+	}
+	for _, part := range test.Tests {
+		f.writeTest(out, part, indent, s)
+	}
+}
+
+// indented returns the lines of a text, each printable and with a line break.
+func indented(text, indent string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(indent + printable(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return out.String()
+}
+
+func tally(passed, failed, undecided int) string {
+	text := fmt.Sprintf("%d passed", passed)
+	if failed > 0 {
+		text += fmt.Sprintf(", %d failed", failed)
+	}
+	if undecided > 0 {
+		text += fmt.Sprintf(", %d undecided", undecided)
+	}
+	return text
+}
+
+func testTotals(report *modelsmith.TestReport) string {
+	word, text := "FAIL", tally(report.Passed, report.Failed, report.Undecided)
+	if report.Status == modelsmith.TestPassed {
+		word = "PASS"
+	}
+	if report.Errors > 0 {
+		text += "; " + plural(report.Errors, "path") + " did not run"
+	}
+	return word + ": " + text + "\n"
+}

@@ -1,0 +1,283 @@
+package example
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+)
+
+// A compiler turns rules into the text of OCL, in which the objects of the seed go by their names.
+//
+// Rules have two truth values and OCL has four. A condition is compiled as sharp, which is never
+// undefined, wherever its being false counts for something: under a not, or in a count.
+type compiler struct {
+	spec    *core.Spec
+	seed    *sketch.Binding
+	subject *core.Subject
+	taken   map[string]bool // words that a variable of ours must not be
+	used    map[string]int  // by first letter: the variables of the present rule
+	// partial tells that the atom under way has read something that may be undefined.
+	partial bool
+	env     *eval.Env // to read literals; made when first needed
+	errors  diag.List
+}
+
+// An operand is an OCL expression for one object.
+type operand struct {
+	text  string
+	class *meta.Class
+}
+
+func newCompiler(spec *core.Spec, seed *sketch.Binding, written diag.Pos) *compiler {
+	c := &compiler{spec: spec, seed: seed, subject: spec.Naming(seed.Model, seed.Names()), taken: map[string]bool{}, used: map[string]int{}}
+	for _, name := range seed.Names() {
+		c.taken[name] = true
+	}
+	for _, word := range wordsOf(written) {
+		c.taken[word] = true
+	}
+	return c
+}
+
+func wordsOf(pos diag.Pos) (words []string) {
+	scanner := syntax.NewScanner(&diag.Source{Text: pos.Text()})
+	for t := scanner.Next(); t.Kind != syntax.End; t = scanner.Next() {
+		if notation.IsName(t) {
+			words = append(words, t.Text)
+		}
+	}
+	return words
+}
+
+// fail notes a mistake, and returns text to stand for what is wrong.
+func (c *compiler) fail(pos diag.Pos, code, format string, args ...any) string {
+	c.errors.Add(pos, code, format, args...)
+	return "false"
+}
+
+// variable returns a new name that begins as the word does.
+func (c *compiler) variable(word string) string {
+	letter := "x"
+	if word != "" && unicode.IsLetter(rune(word[0])) && word[0] < unicode.MaxASCII {
+		letter = strings.ToLower(word[:1])
+	}
+	for {
+		if c.used[letter]++; !c.taken[letter+strconv.Itoa(c.used[letter])] {
+			return letter + strconv.Itoa(c.used[letter])
+		}
+	}
+}
+
+func (c *compiler) any(class *meta.Class) operand { return operand{c.variable(class.Name), class} }
+
+func (c *compiler) className(class *meta.Class) string { return c.subject.Spell(core.ClassType(class)) }
+
+func (c *compiler) seedObject(o model.Object) operand {
+	return operand{syntax.QuoteName(c.seed.Sources[o].Name.Text), c.seed.Model.Class(o)}
+}
+
+// object looks up an object of the seed, or self if there is one.
+func (c *compiler) object(name notation.Name, it operand) (operand, bool) {
+	if o := c.seed.Object(name.Text); o != model.None {
+		return c.seedObject(o), true
+	}
+	if name.Text == self && it.class != nil {
+		return it, true
+	}
+	hint := diag.Suggest(name.Text, c.seed.Names())
+	if _, err := c.spec.Meta.FindClass(name.Text); err == nil {
+		hint = " (a class needs a quantifier, as in: some " + name.Text + ")"
+	}
+	c.fail(name.Pos, "example/unknown-object", "the seed has no object %s%s", name.Text, hint)
+	return operand{}, false
+}
+
+func (c *compiler) rule(r *rule) string {
+	clear(c.used)
+	switch {
+	case r.ocl != nil:
+		return c.embed(r.ocl, operand{})
+	case r.subject.group == nil:
+		it, ok := c.object(r.subject.object, operand{})
+		if !ok {
+			return "false"
+		}
+		return c.condition(r.then, it, false)
+	}
+	return c.quantify(r.subject.group, false, func(it operand, sharp bool) string { return c.condition(r.then, it, sharp) })
+}
+
+// all and some join conditions, none of which has an operator outside brackets that binds less than not.
+func all(parts ...string) string  { return join("and", "true", "false", parts) }
+func some(parts ...string) string { return join("or", "false", "true", parts) }
+
+func join(operator, neutral, decisive string, parts []string) string {
+	switch parts = slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == neutral }); {
+	case slices.Contains(parts, decisive):
+		return decisive
+	case len(parts) == 0:
+		return neutral
+	case len(parts) == 1:
+		return parts[0]
+	case len(parts) > notation.MaxNesting: // OCL limits the height of an expression
+		parts = []string{join(operator, neutral, decisive, parts[:len(parts)/2]), join(operator, neutral, decisive, parts[len(parts)/2:])}
+	}
+	return "(" + strings.Join(parts, " "+operator+" ") + ")"
+}
+
+func not(part string) string { return "not (" + bare(part) + ")" }
+
+// bare drops the brackets round a whole condition.
+func bare(part string) string {
+	scanner, depth := syntax.NewScanner(&diag.Source{Text: part}), 0
+	for t := scanner.Next(); strings.HasPrefix(part, "(") && t.Kind != syntax.End; t = scanner.Next() {
+		if notation.Is(t, "(") {
+			depth++
+		} else if notation.Is(t, ")") {
+			depth--
+		}
+		if depth == 0 && t.End == len(part) {
+			return part[1 : len(part)-1]
+		} else if depth == 0 {
+			break
+		}
+	}
+	return part
+}
+
+func (c *compiler) condition(cond *condition, it operand, sharp bool) string {
+	if cond == nil {
+		return "true"
+	}
+	parts := make([]string, len(cond.Parts))
+	for i, part := range cond.Parts {
+		parts[i] = c.condition(part, it, sharp || cond.Connective == notation.Not)
+	}
+	switch cond.Connective {
+	case notation.And:
+		return all(parts...)
+	case notation.Or:
+		return some(parts...)
+	case notation.Not:
+		return not(parts[0])
+	}
+	return c.atom(cond.Atom, it, sharp)
+}
+
+func (c *compiler) atom(a *atom, it operand, sharp bool) string {
+	switch {
+	case a.verb == satisfy:
+		return c.sharpen(sharp, func() string { return c.embed(a.ocl, it) })
+	case a.verb == compare:
+		return c.sharpen(sharp, func() string { return c.comparison(a, it) })
+	}
+	linked := func(to operand, sharp bool) string {
+		return c.sharpen(sharp, func() string { return c.link(a, it, to) })
+	}
+	if a.target.group != nil {
+		return c.quantify(a.target.group, sharp, linked)
+	}
+	to, ok := c.object(a.target.object, it)
+	if !ok {
+		return "false"
+	}
+	return linked(to, sharp)
+}
+
+// sharpen makes a condition false where it would be undefined, if that matters and can happen.
+func (c *compiler) sharpen(sharp bool, compile func() string) string {
+	c.partial = false
+	text := compile()
+	if !sharp || !c.partial {
+		return text
+	}
+	return fmt.Sprintf("(let %s = %s in not %[1]s.oclIsUndefined() and %[1]s)", c.variable("holds"), text)
+}
+
+// embed returns the user's OCL, with the operand, if there is one, for self.
+func (c *compiler) embed(e *syntax.Expr, it operand) string {
+	name, prefix := it.text, ""
+	if slices.Contains(wordsOf(e.Pos), strings.Trim(name, "_'")) && it.class != nil { // it may declare that name anew
+		name = c.variable(self)
+		prefix = "let " + name + " = " + it.text + " in "
+	}
+	text, err := c.subject.Respell(e, it.class, name)
+	c.partial, c.errors = true, append(c.errors, diag.From(err)...)
+	return "(" + prefix + text + ")"
+}
+
+// quantify says how many members of a group meet a condition.
+func (c *compiler) quantify(g *group, sharp bool, meets func(member operand, sharp bool) string) string {
+	class, err := c.spec.Meta.FindClass(g.class.Text)
+	if err != nil {
+		return c.fail(g.class.Pos, "example/unknown-type", "%v", err)
+	}
+	q, it, instances := g.quantifier, c.any(class), c.className(class)+".allInstances()"
+	iterate := func(name, body string) string {
+		return instances + "->" + name + "(" + it.text + " | " + bare(body) + ")"
+	}
+	isNew, seeded := c.newness(g, it)
+	if q.Every {
+		member, body := all(isNew, c.condition(g.filter, it, true)), meets(it, sharp)
+		if member != "true" {
+			body = member + " implies " + body
+		}
+		return iterate("forAll", body)
+	}
+	exists := q.Min == 1 && q.Max == meta.Unbounded
+	sharp = sharp || !exists
+	switch body := all(c.condition(g.filter, it, sharp), meets(it, sharp)); {
+	case body == "true" && seeded >= 0: // in this form, counting can read it
+		return c.between(instances+"->size()", q.Min+seeded, min(q.Max+seeded, meta.Unbounded))
+	case exists:
+		return iterate("exists", all(isNew, body))
+	case q.Max == 0:
+		return "not " + iterate("exists", all(isNew, body))
+	default:
+		return c.between(iterate("select", all(isNew, body))+"->size()", q.Min, q.Max)
+	}
+}
+
+// newness returns the condition that new puts on a member, and how many instances it leaves out. That
+// is -1 if it depends on the classes that objects of the seed take.
+func (c *compiler) newness(g *group, it operand) (isNew string, seeded int) {
+	var others []string
+	open := false
+	for o := range c.seed.Model.Objects() {
+		if object := c.seedObject(o); g.onlyNew && overlap(object.class, it.class) {
+			others, open = append(others, it.text+" <> "+object.text), open || !object.class.Is(it.class)
+		}
+	}
+	if open {
+		return all(others...), -1
+	}
+	return all(others...), len(others)
+}
+
+func (c *compiler) between(size string, least, most int) string {
+	switch {
+	case least == most:
+		return fmt.Sprintf("(%s = %d)", size, least)
+	case most == meta.Unbounded:
+		return fmt.Sprintf("(%s >= %d)", size, least)
+	case least == 0:
+		return fmt.Sprintf("(%s <= %d)", size, most)
+	}
+	return fmt.Sprintf("(let %s = %s in %[1]s >= %[3]d and %[1]s <= %[4]d)", c.variable("n"), size, least, most)
+}
+
+// overlap reports whether an object can be of both classes.
+func overlap(a, b *meta.Class) bool {
+	return a.Is(b) || b.Is(a) || slices.ContainsFunc(a.Concrete, func(c *meta.Class) bool { return c.Is(b) })
+}

@@ -1,0 +1,81 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+)
+
+// A Subject is a model whose objects a rule may name. Every model that the rule is evaluated on has
+// those objects under the same ids, with those classes or subclasses.
+type Subject struct {
+	spec    *Spec
+	scope   []binding
+	objects map[*Var]model.Object
+}
+
+// Naming returns the subject of a model, given the names of its objects by id.
+func (s *Spec) Naming(m *model.Model, names []string) *Subject {
+	subject := &Subject{spec: s, objects: map[*Var]model.Object{}}
+	for o := range m.Objects() {
+		v := &Var{names[o], ClassType(m.Class(o))}
+		subject.scope, subject.objects[v] = append(subject.scope, binding{v.Name, v}), o
+	}
+	return subject
+}
+
+// Rule checks a condition that has no self. The objects that it names become constants.
+func (s *Subject) Rule(src *diag.Source) (*Expr, error) {
+	written, err := syntax.ParseExpr(src)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{names: s.spec.names, scope: slices.Clip(s.scope)}
+	body := c.require(c.expr(written), Boolean, "a rule")
+	for e := range body.Reachable() {
+		if o, named := s.objects[e.Var]; named {
+			e.Op, e.Var, e.Value = Const, nil, o
+		}
+	}
+	return body, c.errors.Err()
+}
+
+// Respell checks a condition on a self of that class, if there is one. It returns the text of the
+// condition with another name for self, wherever that is written or implied.
+func (s *Subject) Respell(written *syntax.Expr, class *meta.Class, name string) (string, error) {
+	c, self := &checker{names: s.spec.names, scope: slices.Clip(s.scope)}, (*Var)(nil)
+	if class != nil {
+		self = &Var{"self", ClassType(class)}
+		c.scope, c.implicit = append(c.scope, binding{"self", self}), []*Var{self}
+	}
+	var uses []diag.Pos
+	for e := range c.require(c.expr(written), Boolean, "a condition").Reachable() {
+		if e.Op == Variable && e.Var == self {
+			uses = append(uses, e.Pos)
+		}
+	}
+	slices.SortFunc(uses, func(a, b diag.Pos) int { return cmp.Compare(a.Start, b.Start) })
+	var edits []edit
+	for _, use := range slices.Compact(uses) {
+		edits = append(edits, edit{start: use.Start, end: use.End, source: use.Source, text: name})
+		if use.Start == use.End {
+			edits[len(edits)-1].text += "."
+		}
+	}
+	return strings.ReplaceAll(applyEdits(written.Pos, edits), "\r\n", "\n"), c.errors.Err()
+}
+
+// Spell returns the name of a type, qualified if it could mean anything else in a rule.
+func (s *Subject) Spell(t *Type) string {
+	if c := t.Class; c == s.spec.Meta.Object {
+		return "OclElement"
+	} else if c != nil && slices.ContainsFunc(s.scope, func(b binding) bool { return b.name == c.Name }) {
+		return qualified(c.Package, c.Name)
+	}
+	return s.spec.spell(t)
+}
