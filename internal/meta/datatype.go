@@ -33,7 +33,9 @@ type DataType struct {
 	Single   bool  // a Real of 32 bits
 	// Primitive types are never null: while unset they read as false or zero.
 	Primitive bool
-	Literals  []Literal
+	// ByName types declare no Java class, and have the meaning that their name suggests.
+	ByName   bool
+	Literals []Literal
 	// Schema types are spelled as XML Schema spells them (INF, 1 for true), and not as Java does.
 	Schema bool
 	// Facets is nil unless only some values of the kind are allowed. Then Check tells which, and

@@ -7,6 +7,12 @@ import (
 
 // Parse reads a module, a library or a query. Its error is the first *diag.Diagnostic.
 func Parse(src *diag.Source) (*Unit, error) {
+	return Reparse(src, func(int) (*Rule, *Helper) { return nil, nil })
+}
+
+// Reparse is Parse for a text much like an earlier one. At the start of each rule or helper, known
+// may return one that was parsed before and has the very text that starts there.
+func Reparse(src *diag.Source, known func(start int) (*Rule, *Helper)) (*Unit, error) {
 	p := &parser{src: src, scanner: ocl.NewScanner(src)}
 	p.take()
 	u := p.header()
@@ -15,9 +21,16 @@ func Parse(src *diag.Source) (*Unit, error) {
 		p.expect(";")
 	}
 	for p.token.Kind != ocl.End {
-		if p.at("helper") || u.Kind != Module {
+		switch rule, helper := known(p.token.Start); {
+		case helper != nil:
+			u.Helpers = append(u.Helpers, helper)
+			p.skip(helper.Pos)
+		case rule != nil && u.Kind == Module:
+			u.Rules = append(u.Rules, rule)
+			p.skip(rule.Pos)
+		case p.at("helper") || u.Kind != Module:
 			u.Helpers = append(u.Helpers, p.helper())
-		} else {
+		default:
 			u.Rules = append(u.Rules, p.rule())
 		}
 	}
@@ -25,6 +38,13 @@ func Parse(src *diag.Source) (*Unit, error) {
 		return nil, p.fault
 	}
 	return u, nil
+}
+
+// skip passes over as much text as a range has.
+func (p *parser) skip(like diag.Pos) {
+	p.token.End = p.token.Start + like.End - like.Start
+	p.scanner.MoveTo(p.token.End)
+	p.take()
 }
 
 func (p *parser) header() *Unit {

@@ -28,6 +28,8 @@ type Code func() Value
 type Env struct {
 	// Reads, unless nil, is appended to with every place that an evaluation reads.
 	Reads *[]model.Place
+	// Host compiles the nodes that only another language than OCL lowers to.
+	Host func(*core.Expr) Code
 
 	model    *model.Model
 	cells    map[*core.Var]*Value

@@ -28,6 +28,8 @@ func equalValues(a, b Value) bool {
 		return a.Text() == b.Text()
 	case Date:
 		return a.bits == b.bits
+	case Symbol:
+		return a.bits == b.bits && a.Text() == b.Text()
 	case Type:
 		return a.typ().Same(b.typ()) && a.typ().String() == b.typ().String()
 	case Tuple:
@@ -99,7 +101,7 @@ func Hash(v Value) uint64 {
 		if x := v.Real(); x != 0 { // zero has two signs
 			sum = math.Float64bits(x)
 		}
-	case String:
+	case String, Symbol:
 		for _, b := range []byte(v.Text()) {
 			sum = (sum + 1 + uint64(b)) * 0x9E3779B97F4A7C15
 			sum ^= sum >> 32

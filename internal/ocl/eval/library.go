@@ -14,6 +14,8 @@ func (env *Env) library(e *core.Expr) Code {
 	case core.AtPre, "oclIsNew":
 		why := diag.New(e.Pos, "ocl/not-defined", "%s needs the state before an operation", e.Name)
 		return func() Value { return env.undecided(why) }
+	case core.Host:
+		return env.Host(e)
 	case core.Stored:
 		return env.stored(e)
 	case "oclIsInvalid":

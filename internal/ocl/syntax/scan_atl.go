@@ -20,3 +20,6 @@ func (s *Scanner) NextATL() Token {
 	}
 	return t
 }
+
+// MoveTo moves the scanner to an offset between two tokens.
+func (s *Scanner) MoveTo(offset int) { s.at = offset }

@@ -1,0 +1,134 @@
+package atl
+
+import (
+	"fmt"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
+)
+
+// The kinds of crashes after which Eclipse's engine might have gone on.
+const (
+	KindLimit       = "atl/limit"
+	KindUnsupported = "atl/unsupported"
+	KindInterrupted = "atl/interrupted"
+)
+
+// The kinds of crashes that Eclipse's engine has too.
+const (
+	kindUndefined   = "atl/undefined"
+	kindNoFeature   = "atl/no-feature"
+	kindNoOperation = "atl/no-operation"
+	kindNoClass     = "atl/no-class"
+	kindArguments   = "atl/arguments"
+	kindWrongType   = "atl/wrong-type"
+	kindOutOfRange  = "atl/out-of-range"
+	kindBadValue    = "atl/bad-value"
+	kindBinding     = "atl/bad-binding"
+	kindNoLiteral   = "atl/no-literal"
+	kindCreation    = "atl/cannot-create"
+	kindConflict    = "atl/rule-conflict"
+	kindNoImage     = "atl/no-image"
+	kindCycle       = "atl/containment-cycle"
+	kindRecursion   = "atl/recursion"
+)
+
+// A Crash is why a run ended early. Two with the same Kind and Pos are the same fault.
+type Crash struct {
+	Kind    string // a stable code
+	Pos     diag.Pos
+	Rule    string   // the innermost one under way, if any
+	Sources []Source // the input objects on which it ran
+
+	describe func() string
+}
+
+// A Source is an object of an input.
+type Source struct {
+	Input  int
+	Model  *model.Model
+	Object model.Object
+}
+
+func (s Source) String() string { return validate.Name(s.Model, s.Object) }
+
+// Undecided reports whether we gave up, rather than the transformation being at fault.
+func (c *Crash) Undecided() bool {
+	return c.Kind == KindLimit || c.Kind == KindUnsupported || c.Kind == KindInterrupted
+}
+
+// Message says what went wrong.
+func (c *Crash) Message() string { return c.describe() }
+
+// Diagnostic words the crash, with its rule and source objects. The inputs must not have changed.
+func (c *Crash) Diagnostic() *diag.Diagnostic {
+	d := &diag.Diagnostic{Pos: c.Pos, Code: c.Kind, Message: c.Message()}
+	if c.Rule != "" {
+		where := "in rule " + c.Rule
+		for i, s := range c.Sources {
+			where += [...]string{", on ", " and "}[min(i, 1)] + s.String()
+		}
+		d.Notes = []diag.Note{{Message: where}}
+	}
+	return d
+}
+
+// crash ends the run at the present position. The arguments must outlast the run: most crashes
+// are only counted, so they are formatted on demand.
+func (m *machine) crash(kind, format string, args ...any) value {
+	return m.crashLazily(kind, func() string { return fmt.Sprintf(format, args...) })
+}
+
+func (m *machine) crashLazily(kind string, describe func() string) value {
+	c := &Crash{Kind: kind, Pos: m.module.locate(*m.at), describe: describe}
+	if r := m.current.rule; r != nil {
+		c.Rule = r.Name.Text
+		for _, v := range m.current.sources {
+			if v.Kind() == eval.Object && v.ModelIndex() < len(m.inputs) {
+				c.Sources = append(c.Sources, Source{v.ModelIndex(), m.inputs[v.ModelIndex()].Model, v.Object()})
+			}
+		}
+	}
+	panic(c)
+}
+
+// giveUp ends the run for the reason that the evaluator has for a value being invalid.
+func (m *machine) giveUp() value {
+	why := diag.From(m.env.Err())
+	switch {
+	case len(why) == 0:
+		return m.crash(kindBadValue, "this pattern, or its replacement, is malformed")
+	case !m.env.Exhausted():
+		return m.crash(KindUnsupported, "%s", why[0].Message)
+	case m.env.Spent() >= m.limits.Steps:
+		return m.crash(KindLimit, "the run takes more than %d steps", m.limits.Steps)
+	}
+	return m.crash(KindLimit, "%s", why[0].Message)
+}
+
+func (m *machine) valid(v value) value {
+	if v.Kind() == eval.Invalid {
+		return m.giveUp()
+	}
+	return v
+}
+
+// spend pays for work, and now and then looks whether the run is still wanted.
+func (m *machine) spend(steps int) {
+	if !m.env.Spend(steps) {
+		m.giveUp()
+	}
+	if m.ticks++; m.ticks%(1<<14) == 0 && m.ctx.Err() != nil {
+		m.crash(KindInterrupted, "the run was interrupted")
+	}
+}
+
+func (m *machine) expected(what string, got value) value {
+	kind := kindWrongType
+	if got.Kind() == eval.Null {
+		kind = kindUndefined
+	}
+	return m.crash(kind, "expected %s, but this is %s", what, m.describe(got))
+}

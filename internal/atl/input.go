@@ -1,0 +1,52 @@
+package atl
+
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/load"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+)
+
+// An Input is a model to transform. A run only reads it.
+type Input struct {
+	Model *model.Model
+	// Roots are those of its own document: rules match only what lies under them. Nil means all.
+	Roots []model.Object
+}
+
+// InputOf returns the input of a model that was read from files.
+func InputOf(read *load.Model) Input {
+	return Input{Model: read.Model, Roots: append([]model.Object{}, read.Layout.Documents[0].Roots...)}
+}
+
+// ReadInput reads the module's input number i. It refuses a file that can be read only in part.
+func (m *Module) ReadInput(i int, path string) (Input, error) {
+	read, err := m.Inputs[i].Project.Model(path)
+	if err != nil {
+		return Input{}, err
+	}
+	return InputOf(read), read.Faults.Err()
+}
+
+// suited returns the module, or else compiles it anew for inputs that use further metamodels.
+func (m *Module) suited(inputs []Input) (*Module, error) {
+	if len(inputs) != len(m.Inputs) {
+		return nil, diag.New(m.Unit.Name.Pos, KindUnsupported, "the module takes %s, and not %d", diag.Count(len(m.Inputs), "model"), len(inputs))
+	}
+	fits := true
+	for i, in := range inputs {
+		fits = fits && in.Model.Meta == m.metamodels[m.Inputs[i].Metamodel].Metamodel
+	}
+	if fits {
+		return m, nil
+	}
+	wider := map[*load.Project]*meta.Metamodel{}
+	for i, in := range inputs {
+		p := m.Inputs[i].Project
+		if wider[p] != nil && wider[p] != in.Model.Meta {
+			return nil, diag.New(m.Unit.Inputs[i].Name.Pos, KindUnsupported, "the inputs of %s must all use the same further metamodels", m.Inputs[i].Metamodel)
+		}
+		wider[p] = in.Model.Meta
+	}
+	return build(m.Unit, m.libraries, m.projects, wider, m.Files)
+}

@@ -1,0 +1,263 @@
+package atl
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+)
+
+// A joinPlan is a condition that is tried on each item of a collection, as in
+//
+//	Class.allInstances()->select(c | c.operations->includes(op))
+type joinPlan struct {
+	item      *core.Var
+	condition *core.Expr
+	calls     []string // all that the condition calls or navigates
+}
+
+// A join keeps a run linear where a long collection is searched again and again. It hands the
+// condition only the items that it may be true of. The evaluator's own joins will not do, since
+// ATL runs every term of a conjunction on every item, and any may crash. So each term must be one
+// that is proved to give false, without a crash, from parts that depend on the item alone, which
+// are evaluated once, and parts that do not depend on it, which are evaluated for each search.
+type join struct {
+	*machine
+	*joinPlan
+	planned *Module
+	terms   []term // nil if there can be no index
+
+	serial   uint64 // of the collection that was searched last, at that revision
+	asOf     int
+	searches int
+	index    *joinIndex // nil if the collection has none
+}
+
+type relation uint8
+
+const (
+	ofItem   relation = iota // the key is the whole term
+	ofOthers                 // the probe is
+	keyEqualsProbe
+	probeEqualsKey
+	keyHoldsProbe
+	probeHoldsKey
+)
+
+type term struct {
+	relation   relation
+	negated    bool // it is checked for crashes, but rules nothing out
+	key, probe *core.Expr
+}
+
+type joinIndex struct {
+	by        int // the term whose keys are indexed, or -1
+	sorts     []receivers
+	positions map[uint64][]int32
+	passing   value // the items that the terms of the item alone let pass
+}
+
+// narrow returns the items that matter, in their order.
+func (j *join) narrow(source value) value {
+	const long = 24
+	if len(source.Items()) < long {
+		return source
+	}
+	if j.serial != source.Serial() || j.asOf != j.revision {
+		j.serial, j.asOf, j.searches, j.index = source.Serial(), j.revision, 0, nil
+	}
+	// Building costs about one search, and evaluates nothing that this search would not.
+	if j.searches++; j.searches == 3 {
+		if j.planned != j.module {
+			j.plan()
+		}
+		if j.terms != nil {
+			index := j.build(source) // which may search another collection here, by recursion
+			j.serial, j.asOf, j.searches, j.index = source.Serial(), j.revision, 3, index
+		}
+	}
+	if j.index == nil {
+		return source
+	}
+	return j.search(j.index, source)
+}
+
+func (j *join) plan() {
+	j.planned, j.terms = j.module, nil
+	overridden := func(name string) bool { return j.module.operations[name] != nil }
+	if slices.ContainsFunc([]string{"and", "not", "=", "<>", "includes"}, overridden) ||
+		!j.module.arePure(j.calls, map[string]bool{}) || !j.addTerms(j.condition, false) {
+		j.terms = nil
+	}
+}
+
+// arePure reports whether nothing that those names may lead to has an effect.
+func (m *Module) arePure(names []string, visited map[string]bool) bool {
+	for _, name := range names {
+		if visited[name] {
+			continue
+		}
+		visited[name] = true
+		if m.callable[name] != nil || hasEffect(name) {
+			return false
+		}
+		for _, h := range slices.Concat(m.operations[name], m.attributes[name]) {
+			if !m.arePure(h.calls, visited) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// mentions reports whether an expression reads the item, and whether it reads other variables.
+func (j *join) mentions(e *core.Expr) (item, others bool) {
+	item = j.env.Mentions(e, j.item)
+	return item, !j.env.ReadsOnly(e, j.item)
+}
+
+func (j *join) addTerms(e *core.Expr, negated bool) bool {
+	name, _ := e.Value.(operation)
+	switch item, others := j.mentions(e); {
+	case !item:
+		j.terms = append(j.terms, term{ofOthers, negated, nil, e})
+		return true
+	case !others:
+		j.terms = append(j.terms, term{ofItem, negated, e, nil})
+		return true
+	case e.Op == core.If && !negated && e.Args[2].Op == core.Const && e.Args[2].Value == false:
+		return j.addTerms(e.Args[0].Args[0], false)
+	case name == "not" && len(e.Args) == 1:
+		return j.addTerms(e.Args[0], true)
+	case len(e.Args) != 2:
+		return false
+	case name == "and":
+		return j.addTerms(e.Args[0], negated) && j.addTerms(e.Args[1], negated)
+	case name == "or":
+		return j.addTerms(e.Args[0], true) && j.addTerms(e.Args[1], true)
+	case name == "includes":
+		return j.addRelation(e, negated, keyHoldsProbe)
+	}
+	return (name == "=" || name == "<>") && j.addRelation(e, negated || name == "<>", keyEqualsProbe)
+}
+
+// addRelation takes the relation that holds if the key is on the left. The next is its mirror.
+func (j *join) addRelation(e *core.Expr, negated bool, keyOnLeft relation) bool {
+	for side, key := range e.Args {
+		_, others := j.mentions(key)
+		if item, _ := j.mentions(e.Args[1-side]); !item && !others {
+			j.terms = append(j.terms, term{keyOnLeft + relation(side), negated, key, e.Args[1-side]})
+			return true
+		}
+	}
+	return false
+}
+
+func (j *join) build(source value) *joinIndex {
+	x := &joinIndex{sorts: make([]receivers, len(j.terms)), positions: map[uint64][]int32{}}
+	x.by = slices.IndexFunc(j.terms, func(t term) bool { return !t.negated && t.relation >= keyEqualsProbe })
+	height, base, volatile, mark := len(j.saved), len(j.args), j.volatile, j.env.Mark()
+	for position, item := range source.Items() {
+		j.bind(j.item, item)
+		passes, indexed := true, value{}
+		for i, t := range j.terms {
+			if t.key == nil {
+				continue
+			}
+			key := j.evaluate(t.key)
+			if x.sorts[i] |= sortOrAny(key); i == x.by {
+				indexed = key
+			}
+			passes = passes && (t.relation != ofItem || t.negated || key.IsTrue())
+		}
+		if passes && x.by < 0 {
+			j.args = append(j.args, item)
+		} else if passes {
+			j.enterKeys(x, int32(position), j.keysOf(indexed, j.terms[x.by].relation == keyHoldsProbe))
+		}
+		j.unbind(height)
+		j.env.Free(mark)
+	}
+	if x.passing = j.env.Keep(j.gather(eval.Sequence, base)); j.volatile != volatile {
+		return nil
+	}
+	return x
+}
+
+// sortOrAny is sortOf, but for nothing it is a set that fits no term.
+func sortOrAny(v value) receivers {
+	if sort := sortOf(v); sort != 0 {
+		return sort
+	}
+	return onAny
+}
+
+func (j *join) keysOf(v value, many bool) []value {
+	if j.spend(1 + v.Weight()); many {
+		return v.Items()
+	}
+	return []value{v}
+}
+
+func (j *join) enterKeys(x *joinIndex, position int32, keys []value) {
+	for _, key := range keys {
+		hash := eval.Hash(key)
+		if known := x.positions[hash]; len(known) == 0 || known[len(known)-1] != position {
+			x.positions[hash] = append(known, position)
+		}
+	}
+}
+
+// isSafe reports whether a term cannot crash on keys and a probe of those sorts, and hashes as it compares.
+func (t term) isSafe(keys, probe receivers) bool {
+	equals := func(left, right receivers) bool {
+		return (left|right)&onCollection == 0 && (left&onNumber == 0 || right&^onNumber == 0)
+	}
+	switch t.relation {
+	case ofItem:
+		return keys == onBoolean
+	case ofOthers:
+		return probe == onBoolean
+	case keyEqualsProbe:
+		return equals(keys, probe)
+	case probeEqualsKey:
+		return equals(probe, keys)
+	case keyHoldsProbe:
+		return keys&^onCollection == 0
+	default:
+		return probe&^onCollection == 0
+	}
+}
+
+func (j *join) search(x *joinIndex, source value) value {
+	var sought value
+	possible := true
+	for i, t := range j.terms {
+		var probe value
+		if t.probe != nil {
+			probe = j.evaluate(t.probe)
+		}
+		if !t.isSafe(x.sorts[i], sortOrAny(probe)) {
+			return source
+		}
+		if possible = possible && (t.relation != ofOthers || t.negated || probe.IsTrue()); i == x.by {
+			sought = probe
+		}
+	}
+	base := len(j.args)
+	if !possible {
+		return j.gather(eval.Sequence, base)
+	} else if x.by < 0 {
+		return x.passing
+	}
+	var positions []int32
+	for _, key := range j.keysOf(sought, j.terms[x.by].relation == probeHoldsKey) {
+		positions = append(positions, x.positions[eval.Hash(key)]...)
+		j.spend(len(x.positions[eval.Hash(key)]))
+	}
+	slices.Sort(positions)
+	for _, position := range slices.Compact(positions) {
+		j.args = append(j.args, source.Items()[position])
+	}
+	return j.gather(eval.Sequence, base)
+}

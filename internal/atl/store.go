@@ -1,0 +1,279 @@
+package atl
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+)
+
+// A store is a model of a run.
+type store struct {
+	*model.Model
+	Parameter
+	of       *metamodel
+	isOutput bool
+	roots    []model.Object
+	own      *model.Model // an output, or the copy of an input that the run has changed
+	links    []int32      // by object: 1 + the index of its link
+
+	// What is remembered of an input.
+	order   []model.Object
+	extents []value // by class ID
+	lists   map[model.Place]value
+
+	seen    []bool
+	pending []model.Object
+}
+
+func (m *machine) openStores() {
+	inputs, outputs := m.module.Inputs, m.module.Outputs
+	for len(m.stores) < len(inputs)+len(outputs) {
+		m.stores = append(m.stores, &store{lists: map[model.Place]value{}})
+	}
+	m.stores = m.stores[:len(inputs)+len(outputs)]
+	for i, s := range m.stores {
+		if s.isOutput = i >= len(inputs); s.isOutput {
+			s.Parameter = outputs[i-len(inputs)]
+			s.of, s.roots = m.module.metamodels[s.Metamodel], nil
+			s.Model = s.blank()
+		} else {
+			s.Parameter = inputs[i]
+			s.of, s.roots, s.Model = m.module.metamodels[s.Metamodel], m.inputs[i].Roots, m.inputs[i].Model
+			s.extents = cleared(s.extents, len(s.of.classes))
+		}
+		s.links, s.order = s.links[:0], s.order[:0]
+		clear(s.lists)
+	}
+}
+
+// cleared returns a list of n zero values, in the memory of another if that suffices.
+func cleared[T any](list []T, n int) []T {
+	list = slices.Grow(list[:0], n)[:n]
+	clear(list)
+	return list
+}
+
+func (s *store) blank() *model.Model {
+	if s.own == nil || s.own.Meta != s.of.Metamodel {
+		s.own = model.New(s.of.Metamodel)
+	}
+	s.own.Reset()
+	return s.own
+}
+
+func (s *store) setLink(o model.Object, link int) {
+	if int(o) >= len(s.links) {
+		s.links = append(s.links, make([]int32, int(s.End())-len(s.links))...)
+	}
+	s.links[o] = int32(link)
+}
+
+func (s *store) classOf(o model.Object) *class { return &s.of.classes[s.ClassID(o)] }
+
+func (m *machine) classOf(object value) *class {
+	return m.stores[object.ModelIndex()].classOf(object.Object())
+}
+
+func (m *machine) isKind(v value, c *class) bool {
+	return v.Kind() == eval.Object && m.classOf(v).is(c)
+}
+
+func (m *machine) storeNamed(name string) int {
+	i := m.module.parameter(name)
+	if i < 0 {
+		m.crash(kindBadValue, "the module has no model named %s", meta.Quote(name))
+	}
+	return i
+}
+
+// documentOrder lists the objects as a file would, each before its contents. EMF lists those of
+// an output as if each were a root, in order of creation.
+func (s *store) documentOrder() []model.Object {
+	if len(s.order) > 0 && !s.isOutput {
+		return s.order
+	}
+	s.order, s.seen = s.order[:0], cleared(s.seen, int(s.End()))
+	for _, root := range s.roots {
+		s.visit(root)
+	}
+	for o := range s.Objects() {
+		if s.roots == nil && (s.isOutput || s.Container(o) == model.None) {
+			s.visit(o)
+		}
+	}
+	return s.order
+}
+
+func (s *store) visit(root model.Object) {
+	for s.pending = append(s.pending[:0], root); len(s.pending) > 0; {
+		o := s.pending[len(s.pending)-1]
+		if s.pending = s.pending[:len(s.pending)-1]; s.seen[o] {
+			continue
+		}
+		s.seen[o], s.order = true, append(s.order, o)
+		for _, f := range slices.Backward(s.Class(o).Features) {
+			if f.Containment {
+				for _, child := range slices.Backward(s.Values(o, f)) {
+					s.pending = append(s.pending, model.Object(child))
+				}
+			}
+		}
+	}
+}
+
+// extent returns the instances of a class in one model.
+func (m *machine) extent(index int, c *class) value {
+	s := m.stores[index]
+	if s.of == c.of && !s.isOutput && s.extents[c.ID].IsCollection() {
+		return s.extents[c.ID]
+	}
+	found := s.pending[:0]
+	if s.of == c.of && slices.ContainsFunc(c.Instantiable, func(sub *meta.Class) bool { return len(s.Extent(sub)) > 0 }) {
+		order := s.documentOrder()
+		m.spend(len(order) / 4)
+		found = s.pending[:0]
+		for _, o := range order {
+			if s.Class(o).Is(c.Class) {
+				found = append(found, o)
+			}
+		}
+		s.pending = found
+	}
+	all := m.valid(m.env.ListOf(eval.OrderedSet, len(found), !s.isOutput, func(items []value) {
+		for i, o := range found {
+			items[i] = eval.ObjectIn(index, o)
+		}
+	}))
+	if s.isOutput {
+		m.volatile++
+	} else if s.of == c.of {
+		s.extents[c.ID] = all
+	}
+	return all
+}
+
+func (m *machine) allInstances(c *class) value {
+	var all value
+	for i, s := range m.stores {
+		if s.of != c.of {
+			continue
+		}
+		if more := m.extent(i, c); len(all.Items()) == 0 {
+			all = more
+		} else if len(more.Items()) > 0 {
+			all = m.valid(m.env.Extended(all, more.Items()...))
+		}
+	}
+	return all
+}
+
+// get reads a feature. A long list of an input is made once, so that searches can index it.
+func (m *machine) get(object value, f *meta.Feature) value {
+	const long = 32
+	index, o := object.ModelIndex(), object.Object()
+	s := m.stores[index]
+	if s.isOutput {
+		m.volatile++
+	}
+	if !f.Many() {
+		if cell, ok := s.Value(o, f); ok {
+			return s.valueOf(index, f, cell)
+		} else if isFalsehood(f) {
+			return eval.BoolValue(false)
+		}
+		return value{}
+	}
+	cells := s.Values(o, f)
+	kept := len(cells) >= long && s.Model != s.own
+	if kept {
+		if known, ok := s.lists[model.FeaturePlace(o, f)]; ok {
+			return known
+		}
+	}
+	list := m.valid(m.env.ListOf(eval.Sequence, len(cells), kept, func(items []value) {
+		for i, cell := range cells {
+			items[i] = s.valueOf(index, f, cell)
+		}
+	}))
+	if kept {
+		s.lists[model.FeaturePlace(o, f)] = list
+	}
+	return list
+}
+
+// enumTag is the tag of the symbols that are literals of enumerations, which ATL knows by name alone.
+const enumTag = 0
+
+// foreignTag returns the tag of a type whose values ATL can only copy, compare and print: those of
+// a Java class other than String, Integer, Double, Float and Boolean. It is 0 for the others.
+func foreignTag(t *meta.DataType) uint64 {
+	switch {
+	case t.Kind == meta.Int && t.Facets == nil && t.Max != math.MaxInt32:
+		return uint64(t.Max)
+	case t.Kind > meta.String && t.Kind != meta.Opaque:
+		return uint64(t.Kind)
+	}
+	return 0
+}
+
+func (s *store) valueOf(index int, f *meta.Feature, cell meta.Cell) value {
+	if f.Target != nil {
+		return eval.ObjectIn(index, model.Object(cell))
+	}
+	switch t := f.Data; {
+	case foreignTag(t) != 0:
+		return eval.SymbolValue(foreignTag(t), s.Spell(t, cell))
+	case t.Kind == meta.Bool:
+		return eval.BoolValue(cell != 0)
+	case t.Kind == meta.Int:
+		return eval.IntValue(cell.Int())
+	case t.Kind == meta.Real && t.Single: // so that it is spelled as a float is
+		x, _ := strconv.ParseFloat(strconv.FormatFloat(cell.Real(), 'g', -1, 32), 64)
+		return eval.DoubleValue(x)
+	case t.Kind == meta.Real:
+		return eval.DoubleValue(cell.Real())
+	case t.Kind == meta.Enum:
+		return eval.SymbolValue(enumTag, t.Literals[cell].Text)
+	}
+	return eval.StringValue(s.Text(cell))
+}
+
+func (m *machine) container(object value) value {
+	s := m.stores[object.ModelIndex()]
+	if s.isOutput {
+		m.volatile++
+	}
+	if above := s.Container(object.Object()); above != model.None {
+		return eval.ObjectIn(object.ModelIndex(), above)
+	}
+	return value{}
+}
+
+func (m *machine) contents(object value) value {
+	base := len(m.args)
+	for _, f := range m.classOf(object).Features {
+		if !f.Containment {
+			continue
+		}
+		if held := m.get(object, f); held.IsCollection() {
+			m.args = append(m.args, held.Items()...)
+		} else if held.Kind() == eval.Object {
+			m.args = append(m.args, held)
+		}
+	}
+	return m.gather(eval.Sequence, base)
+}
+
+func (m *machine) noFeature(c *class, name string) value {
+	if name == "__xmiID__" {
+		return m.crash(KindUnsupported, "__xmiID__ is not supported")
+	}
+	return m.crashLazily(kindNoFeature, func() string {
+		return c.Name + " has no feature " + name + diag.Suggest(name, c.featureNames())
+	})
+}
