@@ -5,7 +5,8 @@
 // FOLDER holds metamodels NAME.ecore and their constraint sets NAME.*.ocl. PEER is the command of
 // the generator to compare with, which is called as "PEER METAMODEL MODELS SIZE DIR". The judge is
 // called as "JUDGE METAMODEL [--ocl FILE] --stats DIR". Alloy is called as "ALLOY FILE.als", and must
-// run the file's one command and print SAT or UNSAT.
+// run the file's one command and print SAT or UNSAT. The ATL peer is called as
+// "ATL score CASE MUTANTS MODELS", and must write its verdicts to the file that JAVA_OPTS=-Dmatrix names.
 package main
 
 import (
@@ -52,6 +53,8 @@ type bench struct {
 	findSeeds      int
 	findTimeout    time.Duration
 	alloy          []string
+	atlCases       string
+	atlPeer        []string
 }
 
 func main() {
@@ -93,11 +96,11 @@ func (b *bench) parse(args []string) error {
 	flags := pflag.NewFlagSet("bench [flags] FOLDER [PEER...]", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetInterspersed(false)
-	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes and find (default: all that have their arguments)")
+	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes, find and mutation (default: all that have their arguments)")
 	flags.StringVar(&b.binary, "binary", "", "the modelsmith to measure (default: built from this checkout)")
 	judge := flags.String("judge", "", "the command that validates models, split at spaces")
 	flags.DurationVar(&b.timeout, "timeout", 30*time.Minute, "limit on each process")
-	flags.IntVar(&b.runs, "runs", 5, "speed: runs of each tool in each cell")
+	flags.IntVar(&b.runs, "runs", 5, "speed: runs of each tool in each cell; mutation: of ours")
 	flags.IntVar(&b.setSize, "set-size", 30, "validity: objects a model under a constraint set")
 	flags.StringToIntVar(&b.setSizes, "set-size-for", nil, "validity: another size for a metamodel, as NAME=SIZE")
 	flags.StringVar(&b.scaleMetamodel, "scale", "", "scale: the name of the metamodel to stream")
@@ -112,6 +115,8 @@ func (b *bench) parse(args []string) error {
 	flags.IntVar(&b.findSeeds, "find-seeds", 5, "find: seeds for each row")
 	flags.DurationVar(&b.findTimeout, "find-timeout", time.Minute, "find: limit on each search, Alloy's too")
 	alloy := flags.String("alloy", "", "find: the command that runs PROBLEM.als, split at spaces")
+	flags.StringVar(&b.atlCases, "atl-cases", "", "mutation: a folder of cases, each with original.atl, source.ecore, target.ecore, names and mutants")
+	atlPeer := flags.String("atl-peer", "", "mutation: the command that runs the real ATL engine, split at spaces")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -122,6 +127,7 @@ func (b *bench) parse(args []string) error {
 		return errors.New("--runs, --seeds and --find-seeds must be at least 1")
 	}
 	b.inputs, b.peer, b.judge, b.alloy = flags.Arg(0), flags.Args()[1:], strings.Fields(*judge), strings.Fields(*alloy)
+	b.atlPeer = strings.Fields(*atlPeer)
 	return nil
 }
 
@@ -140,6 +146,7 @@ func (b *bench) chosenParts() ([]part, error) {
 		{"colony", b.colony, true, ""},
 		{"scopes", b.hardProblems, b.scopes != "", "--scopes"},
 		{"find", b.find, b.scopes != "", "--scopes"},
+		{"mutation", b.mutation, b.atlCases != "" && len(b.atlPeer) > 0, "--atl-cases and --atl-peer"},
 	}
 	if len(b.parts) == 0 {
 		return slices.DeleteFunc(all, func(p part) bool {
