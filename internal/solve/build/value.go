@@ -179,7 +179,7 @@ func (b *Builder) spell(s *slotPlan) []byte {
 		const first, years = 1990, 50
 		instant := time.Date(first, time.January, 1, 0, b.Below(years*365*24*60), 0, 0, time.UTC)
 		text = instant.AppendFormat(text, meta.DateLayout)
-	case meta.Bytes:
+	case meta.Bytes, meta.Opaque, meta.FeatureMap: // only a model that is never written has the last two
 		for range 2 * b.Between(2, 6) {
 			text = append(text, hex[b.Below(len(hex))])
 		}
