@@ -39,7 +39,7 @@ var levels = []string{
 	"mtest",
 	"mmspec",
 	"example lint consistency hunt",
-	"suite",
+	"suite mutate",
 	".",
 	"cli",
 	"cmd/modelsmith cmd/bench",
