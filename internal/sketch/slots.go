@@ -1,6 +1,8 @@
 package sketch
 
 import (
+	"strings"
+
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
@@ -18,3 +20,6 @@ func ParseSlots(p *notation.Parser) (slots []*Slot) {
 func Literal(m *model.Model, f *meta.Feature, value meta.Cell) string {
 	return (&printer{Model: m}).value(f, value)
 }
+
+// Stem returns the name that objects of a class get before their number.
+func Stem(class string) string { return stemOf(class[strings.LastIndex(class, ":")+1:]) }

@@ -1,0 +1,148 @@
+package concrete
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/layout"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+)
+
+// Induced is what must hold of a model for its spatial relations to be drawn.
+type Induced struct {
+	OCL string // Complete OCL
+	// Coordinates names the two integer attributes that OCL needs in each class that lies on a grid, by its ID.
+	Coordinates map[int][]string
+}
+
+type inducer struct {
+	Spatial
+	strings.Builder
+	context *meta.Class
+}
+
+// Induce returns the constraints that follow from the annotations.
+func (s Spatial) Induce(mm *meta.Metamodel) Induced {
+	in, coordinates := &inducer{Spatial: s}, map[int][]string{}
+	in.acyclic(mm, layout.Contains)
+	for r := range layout.OverlapUp {
+		in.acyclic(mm, r)
+	}
+	for _, c := range mm.Classes {
+		in.walls(c)
+		if names := in.grid(c); names != nil {
+			coordinates[c.ID] = names
+		}
+	}
+	return Induced{strings.TrimPrefix(in.String(), "\n"), coordinates}
+}
+
+func qualified(c *meta.Class) string {
+	name := syntax.QuoteName(c.Name)
+	for p := c.Package; p != nil; p = p.Parent {
+		name = syntax.QuoteName(p.Name) + "::" + name
+	}
+	return name
+}
+
+func (in *inducer) invariant(c *meta.Class, name, format string, args ...any) {
+	if c != in.context {
+		in.context = c
+		fmt.Fprintf(in, "\ncontext %s\n", qualified(c))
+	}
+	fmt.Fprintf(in, "inv %s: %s\n", syntax.QuoteName(name), fmt.Sprintf(format, args...))
+}
+
+// of returns the OCL for a feature of a variable.
+func of(variable string, f *meta.Feature) string { return variable + "." + syntax.QuoteName(f.Name) }
+
+func mayShare(a, b *meta.Class) bool {
+	return slices.ContainsFunc(a.Concrete, func(c *meta.Class) bool { return c.Is(b) })
+}
+
+// acyclic forbids a way back along the references that all go in one direction, or all go inwards.
+func (in *inducer) acyclic(mm *meta.Metamodel, r layout.Relation) {
+	steps := slices.DeleteFunc(slices.Clone(mm.Features), func(f *meta.Feature) bool { return !in.of(f).Has(r) })
+	for before := 0; before != len(steps); { // keep those that can be part of a cycle
+		all := slices.Clone(steps)
+		before, steps = len(steps), slices.DeleteFunc(steps, func(f *meta.Feature) bool {
+			return !slices.ContainsFunc(all, func(g *meta.Feature) bool { return mayShare(f.Target, g.Owner) }) ||
+				!slices.ContainsFunc(all, func(g *meta.Feature) bool { return mayShare(g.Target, f.Owner) })
+		})
+	}
+	mirrored := r.Adjoins() && r.Side()%2 == 0 // their opposites are covered with the other direction
+	if !slices.ContainsFunc(steps, func(f *meta.Feature) bool { return !f.Containment && !(mirrored && f.Opposite != nil) }) {
+		return
+	}
+	if f := steps[0]; len(steps) == 1 && f.Target.Is(f.Owner) {
+		in.invariant(f.Owner, f.Name+"IsAcyclic", "%s->closure(b | %s)->excludes(self)", of("self", f), of("b", f))
+		return
+	}
+	var next []string
+	for _, f := range steps {
+		next = append(next, of("Set{b}->selectByKind("+qualified(f.Owner)+")", f)+"->asSet()")
+	}
+	for _, f := range steps {
+		in.invariant(f.Owner, f.Name+"IsAcyclic", "let start : Set(OclAny) = %s->asSet() in start->union(start->closure(b |\n  Set{%s}->flatten()->excluding(null)))->excludes(self)",
+			of("self", f), strings.Join(next, ", "))
+	}
+}
+
+// walls keeps an object from straddling two walls that meet at a corner.
+func (in *inducer) walls(c *meta.Class) {
+	level, upright := layout.SetOf(layout.OverlapUp, layout.OverlapDown), layout.SetOf(layout.OverlapLeft, layout.OverlapRight)
+	for _, f := range c.Features {
+		for _, g := range c.Features {
+			if in.Spatial[f]&level != 0 && in.Spatial[g]&upright != 0 && (f.Owner == c || g.Owner == c) && mayShare(f.Target, g.Target) {
+				in.invariant(c, f.Name+"_"+g.Name+"_differ", "%s->forAll(b | %s->excludes(b))", of("self", f), of("self", g))
+			}
+		}
+	}
+}
+
+// grid puts a class whose instances adjoin in both rows and columns on distinct cells, with a link
+// exactly where cells touch. It returns the names of the coordinates, or nil.
+func (in *inducer) grid(c *meta.Class) []string {
+	var steps [2][]*meta.Feature // along x, and along y
+	for _, f := range c.Own {
+		for axis, aligned := range []layout.Relation{layout.AlignedHorizontally, layout.AlignedVertically} {
+			if f.Target == c && f.Forward() == f && in.of(f).Has(aligned) && in.direction(f, axis) != "" {
+				steps[axis] = append(steps[axis], f)
+			}
+		}
+	}
+	if steps[0] == nil || steps[1] == nil {
+		return nil
+	}
+	names := []string{freeName(c, "x"), freeName(c, "y")}
+	all := qualified(c) + ".allInstances()"
+	in.invariant(c, "hasCellOfItsOwn", "%s->forAll(b | b.%s = self.%[2]s and b.%s = self.%[3]s implies b = self)", all, names[0], names[1])
+	for axis := range steps {
+		for _, f := range steps[axis] {
+			beside := fmt.Sprintf("b.%s = self.%[1]s %s 1 and b.%s = self.%[3]s", names[axis], in.direction(f, axis), names[1-axis])
+			in.invariant(c, f.Name+"IsNextCell", "%s->forAll(b | %s)", of("self", f), beside)
+			in.invariant(c, f.Name+"IsLinked", "%s->forAll(b | %s implies %s->includes(b))", all, beside, of("self", f))
+		}
+	}
+	return names
+}
+
+// direction returns the sign of a reference's step along an axis, or "".
+func (in *inducer) direction(f *meta.Feature, axis int) string {
+	switch back := layout.AdjoinsLeft - layout.Relation(2*axis); {
+	case in.of(f).Has(back):
+		return "-"
+	case in.of(f).Has(back + 1):
+		return "+"
+	}
+	return ""
+}
+
+func freeName(c *meta.Class, name string) string {
+	for slices.ContainsFunc(append(slices.Clip(c.Concrete), c), func(sub *meta.Class) bool { return sub.Feature(name) != nil }) {
+		name = "cell_" + name
+	}
+	return name
+}
