@@ -101,7 +101,7 @@ func (m *mutator) keepFirstElement() {
 	for _, s := range m.sites {
 		fromModel := s.feature != nil || s.source != nil && s.source.Form == syntax.TypeLiteral
 		if fromModel && s.depth > 0 && !s.assigned && !s.next().filters() {
-			m.emit(after(s.Pos, "->asSequence()->subSequence(1, "+s.Pos.Text()+"->size().min(1))"))
+			m.emit(replace(s.Pos, fmt.Sprintf("(if %s->isEmpty() then Sequence {} else Sequence {%[1]s->first()} endif)", s.Pos.Text())))
 		}
 	}
 }

@@ -53,10 +53,14 @@ func (m *mutator) addRule() {
 	}
 }
 
-// addSource passes over rules that extend another, since the ATL compiler allows them no variable more.
+// loneRules are the matched rules outside any inheritance, which needs the same source variables throughout.
+func (m *mutator) loneRules() []*rule {
+	return keep(m.matchedRules(), func(r *rule) bool { return r.parent == nil && !r.hasChildren })
+}
+
 func (m *mutator) addSource() {
 	types := m.typesOf(m.Unit.Inputs)
-	for turn, r := range keep(m.matchedRules(), func(r *rule) bool { return r.parent == nil }) {
+	for turn, r := range m.loneRules() {
 		for _, t := range rotation(types, mostChoices, turn) {
 			m.emit(m.appendItem(r.From[len(r.From)-1].Pos, m.declaration("extra", t)))
 		}
@@ -72,9 +76,8 @@ func (m *mutator) addTarget() {
 	}
 }
 
-// deleteSource passes over rules that another extends, since that may not have a variable more.
 func (m *mutator) deleteSource() {
-	for _, r := range keep(m.matchedRules(), func(r *rule) bool { return !r.hasChildren }) {
+	for _, r := range m.loneRules() {
 		m.deleteEach(r, r.sources, positions(r.From, func(e *syntax.InElement) diag.Pos { return e.Pos }))
 	}
 }

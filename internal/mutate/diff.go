@@ -1,0 +1,118 @@
+package mutate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/mutate/operator"
+	ocl "github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+)
+
+// A Hunk is a run of lines that a mutant has in place of the original's.
+type Hunk struct {
+	Line           int // in the original
+	Removed, Added []string
+}
+
+type span struct{ start, end int }
+
+// A difference is a range of the original, and the one that stands for it in the mutant.
+type difference struct{ old, changed span }
+
+func (m *Mutant) differences(original, text *diag.Source) []difference {
+	if m.change != nil {
+		return ofEdits(m.change.Edits)
+	}
+	// Other tools print their mutants afresh, with other parentheses and no comments.
+	if found := ofTokens(tokensOf(original, false), tokensOf(text, false)); found != nil {
+		return found
+	}
+	return ofTokens(tokensOf(original, true), tokensOf(text, true))
+}
+
+func ofEdits(edits []operator.Edit) (all []difference) {
+	shift := 0
+	for _, e := range edits {
+		all = append(all, difference{span{e.Start, e.End}, span{e.Start + shift, e.Start + shift + len(e.Text)}})
+		shift += len(e.Text) - (e.End - e.Start)
+	}
+	return all
+}
+
+// tokensOf returns the tokens of a text that parses.
+func tokensOf(src *diag.Source, parentheses bool) (tokens []ocl.Token) {
+	scanner := ocl.NewScanner(src)
+	for t := scanner.NextATL(); t.Kind != ocl.End; t = scanner.NextATL() {
+		if t.Kind == ocl.QuotedWord {
+			t.Kind = ocl.Word
+		}
+		if parentheses || t.Kind != ocl.Symbol || t.Text != "(" && t.Text != ")" {
+			tokens = append(tokens, t)
+		}
+	}
+	return tokens
+}
+
+// ofTokens compares texts of one length token by token, and others by what their ends do not share.
+func ofTokens(a, b []ocl.Token) (all []difference) {
+	same := func(s, t ocl.Token) bool { return s.Kind == t.Kind && s.Text == t.Text }
+	if len(a) == len(b) {
+		for i := range a {
+			if !same(a[i], b[i]) {
+				all = append(all, difference{span{a[i].Start, a[i].End}, span{b[i].Start, b[i].End}})
+			}
+		}
+		return all
+	}
+	front, back := sharedEnds(a, b, same)
+	// With the token before it, neither range is empty. Both texts start with a keyword.
+	between := func(tokens []ocl.Token) span {
+		return span{tokens[max(front-1, 0)].Start, tokens[len(tokens)-back-1].End}
+	}
+	return []difference{{between(a), between(b)}}
+}
+
+func sharedEnds[T any](a, b []T, same func(T, T) bool) (front, back int) {
+	shorter := min(len(a), len(b))
+	for front < shorter && same(a[front], b[front]) {
+		front++
+	}
+	for front+back < shorter && same(a[len(a)-1-back], b[len(b)-1-back]) {
+		back++
+	}
+	return front, back
+}
+
+// lines widens a range to whole lines.
+func (s span) lines(text string) span {
+	rest, _, _ := strings.Cut(text[s.end:], "\n")
+	return span{strings.LastIndexByte(text[:s.start], '\n') + 1, min(s.end+len(rest)+1, len(text))}
+}
+
+func (s span) split(text string) (lines []string) {
+	for line := range strings.Lines(text[s.start:s.end]) {
+		lines = append(lines, strings.TrimRight(line, " \t\r\n"))
+	}
+	return lines
+}
+
+// hunksOf turns differences into lines, without those that differ only in their blanks.
+func hunksOf(differences []difference, original, text *diag.Source) (hunks []Hunk) {
+	var merged []difference
+	for _, d := range differences {
+		d = difference{d.old.lines(original.Text), d.changed.lines(text.Text)}
+		if last := len(merged) - 1; last >= 0 && (d.old.start <= merged[last].old.end || d.changed.start < merged[last].changed.end) {
+			merged[last].old.end, merged[last].changed.end = d.old.end, d.changed.end
+		} else {
+			merged = append(merged, d)
+		}
+	}
+	for _, d := range merged {
+		removed, added := d.old.split(original.Text), d.changed.split(text.Text)
+		front, back := sharedEnds(removed, added, func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
+		_, line, _ := original.At(d.old.start, d.old.start).Location()
+		hunks = append(hunks, Hunk{line + front, removed[front : len(removed)-back], added[front : len(added)-back]})
+	}
+	return hunks
+}

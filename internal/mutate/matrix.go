@@ -1,0 +1,139 @@
+package mutate
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/modelsmith-dev/modelsmith/internal/atl"
+	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
+	"github.com/modelsmith-dev/modelsmith/internal/bitset"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/mutate/cover"
+	"github.com/modelsmith-dev/modelsmith/internal/mutate/operator"
+)
+
+// A Matrix holds the verdict of each test on each mutant.
+type Matrix struct {
+	Tests []*Test
+	Rows  []*Row
+
+	original     *atl.Module
+	panel        panel
+	isEquivalent func() func(*syntax.Unit) bool
+}
+
+// A Row is a mutant with its verdicts.
+type Row struct {
+	*Mutant
+	Verdicts []Verdict // by test
+	Rejected error     // why it does not compile, if it does not; then it has no verdicts
+}
+
+// Killed reports whether some test kills the mutant.
+func (r *Row) Killed() bool { return slices.ContainsFunc(r.Verdicts, Verdict.Kills) }
+
+// NewMatrix returns a matrix with no tests.
+func NewMatrix(original *atl.Module, mutants []*Mutant) *Matrix {
+	x := &Matrix{original: original, panel: newPanel(original), Rows: make([]*Row, len(mutants))}
+	x.isEquivalent = sync.OnceValue(func() func(*syntax.Unit) bool { return operator.Equivalence(subjectOf(original)) })
+	for i, m := range mutants {
+		x.Rows[i] = &Row{Mutant: m}
+	}
+	return x
+}
+
+// Add runs the original and every mutant on further tests, each of which has a model for every input.
+// Progress may be nil, and is called by one goroutine at a time.
+func (x *Matrix) Add(ctx context.Context, inputs [][]atl.Input, progress func(done, total int)) error {
+	tests := make([]*Test, len(inputs))
+	if err := x.panel.each(ctx, len(tests), func(j *judge, i int) { tests[i] = j.prepare(ctx, inputs[i]) }); err != nil {
+		return err
+	}
+	x.Tests = append(x.Tests, tests...)
+	var mutex sync.Mutex
+	done := 0
+	return x.panel.each(ctx, len(x.Rows), func(j *judge, i int) {
+		row := x.Rows[i]
+		var mutant *atl.Module
+		if mutant, row.Rejected = x.original.Recompile(row.Source(x.original)); row.Rejected == nil {
+			for _, t := range tests {
+				row.Verdicts = append(row.Verdicts, j.verdict(ctx, mutant, t))
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done++; progress != nil {
+			progress(done, len(x.Rows))
+		}
+	})
+}
+
+// A Description tells how a mutant differs from the original.
+type Description struct {
+	Hunks []Hunk
+	// Equivalent tells that it only renames what nothing else names, so that no model can kill it.
+	Equivalent bool
+	// In is the name and the whole range of the rule or helper in which the change starts, if any.
+	In    syntax.Name
+	start diag.Pos
+}
+
+// Describe describes a mutant that compiles.
+func (x *Matrix) Describe(m *Mutant) Description {
+	original, text := x.original.Unit.Source, m.Source(x.original)
+	differences := m.differences(original, text)
+	d := Description{Hunks: hunksOf(differences, original, text)}
+	if len(differences) > 0 {
+		d.start = original.At(differences[0].old.start, differences[0].old.end)
+		d.In = x.enclosing(d.start)
+	}
+	if m.change != nil {
+		d.Equivalent = m.change.Equivalent
+	} else if unit, err := syntax.Parse(text); err == nil {
+		d.Equivalent = x.isEquivalent()(unit)
+	}
+	return d
+}
+
+func (x *Matrix) enclosing(change diag.Pos) syntax.Name {
+	holds := func(p diag.Pos) bool { return change.Start < p.End && p.Start < change.End }
+	for _, r := range x.original.Unit.Rules {
+		if holds(r.Pos) {
+			return syntax.Name{Text: r.Name.Text, Pos: r.Pos}
+		}
+	}
+	for _, h := range x.original.Unit.Helpers {
+		if holds(h.Pos) {
+			return syntax.Name{Text: h.Name.Text, Pos: h.Pos}
+		}
+	}
+	return syntax.Name{}
+}
+
+// Minimize returns the fewest tests that kill all that any does, in order. Of tests that are as good
+// it prefers the smaller. If proved is false there may be fewer, though none of these is spare.
+func (x *Matrix) Minimize() (kept []int, proved bool) {
+	order := make([]int, len(x.Tests))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return x.Tests[a].size() - x.Tests[b].size() })
+	kills := make([]bitset.Set, len(order))
+	for place, test := range order {
+		kills[place] = bitset.New(len(x.Rows))
+		for i, row := range x.Rows {
+			if row.Rejected == nil && row.Verdicts[test].Kills() {
+				kills[place].Add(i)
+			}
+		}
+	}
+	kept, proved = cover.Smallest(kills)
+	for i, place := range kept {
+		kept[i] = order[place]
+	}
+	slices.Sort(kept)
+	return kept, proved
+}
+
+func (t *Test) size() int { return t.inputs[0].Model.Size() }
