@@ -53,7 +53,7 @@ func (p *Project) modelOfOD(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := sketch.Bind(d.Bindable(p.Spec.Meta), p.Spec.Meta)
+	b := sketch.Bind(umlp.NewVocabulary(p.Spec.Meta).Bindable(d.Objects), p.Spec.Meta)
 	offsets := make([]int, len(b.Sources))
 	for o := range b.Model.Objects() {
 		offsets[o] = b.Sources[o].Name.Pos.Start

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/modelsmith-dev/modelsmith/internal/consistency"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/example"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
@@ -16,6 +17,7 @@ func kinds() []mtest.Kind {
 	return []mtest.Kind{
 		example.Examples(),
 		example.Units(),
+		consistency.Tests(),
 	}
 }
 

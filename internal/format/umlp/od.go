@@ -157,7 +157,9 @@ func (r *resolver) decideNature(o *sketch.Object, slot *sketch.Slot) {
 		if features := r.Features(r.Class(o.Type.Text), slot.Feature.Text); features != nil {
 			nature = natureOf(features[0])
 		}
-		names := !slices.ContainsFunc(slot.Values, func(v sketch.Value) bool { return v.Kind != sketch.Name && v.Kind != sketch.Null && v.Kind != sketch.Spelled })
+		names := !slices.ContainsFunc(slot.Values, func(v sketch.Value) bool {
+			return v.Kind != sketch.Name && v.Kind != sketch.Null && v.Kind != sketch.Spelled
+		})
 		isObject := len(slot.Values) > 0 && r.objects[slot.Values[0].Text] != nil
 		if slot.Nature = sketch.Attribute; names && !marked(slot, mapMark) && (nature == sketch.Reference || nature == sketch.Unstated && isObject) {
 			slot.Nature = sketch.Reference

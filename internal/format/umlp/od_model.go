@@ -10,11 +10,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
-// Bindable returns the diagram as sketch.Bind takes it: by the names of the metamodel's features, with
-// each link once, and without what a model does not store. Its objects are the diagram's, in order.
-func (d *ObjectDiagram) Bindable(mm *meta.Metamodel) *sketch.Sketch {
-	v, s := NewVocabulary(mm), &sketch.Sketch{Objects: make([]*sketch.Object, len(d.Objects))}
-	for i, o := range d.Objects {
+// Bindable returns objects of a diagram as sketch.Bind takes them: by the names of the metamodel's
+// features, with each link once, and without what a model does not store.
+func (v *Vocabulary) Bindable(objects []*sketch.Object) *sketch.Sketch {
+	s := &sketch.Sketch{Objects: make([]*sketch.Object, len(objects))}
+	for i, o := range objects {
 		class := v.Class(o.Type.Text)
 		bound := &sketch.Object{Name: o.Name, Type: o.Type}
 		for _, slot := range o.Slots {
