@@ -20,6 +20,7 @@ type Matrix struct {
 
 	original     *atl.Module
 	panel        panel
+	twins        [][]*Row // those with one text, since operators overlap
 	isEquivalent func() func(*syntax.Unit) bool
 }
 
@@ -37,8 +38,14 @@ func (r *Row) Killed() bool { return slices.ContainsFunc(r.Verdicts, Verdict.Kil
 func NewMatrix(original *atl.Module, mutants []*Mutant) *Matrix {
 	x := &Matrix{original: original, panel: newPanel(original), Rows: make([]*Row, len(mutants))}
 	x.isEquivalent = sync.OnceValue(func() func(*syntax.Unit) bool { return operator.Equivalence(subjectOf(original)) })
+	places := map[string]int{}
 	for i, m := range mutants {
+		key := m.key()
+		if _, known := places[key]; !known {
+			places[key], x.twins = len(x.twins), append(x.twins, nil)
+		}
 		x.Rows[i] = &Row{Mutant: m}
+		x.twins[places[key]] = append(x.twins[places[key]], x.Rows[i])
 	}
 	return x
 }
@@ -53,20 +60,31 @@ func (x *Matrix) Add(ctx context.Context, inputs [][]atl.Input, progress func(do
 	x.Tests = append(x.Tests, tests...)
 	var mutex sync.Mutex
 	done := 0
-	return x.panel.each(ctx, len(x.Rows), func(j *judge, i int) {
-		row := x.Rows[i]
-		var mutant *atl.Module
-		if mutant, row.Rejected = x.original.Recompile(row.Source(x.original)); row.Rejected == nil {
-			for _, t := range tests {
-				row.Verdicts = append(row.Verdicts, j.verdict(ctx, mutant, t))
-			}
-		}
+	return x.panel.each(ctx, len(x.twins), func(j *judge, i int) {
+		x.score(ctx, j, x.twins[i], tests)
 		mutex.Lock()
 		defer mutex.Unlock()
-		if done++; progress != nil {
+		if done += len(x.twins[i]); progress != nil {
 			progress(done, len(x.Rows))
 		}
 	})
+}
+
+func (x *Matrix) score(ctx context.Context, j *judge, twins []*Row, tests []*Test) {
+	mutant, err := x.original.Recompile(twins[0].Source(x.original))
+	if err != nil {
+		for _, row := range twins { // each error names its own file
+			_, row.Rejected = x.original.Recompile(row.Source(x.original))
+		}
+		return
+	}
+	verdicts := slices.Grow(twins[0].Verdicts, len(tests))
+	for _, t := range tests {
+		verdicts = append(verdicts, j.verdict(ctx, mutant, t))
+	}
+	for _, row := range twins {
+		row.Verdicts = verdicts
+	}
 }
 
 // A Description tells how a mutant differs from the original.

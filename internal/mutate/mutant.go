@@ -43,6 +43,14 @@ func (m *Mutant) Source(original *atl.Module) *diag.Source {
 	return &diag.Source{Name: m.Name, Text: m.change.Apply(original.Unit.Source.Text)}
 }
 
+// key is the same only for mutants with the same text.
+func (m *Mutant) key() string {
+	if m.given != nil {
+		return m.given.Text
+	}
+	return fmt.Sprintf("%#v", m.change.Edits)
+}
+
 func subjectOf(module *atl.Module) operator.Subject {
 	s := operator.Subject{Unit: module.Unit, Libraries: module.Libraries(), Classes: map[string][]*meta.Class{}, Class: module.Class}
 	for _, p := range slices.Concat(module.Inputs, module.Outputs) {

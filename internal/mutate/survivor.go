@@ -34,18 +34,17 @@ type clues struct {
 
 // survivors leaves out the equivalent ones, and those that repeat another's text.
 func (x *Matrix) survivors() (all []*survivor) {
-	seen := map[string]bool{}
-	for _, row := range x.Rows {
+	for _, twins := range x.twins {
+		row := twins[0]
 		if row.Rejected != nil || row.Killed() {
 			continue
 		}
-		text, d := row.Source(x.original), x.Describe(row.Mutant)
-		if d.Equivalent || seen[text.Text] {
+		d := x.Describe(row.Mutant)
+		if d.Equivalent {
 			continue
 		}
-		seen[text.Text] = true
 		v := &survivor{rule: -1}
-		v.module, _ = x.original.Recompile(text)
+		v.module, _ = x.original.Recompile(row.Source(x.original))
 		if i := slices.IndexFunc(x.original.Unit.Rules, func(r *syntax.Rule) bool { return r.Pos == d.In.Pos }); i >= 0 {
 			r := x.original.Unit.Rules[i]
 			v.rule, v.inBody = i, len(r.To) > 0 && d.start.Start > r.ToPos.Start && d.start.End < r.Pos.End && !r.Abstract
