@@ -29,6 +29,7 @@ type Worker struct {
 	repairer  *repair.Repairer // made when first needed
 	validator *validate.Validator
 	env       *eval.Env // for the conditions on the first root; made when first needed
+	limit     int       // on the work of one repair, or 0
 	grown     bool      // the last model built has its whole tree
 }
 
@@ -101,6 +102,7 @@ func (w *Worker) mend(m *model.Model, tactic repair.Tactic, stopped func() bool)
 	if w.repairer == nil {
 		w.repairer = repair.New(w.search.rules, w.builder)
 	}
+	tactic.Limit = w.limit
 	mended, steps := w.repairer.Mend(m, tactic, stopped)
 	if w.Work += steps; !mended {
 		w.Obstacles.blame(w.repairer.Unmet())

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -66,6 +67,8 @@ const (
 type Tactic struct {
 	// Staged mends one object after another. It suits a model built with no optional links.
 	Staged bool
+	// Limit, unless 0, ends the attempt after so much work, whatever its progress.
+	Limit  int
 	hasty  bool
 	effort int // a factor on the budget
 }
@@ -89,7 +92,7 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 		r.size = count.Range{Min: max(r.size.Min, m.Size()*3/4), Max: min(max(r.size.Max, 16*m.Size(), mostGrowth), build.MaxSize)}
 	}
 	allowance, polls := t.effort*(budget+budgetPerObject*m.Size()), 0
-	mostWork := math.MaxInt
+	mostWork := cmp.Or(t.Limit, math.MaxInt)
 	r.halted, r.progressAt, r.settledAll = false, 0, false
 	r.halt = func() bool {
 		polls++
@@ -102,7 +105,7 @@ func (r *Repairer) Mend(m *model.Model, t Tactic, stopped func() bool) (mended b
 	if t.Staged {
 		if r.settledAll = r.mendInStages(); r.settledAll {
 			// Only heavy checks can fail now, and new stages are then the cheaper way.
-			mostWork = r.work + t.effort*(budget+r.work/4)
+			mostWork = min(mostWork, r.work+t.effort*(budget+r.work/4))
 		}
 	} else {
 		r.startChecks()
