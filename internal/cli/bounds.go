@@ -80,9 +80,16 @@ func (f *specFlags) onlyOCL(cmd *cobra.Command, args []string) error {
 
 // read loads the spec, and returns it with the bounds, their partial model read.
 func (f *boundFlags) read(inputs *specFlags, args []string) (spec *modelsmith.Spec, bounds modelsmith.Bounds, err error) {
-	spec, _, err = inputs.load(args)
-	if bounds = f.bounds; err == nil && f.from != "" {
-		bounds.From, err = spec.ReadModel(f.from)
+	if spec, _, err = inputs.load(args); err == nil {
+		bounds, err = f.of(spec)
 	}
 	return spec, bounds, err
+}
+
+// of returns the bounds, with their partial model read as one of the spec.
+func (f *boundFlags) of(spec *modelsmith.Spec) (bounds modelsmith.Bounds, err error) {
+	if bounds = f.bounds; f.from != "" {
+		bounds.From, err = spec.ReadModel(f.from)
+	}
+	return bounds, err
 }

@@ -29,13 +29,17 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.generateCommand(),
 		a.findCommand(),
+		a.huntCommand(),
 		a.validateCommand(),
+		a.consistentCommand(),
 		a.testCommand(),
 		a.lintCommand(),
 		a.runCommand(),
 		a.coverageCommand(),
 		a.evalCommand(),
 		a.exportCommand(),
+		a.drawCommand(),
+		a.annotateCommand(),
 	}
 }
 

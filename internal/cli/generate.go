@@ -42,7 +42,7 @@ Exits 0 with a suite, 1 if there is provably no model, and 3 if none was found.`
 	set.IntVarP(&flags.opts.Models, "models", "n", 10, "the number `N` of models")
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same suite")
 	flags.boundFlags.register(cmd, "suits the metamodel")
-	set.Func("shard", "write only part I of N, given as `I/N`; the parts add up to the whole suite", flags.setShard)
+	set.Func("shard", "write only part I of N, given as `I/N`; the parts add up to the whole suite", shardSetter(&flags.opts.Shard, &flags.opts.Shards))
 	set.Func("format", "`NAME` is xmi, or od for MontiCore's object diagrams (default xmi)", func(name string) error {
 		if flags.opts.OD = name == "od"; !flags.opts.OD && name != "xmi" {
 			return errors.New("expected xmi or od")
@@ -50,6 +50,8 @@ Exits 0 with a suite, 1 if there is provably no model, and 3 if none was found.`
 		return nil
 	})
 	set.BoolVar(&flags.opts.Force, "force", false, "replace files in the way that were edited, or that no run wrote")
+	flags.registerInduced(cmd)
+	flags.registerLegend(cmd)
 	flags.specFlags.register(cmd)
 	addAdvanced(cmd, flags.colonyFlags())
 	return cmd
@@ -87,15 +89,18 @@ func addAdvanced(cmd *cobra.Command, advanced *pflag.FlagSet) {
 	})
 }
 
-func (f *generateFlags) setShard(text string) error {
-	part, parts, _ := strings.Cut(text, "/")
-	var errPart, errParts error
-	f.opts.Shard, errPart = strconv.Atoi(part)
-	f.opts.Shards, errParts = strconv.Atoi(parts)
-	if cmp.Or(errPart, errParts) != nil || f.opts.Shard < 1 {
-		return errors.New("expected I/N, with I from 1 to N")
+// shardSetter returns what reads a --shard flag.
+func shardSetter(shard, shards *int) func(string) error {
+	return func(text string) error {
+		part, parts, _ := strings.Cut(text, "/")
+		var errPart, errParts error
+		*shard, errPart = strconv.Atoi(part)
+		*shards, errParts = strconv.Atoi(parts)
+		if cmp.Or(errPart, errParts) != nil || *shard < 1 {
+			return errors.New("expected I/N, with I from 1 to N")
+		}
+		return nil
 	}
-	return nil
 }
 
 func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) error {
