@@ -3,8 +3,10 @@ package modelsmith
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/draw"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
@@ -30,7 +32,11 @@ type Found struct {
 	// TimedOut tells that the Timeout ended the search for a smaller model.
 	TimedOut bool
 
+	// Picture is set by a WriteFile that writes one.
+	Picture *Picture
+
 	inputs []string
+	of     *Spec
 }
 
 // Find returns the smallest valid model that the bounds allow, or failing that the smallest that it
@@ -50,12 +56,19 @@ func (s *Spec) Find(ctx context.Context, opts FindOptions) (*Found, error) {
 		return nil, explained(ctx, problem, opts.Seed, err)
 	}
 	roots := len(slices.Collect(found.Model.Roots()))
-	return &Found{&Model{spec: problem.Spec, store: found.Model}, roots, found.Open, found.TimedOut, s.inputs(opts.Bounds)}, nil
+	m := &Model{spec: problem.Spec, store: found.Model, seed: opts.From}
+	return &Found{Model: m, Roots: roots, UndecidedSize: found.Open, TimedOut: found.TimedOut, inputs: s.inputs(opts.Bounds), of: s}, nil
 }
 
 // WriteFile writes the model whole or not at all, and never over an input of the search. It is XMI
-// unless the path ends in .od.
+// unless the path ends in .od, or is that of a picture.
 func (f *Found) WriteFile(path string) error {
+	if _, err := draw.FormatOf(filepath.Ext(path)); err == nil {
+		if f.Picture, err = f.of.DrawModel(f.Model, DrawOptions{}); err != nil {
+			return err
+		}
+		return f.Picture.WriteFile(path)
+	}
 	data, err := f.encode(path)
 	if err != nil {
 		return err

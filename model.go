@@ -18,13 +18,14 @@ type Model struct {
 	spec  *core.Spec
 	store *model.Model
 	read  *load.Model // nil unless it comes from a file
+	seed  *Model      // the partial model that Find completed, or nil
 }
 
 // ModelFiles returns the model files that paths name: a file itself, and for a folder the .od and XML files
 // under it that are neither hidden nor metamodels. A folder that holds none is an error.
 func (s *Spec) ModelFiles(paths ...string) ([]string, error) { return s.project.ModelFiles(paths) }
 
-// ReadModel reads an .od file, or an XMI file and the documents that it refers to. It fails if a file cannot be
+// ReadModel reads an .od file, a yEd drawing, or an XMI file and the documents that it refers to. It fails if a file cannot be
 // read, is not XML or is of another metamodel. Validate reports all else that is wrong with it.
 func (s *Spec) ReadModel(path string) (*Model, error) {
 	read, err := s.project.Model(path)

@@ -18,6 +18,12 @@ type LoadOptions struct {
 	Path  []string // folders under which other metamodels are sought
 	Skip  []string // constraints to leave out, as name or Class::name
 	NoOCL bool     // leave out all OCL, embedded OCL too
+	// Legend is the yEd file that pairs shapes with classes. By default it is NAME.legend.graphml, if
+	// that lies beside the metamodel NAME.ecore.
+	Legend string
+	// Induced adds the constraints that spatial annotations induce, so that a search gives models that
+	// can be drawn. A class on a grid gets coordinates, which no model file holds.
+	Induced bool
 }
 
 // A Spec is a metamodel with its checked OCL. It is safe for concurrent use.

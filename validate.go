@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
@@ -51,7 +52,7 @@ func (m *Model) Validate(opts ValidateOptions) Report {
 	if len(report.Violations) > 0 {
 		return report
 	}
-	found := validate.New(m.spec).CheckScope(m.store, scope)
+	found := validate.New(m.spec).CheckScope(concrete.Located(m.store), scope)
 	report.Valid, report.Omitted = found.Valid(), found.Omitted
 	report.Objects, report.Invariants, report.Checks = found.Objects, found.Invariants, found.Checks
 	for _, v := range found.Violations {

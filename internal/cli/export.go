@@ -36,6 +36,7 @@ func (a *app) exportCommand() *cobra.Command {
 		ValidArgsFunction: completeExport,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.export(&flags, args[0], args[1:]) },
 	}
+	flags.registerInduced(cmd)
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `FILE` to write, or - for standard output")
 	return cmd
@@ -87,7 +88,9 @@ func (a *app) export(flags *exportFlags, format string, args []string) error {
 		}
 	case "ocl":
 		data = spec.OCL(filepath.Dir(flags.output))
-		fmt.Fprint(a.stderr, flags.leftOut(info.Skipped))
+		if fmt.Fprint(a.stderr, flags.leftOut(info.Skipped)); flags.induced {
+			fmt.Fprintln(a.stderr, "the constraints of a grid need its coordinates, which export ecore --induced adds to the metamodel")
+		}
 	}
 	if flags.output == "-" {
 		_, err = a.stdout.Write(data)

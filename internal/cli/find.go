@@ -34,10 +34,12 @@ Exits 0 with a model, 1 if there is provably none, and 3 if none was found.`,
 	}
 	set := cmd.Flags()
 	set.SortFlags = false
-	set.StringVarP(&flags.output, "output", "o", "", "write the model to `FILE` as XMI or, if it ends in .od, as an object diagram; - is standard output")
+	set.StringVarP(&flags.output, "output", "o", "", "write the model to `FILE` as XMI, or by its extension as .od, .svg, .graphml or .dot; - is standard output")
 	flags.boundFlags.register(cmd, "the smallest")
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same model")
 	set.IntVar(&flags.opts.Attempts, "attempts", modelsmith.DefaultColony().Attempts, "the search at one size starts afresh at most `N` times")
+	flags.registerInduced(cmd)
+	flags.registerLegend(cmd)
 	flags.specFlags.register(cmd)
 	return cmd
 }
@@ -83,7 +85,7 @@ func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []str
 	if found.Roots > 1 {
 		what += " under " + plural(found.Roots, "root")
 	}
-	notes := smallness(found) + "\n" + flags.leftOut(skipped)
+	notes := smallness(found) + "\n" + flags.leftOut(skipped) + pictureNotes(found.Picture)
 	if flags.output == "" {
 		// As comments, the notes can be pasted along with the model.
 		for line := range strings.Lines(what + notes) {
@@ -104,7 +106,9 @@ func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []str
 		Sketch        string   `json:"sketch,omitempty"`
 		Skipped       []string `json:"skipped,omitempty"`
 		NoOCL         bool     `json:"no_ocl,omitempty"`
-	}{"found", found.Size(), found.Roots, found.UndecidedSize == 0, found.UndecidedSize, found.TimedOut, flags.output, sketch, skipped, flags.noOCL}, text+sketch)
+
+		Picture *modelsmith.Picture `json:"picture,omitempty"`
+	}{"found", found.Size(), found.Roots, found.UndecidedSize == 0, found.UndecidedSize, found.TimedOut, flags.output, sketch, skipped, flags.noOCL, found.Picture}, text+sketch)
 }
 
 func smallness(found *modelsmith.Found) string {

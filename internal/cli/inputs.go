@@ -14,6 +14,8 @@ import (
 type specFlags struct {
 	path, skip []string
 	noOCL      bool
+	legend     string
+	induced    bool
 	stderr     func() io.Writer
 }
 
@@ -35,7 +37,7 @@ func needsMetamodel(cmd *cobra.Command, args []string) error {
 
 // split sorts the arguments after MM into OCL files, which join the flags, and models.
 func (f *specFlags) split(args []string) (opts load.Options, models []string) {
-	opts = load.Options{Path: f.path, Skip: f.skip, NoOCL: f.noOCL}
+	opts = load.Options{Path: f.path, Skip: f.skip, NoOCL: f.noOCL, Legend: f.legend, Induced: f.induced}
 	for _, arg := range args[1:] {
 		if load.IsOCL(arg) {
 			opts.OCL = append(opts.OCL, arg)

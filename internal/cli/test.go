@@ -17,6 +17,7 @@ type testFlags struct {
 	opts         modelsmith.TestOptions
 	junit        string
 	verbose, ocl bool
+	pictures     pictureFlags
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -40,6 +41,7 @@ a test is undecided and none fails.`,
 	set.BoolVarP(&flags.verbose, "verbose", "v", false, "list the tests that pass too, with the models that they found")
 	set.BoolVar(&flags.ocl, "ocl", false, "print the OCL that each example compiles to")
 	set.StringVar(&flags.junit, "junit", "", "also write the results as JUnit XML to `FILE`")
+	flags.pictures.register(cmd)
 	set.DurationVar(&flags.opts.Timeout, "timeout", 0, "leave a test undecided if a search takes longer than `D`, such as 30s")
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same models")
 	flags.specFlags.register(cmd)
@@ -60,7 +62,14 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.printResult(report, testTotals(report)); err != nil {
+	pictures, drawn, err := flags.pictures.write(report)
+	if err != nil {
+		return err
+	}
+	if err := a.printResult(struct {
+		*modelsmith.TestReport
+		Pictures []modelsmith.TestPicture `json:"pictures,omitempty"`
+	}{report, pictures}, drawn+testTotals(report)); err != nil {
 		return err
 	}
 	if flags.junit != "" {

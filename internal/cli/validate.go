@@ -38,6 +38,8 @@ Exits 0 if all is valid, 1 if a model is not, and 2 if a file cannot be read.`,
 			return a.validate(cmd.Context(), &flags, args)
 		},
 	}
+	flags.registerInduced(cmd)
+	flags.registerLegend(cmd)
 	flags.register(cmd)
 	cmd.Flags().IntVar(&flags.opts.Limit, "max-violations", 100, "describe at most `N` violations of each model and count the rest; 0 for all")
 	cmd.Flags().BoolVar(&flags.opts.Strict, "strict", false, "count as violations the faults that EMF lets pass, which are otherwise warnings")

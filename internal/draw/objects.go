@@ -203,3 +203,14 @@ func (d *objectDiagram) inLevels() (*Picture, error) {
 	}
 	return &d.Picture, d.arrange(false)
 }
+
+// Places returns the box of each object that comes from a drawing, for ObjectOptions.
+func Places(sources []*sketch.Object) []layout.Rect {
+	places := make([]layout.Rect, len(sources))
+	for o, source := range sources {
+		if source != nil {
+			places[o] = source.Place
+		}
+	}
+	return places
+}

@@ -90,7 +90,7 @@ func (s *Shape) textSize() layout.Size {
 
 // trimCaption gives up text until the rest fits the box: the class, some size, and at last all of it.
 func (s *Shape) trimCaption(box layout.Size) {
-	const smallest = 8
+	const smallest = 9
 	if s.Caption.Placement == graphml.Below {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
@@ -105,7 +106,7 @@ func findFlaws(spec *core.Spec, bound *sketch.Binding, fragment bool) []*flaw {
 		in.addFault(fault)
 	}
 	in.noteDanglingLinks()
-	violations := validate.New(spec).Check(bound.Model).Violations
+	violations := validate.New(spec).Check(concrete.Located(bound.Model)).Violations
 	if len(violations) > 0 {
 		in.names = namer(bound)
 	}

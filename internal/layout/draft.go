@@ -75,13 +75,17 @@ func newDraft(g *Graph, level []int, sideways bool) *draft {
 }
 
 func (d *draft) newPort(end End, bottom bool) *port {
-	p := &port{End: end, bottom: bottom, left: tipReach, right: tipReach, depth: 6}
+	p := &port{End: end, bottom: bottom, left: tipReach, right: tipReach, depth: 10}
+	air := 7.0 // so that a label is nearer to its own line than to the next
+	if d.sideways {
+		air = 2
+	}
 	if end.Tipped {
-		p.depth += tipLength
+		p.depth = tipLength + 6
 	}
 	for i := range end.Labels {
 		if label := d.label(p, i); label.W > 0 {
-			p.left, p.right, p.depth = max(p.left, 3-label.X), max(p.right, label.Right()+3), max(p.depth, label.Bottom()+4)
+			p.left, p.right, p.depth = max(p.left, air-label.X), max(p.right, label.Right()+air), max(p.depth, label.Bottom()+4)
 		}
 	}
 	return p

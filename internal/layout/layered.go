@@ -127,8 +127,10 @@ func bestPlan(g *Graph, budget int) (best *Plan, err error) {
 			break
 		}
 		var plan *Plan
-		if plan, err = d.plan(); err == nil && d.cost(plan.Size, plan.meanLength()) < least {
-			best, least = plan, d.cost(plan.Size, plan.meanLength())
+		if plan, err = d.plan(); err != nil {
+			continue
+		} else if cost := d.cost(plan.Size, plan.meanLength()); cost < least {
+			best, least = plan, cost
 		}
 	}
 	if best == nil {
@@ -139,8 +141,9 @@ func bestPlan(g *Graph, budget int) (best *Plan, err error) {
 
 // cost is low for a picture that fits a page at a large scale, and has short lines.
 func (d *draft) cost(size Size, meanLength float64) float64 {
-	const page = 700 // smaller pictures are shown no larger
+	const page = 760 // smaller pictures are shown no larger
 	cost := max(size.W/pageAspect, size.H, page) + 2*meanLength
+	cost += 30 * float64(len(d.rows)) // the more levels, the less they mean
 	if d.Upright && d.sideways {
 		return 1.4 * cost
 	}

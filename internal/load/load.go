@@ -28,6 +28,9 @@ type Options struct {
 	Path  []string // folders under which other metamodels are sought
 	Skip  []string // constraints to leave out, as name or Class::name
 	NoOCL bool     // leave out all OCL
+	// Legend is the yEd file that pairs shapes with classes, if it is not beside the metamodel.
+	Legend  string
+	Induced bool // add the constraints that spatial annotations induce
 }
 
 // A Project is a Spec with the files that it came from, against which models are read.
@@ -38,6 +41,7 @@ type Project struct {
 	Metamodel *ecore.Result
 
 	metamodel string
+	legend    string
 	opts      Options
 	ocl       []*syntax.File
 	imports   []ecore.Import
@@ -64,6 +68,9 @@ func Open(metamodel string, opts Options) (*Project, error) {
 	if len(errs) > 0 {
 		return nil, errs
 	}
+	if err := p.findLegend(); err != nil {
+		return nil, err
+	}
 	spec, read, err := p.compile(nil)
 	if err != nil {
 		return nil, err
@@ -74,11 +81,15 @@ func Open(metamodel string, opts Options) (*Project, error) {
 
 // compile reads the metamodel, with some further ones, and checks all OCL against it.
 func (p *Project) compile(also []ecore.Import) (*core.Spec, *ecore.Result, error) {
-	read, err := readMetamodel(p.metamodel, ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also)})
+	opts, files := ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also)}, p.ocl
+	read, err := readMetamodel(p.metamodel, opts)
+	if err == nil && p.opts.Induced {
+		read, files, err = p.induce(read, opts)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	spec, err := core.Compile(read.Meta, read.OCL, p.ocl, core.Options{Skip: p.opts.Skip, NoOCL: p.opts.NoOCL})
+	spec, err := core.Compile(read.Meta, read.OCL, files, core.Options{Skip: p.opts.Skip, NoOCL: p.opts.NoOCL})
 	return spec, read, err
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
 // A Model is a model that was read from files.
@@ -27,6 +28,8 @@ type Model struct {
 	Spec *core.Spec
 	// Names are by object id, if its format names objects.
 	Names []string
+	// Sources are by object id too, if its file was read as a sketch.
+	Sources []*sketch.Object
 }
 
 // Err returns the model's faults and warnings as an error, or nil if it holds all that its files say.
@@ -74,7 +77,7 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 		switch hidden := strings.HasPrefix(entry.Name(), "."); {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case hidden, entry.IsDir(), IsOCL(path), extension == ".ecore" && !ecoreIsModel:
+		case hidden, entry.IsDir(), IsOCL(path), p.isDecoration(path), extension == ".ecore" && !ecoreIsModel:
 		case extension == ".xmi" || extension == ".model" || IsOD(path) || xmlfile.IsXMLFile(path) && !xmlfile.SameFile(path, p.metamodel):
 			files = append(files, path)
 		}
@@ -89,6 +92,8 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 func (p *Project) Model(path string) (*Model, error) {
 	if IsOD(path) {
 		return p.modelOfOD(path)
+	} else if IsDrawing(path) {
+		return p.modelOfDrawing(path)
 	}
 	src, err := xmlfile.Open(path)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
@@ -44,6 +45,13 @@ func (f *File) ReadSketch(name notation.Name) (*sketch.Sketch, error) {
 	path, err := f.Locate(name)
 	if err != nil {
 		return nil, err
+	}
+	if load.IsDrawing(path) {
+		drawing, err := f.Project.Drawing(path)
+		if err != nil {
+			return nil, err
+		}
+		return drawing.Sketch, nil
 	}
 	read, err := f.Project.Model(path)
 	if err == nil {

@@ -25,10 +25,13 @@ func kinds() []mtest.Kind {
 //
 //	file    ::= "metamodel" STRING setting* test*
 //	setting ::= "constraints" STRING | "path" STRING | "skip" NAME ("," NAME)* | bounds
+//	          | "legend" STRING | "induced" "constraints"
 type file struct {
 	mtest.File
 	metamodel                 notation.Name
 	constraints, paths, skips []notation.Name
+	legend                    []notation.Name
+	induced                   bool
 	tests                     []*mtest.Test
 }
 
@@ -53,6 +56,11 @@ func (f *file) parseSetting(p *notation.Parser) bool {
 		return false
 	case p.Accept("constraints"):
 		f.constraints = append(f.constraints, p.String("the path of an OCL file"))
+	case p.Accept("induced"):
+		p.Expect("constraints")
+		f.induced = true
+	case p.Accept("legend"):
+		f.legend = []notation.Name{p.String("the path of a legend")}
 	case p.Accept("path"):
 		f.paths = append(f.paths, p.String("the path of a folder"))
 	case p.Accept("skip"):

@@ -39,6 +39,7 @@ func (r *runner) read(path string) (*file, error) {
 	}
 	f.Constraints, f.Options = locate(f.constraints...), r.Options.Options
 	opts := load.Options{OCL: f.Constraints, Path: slices.Concat(locate(f.paths...), r.Path), NoOCL: r.NoOCL}
+	opts.Legend, opts.Induced = strings.Join(locate(f.legend...), ""), f.induced
 	if errs != nil {
 		return nil, errs
 	}

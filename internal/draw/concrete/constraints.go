@@ -102,42 +102,47 @@ func (in *inducer) walls(c *meta.Class) {
 	}
 }
 
-// grid puts a class whose instances adjoin in both rows and columns on distinct cells, with a link
-// exactly where cells touch. It returns the names of the coordinates, or nil.
-func (in *inducer) grid(c *meta.Class) []string {
-	var steps [2][]*meta.Feature // along x, and along y
+// A step is a reference that leads to the next cell of a grid.
+type step struct {
+	*meta.Feature
+	axis int
+	by   int64
+}
+
+// gridSteps returns the references by which the instances of a class adjoin in rows and in columns. It is
+// nil unless there are both.
+func (s Spatial) gridSteps(c *meta.Class) (steps []step) {
+	var axes [2]bool
 	for _, f := range c.Own {
-		for axis, aligned := range []layout.Relation{layout.AlignedHorizontally, layout.AlignedVertically} {
-			if f.Target == c && f.Forward() == f && in.of(f).Has(aligned) && in.direction(f, axis) != "" {
-				steps[axis] = append(steps[axis], f)
+		for r := range s.of(f).All() {
+			axis := 1 - r.Side()/2
+			if aligned := layout.AlignedHorizontally - layout.Relation(axis); r.Adjoins() && s.of(f).Has(aligned) && f.Target == c && f.Forward() == f {
+				steps, axes[axis] = append(steps, step{f, axis, int64(r.Side()%2*2 - 1)}), true
 			}
 		}
 	}
-	if steps[0] == nil || steps[1] == nil {
+	if !axes[0] || !axes[1] {
+		return nil
+	}
+	return steps
+}
+
+// grid puts instances on distinct cells, with a link exactly where cells touch. It returns the names of
+// the coordinates, or nil if the class lies on no grid.
+func (in *inducer) grid(c *meta.Class) []string {
+	steps := in.gridSteps(c)
+	if steps == nil {
 		return nil
 	}
 	names := []string{freeName(c, "x"), freeName(c, "y")}
 	all := qualified(c) + ".allInstances()"
 	in.invariant(c, "hasCellOfItsOwn", "%s->forAll(b | b.%s = self.%[2]s and b.%s = self.%[3]s implies b = self)", all, names[0], names[1])
-	for axis := range steps {
-		for _, f := range steps[axis] {
-			beside := fmt.Sprintf("b.%s = self.%[1]s %s 1 and b.%s = self.%[3]s", names[axis], in.direction(f, axis), names[1-axis])
-			in.invariant(c, f.Name+"IsNextCell", "%s->forAll(b | %s)", of("self", f), beside)
-			in.invariant(c, f.Name+"IsLinked", "%s->forAll(b | %s implies %s->includes(b))", all, beside, of("self", f))
-		}
+	for _, step := range steps {
+		beside := fmt.Sprintf("b.%s = self.%[1]s %c 1 and b.%s = self.%[3]s", names[step.axis], "- +"[step.by+1], names[1-step.axis])
+		in.invariant(c, step.Name+"IsNextCell", "%s->forAll(b | %s)", of("self", step.Feature), beside)
+		in.invariant(c, step.Name+"IsLinked", "%s->forAll(b | %s implies %s->includes(b))", all, beside, of("self", step.Feature))
 	}
 	return names
-}
-
-// direction returns the sign of a reference's step along an axis, or "".
-func (in *inducer) direction(f *meta.Feature, axis int) string {
-	switch back := layout.AdjoinsLeft - layout.Relation(2*axis); {
-	case in.of(f).Has(back):
-		return "-"
-	case in.of(f).Has(back + 1):
-		return "+"
-	}
-	return ""
 }
 
 func freeName(c *meta.Class, name string) string {

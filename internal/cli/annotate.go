@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+)
+
+type annotateFlags struct {
+	specFlags
+	output string
+}
+
+func (a *app) annotateCommand() *cobra.Command {
+	var flags annotateFlags
+	cmd := &cobra.Command{
+		Use:   "annotate MM DRAWING...",
+		Short: "Induce spatial annotations from example drawings",
+		Long: `Find the references that yEd drawings show by where boxes lie: containing, adjoining, aligned or
+overlapping. Print them, and with -o write the metamodel with them annotated.
+
+Exits 0 with annotations, 1 if the drawings show none, and 3 if a relation could belong to several
+references. One edge with the reference's name on it settles that.`,
+		Example: `  modelsmith annotate house.ecore cottage.graphml villa.graphml -o annotated/house.ecore`,
+		Args:    needsMetamodel,
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.annotate(cmd, &flags, args) },
+	}
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the annotated metamodel to the .ecore `FILE`")
+	flags.registerLegend(cmd)
+	flags.register(cmd)
+	return cmd
+}
+
+func (a *app) annotate(cmd *cobra.Command, flags *annotateFlags, args []string) error {
+	spec, drawings, err := flags.load(args)
+	if err != nil {
+		return err
+	} else if len(drawings) == 0 {
+		return usageError(cmd, "name a drawing")
+	}
+	result, err := spec.Annotate(drawings...)
+	if err != nil {
+		return err
+	}
+	text, status := annotationsText(result), exitYes
+	if len(result.Open) > 0 {
+		status = exitUndecided
+	} else if len(result.Found) == 0 {
+		text, status = "the drawings show no spatial relation for a reference that has none yet\n", exitNo
+	}
+	if flags.output != "" && len(result.Found) > 0 {
+		if err := result.WriteFile(flags.output); err != nil {
+			return err
+		}
+		text += "wrote " + printable(flags.output) + "\n"
+	}
+	if err := a.printResult(result, text); err != nil {
+		return err
+	}
+	return exit(status, nil)
+}
+
+func annotationsText(result *modelsmith.Annotations) string {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, a := range result.Found {
+		fmt.Fprintf(table, "%s\t%s\t%s, by %s\n", printable(a.Reference), strings.Join(a.Relations, ", "), plural(a.Examples, "example"), a.Reason)
+	}
+	_ = table.Flush() // a Builder cannot fail
+	for _, open := range result.Open {
+		fmt.Fprintf(&out, "%s could be %s: draw one edge with the reference's name on it\n", open.Relation, printable(diag.Series(open.Candidates, "or")))
+	}
+	return out.String()
+}
