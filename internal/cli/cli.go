@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 		a.testCommand(),
 		a.lintCommand(),
 		a.runCommand(),
+		a.mutateCommand(),
 		a.coverageCommand(),
 		a.evalCommand(),
 		a.exportCommand(),
