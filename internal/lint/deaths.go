@@ -107,6 +107,13 @@ func (f *Finding) explain(conflict []count.Reason) {
 	}
 }
 
+// argue adds the steps of a proof by counting, if it has a few.
+func (f *Finding) argue(a *count.Analysis, conflict []count.Reason) {
+	for _, sentence := range a.Argument(conflict) {
+		f.Notes = append(f.Notes, note("counting: %s", sentence))
+	}
+}
+
 // few names the first of many things, and counts the rest.
 func few[T any](things []T, name func(T) string) string {
 	const most = 8
@@ -127,6 +134,7 @@ func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Findin
 	for _, c := range classes {
 		s.dead[c] = f
 	}
+	s.sampler = nil
 	var followers []*meta.Class
 	for before := -1; before != len(followers) && r.UpTo == 0; {
 		before = len(followers)

@@ -19,7 +19,8 @@ import (
 // checkInvariants asks about the last first, so that of two that say the same, the later is reported.
 func (s *survey) checkInvariants() {
 	asked := slices.DeleteFunc(s.authored(), func(inv *core.Invariant) bool { return len(inv.Context.Concrete) == 0 || s.isDead(inv.Context) })
-	s.Invariants = len(asked)
+	const workPerInvariant = 20_000
+	s.Invariants, s.work = len(asked), s.config.Effort*(workPerEffort+min(workPerInvariant*len(asked), workPerEffort/3))
 	s.sampleOffenders(asked)
 	var questions []*question
 	for _, inv := range slices.Backward(asked) {
@@ -29,7 +30,8 @@ func (s *survey) checkInvariants() {
 			settled: func() bool { return s.isSettled(inv) },
 			found:   func(*model.Model) { s.used[inv] = true },
 		}
-		q.try = func() { s.tryOpposite(q) }
+		q.try = func(attempt, work int) { s.tryOpposite(q, attempt, work) }
+		s.needs(q, inv.Context)
 		q.refuted = func(r *solve.Refutation) bool {
 			if r.UpTo > 0 && !s.isTelling(q, r) {
 				return false
@@ -69,17 +71,17 @@ func (s *survey) authored() []*core.Invariant {
 // sampleOffenders builds small models with no regard to the invariants. One that breaks just one shows
 // that it is needed.
 func (s *survey) sampleOffenders(asked []*core.Invariant) {
-	const rounds = 6
+	const rounds, workPerSample = 6, 5_000
 	if len(asked) == 0 {
 		return
 	}
-	bare, validator := solve.Inquire(s.ctx, withInvariants(s.spec, nil), count.Bounds{}, &s.work), validate.New(s.spec)
+	bare, validator := s.inquire(withInvariants(s.spec, nil), count.Bounds{}), validate.New(s.spec)
 	for round := range rounds {
 		for _, inv := range asked {
 			if s.used[inv] || s.work < s.config.Effort*workPerEffort*3/4 || s.spent() {
 				continue
 			}
-			if m := sample(bare, 1+2*round, 0, inv.Context); m != nil {
+			if m := bare.sample(leastSize(bare.Analysis, inv.Context)+round, 0, workPerSample, inv.Context); m != nil {
 				report := validator.Check(m)
 				s.work -= 20 * report.Checks
 				isOther := func(v validate.Violation) bool { return v.Undecided || v.Invariant != report.Violations[0].Invariant }
@@ -93,11 +95,11 @@ func (s *survey) sampleOffenders(asked []*core.Invariant) {
 
 // tryOpposite looks for a model in which every instance breaks the invariant. That asks for more than
 // is needed, but in a form from which counting and the builder can read what to do.
-func (s *survey) tryOpposite(q *question) {
+func (s *survey) tryOpposite(q *question, attempt, work int) {
 	opposite := *q.Breaks
 	opposite.Body, opposite.Message = boolean(core.Not, opposite.Body), nil
 	spec := withInvariants(q.Spec, append(slices.Clone(q.Spec.Invariants), &opposite))
-	if m := s.sampleFor(solve.Inquire(s.ctx, spec, count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}, &s.work), q.Class, 1); m != nil {
+	if m := s.inquire(spec, count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}).small(attempt, work, q.Class); m != nil {
 		q.found(m)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
@@ -42,16 +43,15 @@ func Inquire(ctx context.Context, spec *core.Spec, bounds count.Bounds, work *in
 		q.weight += 4 + (len(s.Targets)+len(s.Owners))/4
 	}
 	for _, inv := range spec.Invariants {
-		*work -= 20 * len(inv.Context.Concrete)
+		*work -= 10 * len(inv.Context.Concrete)
 	}
-	*work -= 4 * q.weight
+	*work -= 2 * q.weight
 	return q
 }
 
 // search returns the worker. It builds no value that it cannot spell.
 func (q *Inquiry) search() *Worker {
 	if q.worker == nil {
-		const mostObjects = 2000
 		unspelled := func(f *meta.Feature) bool {
 			return f != nil && f.Data != nil && f.Data.Facets != nil && len(count.Examples(f.Data)) == 0
 		}
@@ -60,9 +60,9 @@ func (q *Inquiry) search() *Worker {
 			a = a.Under(func(r count.Reason) bool { return !isLimitation(r) || unspelled(r.Feature) })
 		}
 		p := &preparation{Problem: Problem{Spec: a.Spec, Bounds: a.Bounds}, catalogue: trait.New(a)}
-		q.worker = p.newSearch(build.Limits{Size: count.Range{Min: 1, Max: mostObjects}, Loose: true}).NewWorker()
+		q.worker = p.newSearch(build.Limits{Size: count.Range{Min: 1, Max: MaxSize}, Loose: true}).NewWorker()
 		q.worker.Seed(1, 0)
-		*q.work -= 4 * q.weight
+		*q.work -= 2 * q.weight
 	}
 	return q.worker
 }
@@ -72,30 +72,59 @@ func (q *Inquiry) Steering() (*trait.Catalogue, *build.Random) {
 	return q.search().search.Catalogue, q.search().Random
 }
 
-// Sample constructs a valid model of about that size, or returns nil. The number of the attempt
-// chooses the tactic.
-func (q *Inquiry) Sample(weights *trait.Weights, size, attempt int) *model.Model {
+// repairCost is the work of one step of construction or repair.
+const repairCost = 2
+
+// Sample constructs a valid model of about that size with about so much work, or returns nil. The number
+// of the attempt chooses the tactic.
+func (q *Inquiry) Sample(weights *trait.Weights, size, attempt, work int) *model.Model {
+	const workPerObject = 50
 	w := q.search()
 	m := w.search.NewModel()
-	w.search.Aim = count.Range{Min: size, Max: size}
+	w.search.Aim, w.search.Size.Max, w.limit = count.Range{Min: size, Max: size}, 2*size+work/workPerObject, 1+work/repairCost
 	found := w.construct(m, weights, attempt, attempt+1, q.stopped)
-	if *q.work -= w.Work + q.weight/4; !found {
+	if *q.work -= repairCost*w.Work + q.weight/4; !found {
 		return nil
 	}
 	return m
 }
 
+// Amend returns a valid model that it has edited a copy of another into, with about so much work, or nil.
+func (q *Inquiry) Amend(from *model.Model, attempt, work int) *model.Model {
+	w := q.search()
+	for o := range from.Objects() {
+		if !w.search.IsAlive(from.Class(o)) {
+			return nil
+		}
+	}
+	m := w.search.NewModel()
+	m.CopyFrom(from)
+	w.Work, w.search.Size.Max, w.limit = 0, 2*m.Size()+20, 1+work/repairCost
+	w.builder.Resume(m, w.search.Uniform())
+	tactic := w.search.rules.TacticFor(attempt, w.Random)
+	tactic.Staged = false
+	found := w.mend(m, tactic, q.stopped)
+	if *q.work -= repairCost * w.Work; !found {
+		return nil
+	}
+	return m
+}
+
+// RulesOutAll reports whether those reasons leave none of the classes an object, by counting.
+func (q *Inquiry) RulesOutAll(reasons []count.Reason, classes []*meta.Class) bool {
+	*q.work -= 2 * q.weight
+	return q.Analysis.RulesOutAll(reasons, classes)
+}
+
 // Reasons returns the multiplicities, invariants and bounds.
-func (q *Inquiry) Reasons() []count.Reason { return slices.DeleteFunc(q.Analysis.Reasons(), isLimitation) }
+func (q *Inquiry) Reasons() []count.Reason {
+	return slices.DeleteFunc(q.Analysis.Reasons(), isLimitation)
+}
 
 // Under returns what counting concludes from those reasons alone.
 func (q *Inquiry) Under(reasons []count.Reason) *count.Analysis {
-	heeded := make(map[count.Reason]bool, len(reasons))
-	for _, r := range reasons {
-		heeded[r] = true
-	}
 	*q.work -= q.weight
-	return q.Analysis.Under(func(r count.Reason) bool { return heeded[r] })
+	return q.Analysis.Under(count.Heeding(reasons))
 }
 
 // Refute returns a proof for every size, by counting or by values, or nil.
@@ -108,22 +137,22 @@ func (q *Inquiry) Refute() *Refutation {
 	return q.refutation(p, 0)
 }
 
-// Climb gives SAT the sizes up to a limit. It returns a valid model, or the refutation of the sizes
+// Climb gives SAT the sizes up to a limit, and so much work. It returns a valid model, or the refutation of the sizes
 // that it got through, or neither.
-func (q *Inquiry) Climb(limit int) (*model.Model, *Refutation) {
+func (q *Inquiry) Climb(limit, work int) (*model.Model, *Refutation) {
 	bounded := *q.Analysis.Facts
 	bounded.Bounds.Size = &count.Range{Min: 1, Max: limit}
 	p := &prover{analysis: bounded.Under(q.Analysis.Heeds), stopped: q.stopped}
-	refuted := p.climb(2, effort{2 * glance.gates, glance.work}, false)
+	refuted := p.climb(2, effort{work / 4, work}, false)
 	if *q.work -= p.cost.work + 40*q.weight; !refuted {
 		*q.work -= p.obstacle.Work
 	}
 	if !refuted && p.obstacle.Verdict == ground.Found {
 		w := q.search()
 		m := w.search.NewModel()
-		w.Work = 0
+		w.Work, w.search.Size.Max, w.limit = 0, 4*limit, work/repairCost
 		found := len(w.search.Alive) == len(q.Analysis.Alive) && w.realise(p.obstacle, m, w.search.Uniform(), q.stopped)
-		if *q.work -= w.Work; found {
+		if *q.work -= repairCost * w.Work; found {
 			return m, nil
 		}
 		return nil, nil
@@ -152,4 +181,23 @@ func (q *Inquiry) refutation(p *prover, upTo int) *Refutation {
 	}
 	*q.work -= before - m.work + 40*q.weight
 	return &Refutation{m.kept, upTo}
+}
+
+// RefuteValues is for a Spec of one class with only attributes. It returns invariants that no values
+// satisfy together, or nil. Each formula may take work up to the limit.
+func RefuteValues(ctx context.Context, spec *core.Spec, limit int, work *int) []count.Reason {
+	facts := count.Read(&core.Spec{Meta: spec.Meta}, count.Bounds{})
+	facts.Spec = spec // counting has nothing to add, so it is spared the reading
+	refutes := func(reasons []count.Reason) bool {
+		a := facts.Under(count.Heeding(reasons))
+		budget := &logic.Budget{Work: limit, Stopped: stopper(ctx, time.Time{})}
+		answer := ground.Solve(ground.Query{Analysis: a, Alone: spec.Meta.Classes[0], Gates: limit / 2, VerdictOnly: true}, budget)
+		*work -= answer.Work
+		return answer.Verdict == ground.Refuted
+	}
+	all := slices.DeleteFunc(facts.Reasons(), func(r count.Reason) bool { return !isInvariant(r) })
+	if !refutes(all) {
+		return nil
+	}
+	return count.Shrink(all, refutes)
 }

@@ -84,10 +84,9 @@ func (u *unfolder) resolve(e *core.Expr, s *scope) (*core.Expr, *scope) {
 
 // value translates a Boolean, a number or the like. It is nil only for what is no Boolean.
 func (u *unfolder) value(e *core.Expr, s *scope) *core.Expr {
-	const mostNodes = 20_000
 	wanted := e.Type
 	e, s = u.resolve(e, s)
-	if u.nodes++; u.nodes < mostNodes {
+	if u.nodes++; u.nodes < u.mostNodes {
 		if v := u.lookInto(e, s); v != nil {
 			return v
 		}
@@ -141,6 +140,12 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		// SAT reads these exactly. To free the others lets it see that they recur.
 		if slices.Contains([]string{"abs", "max", "min", "div", "mod", "concat"}, e.Name) {
 			return u.rebuild(e, s)
+		}
+		if e.Name == "oclIsKindOf" && e.Variant == core.Plain && e.Args[1].Op == core.Const && e.Args[0].Type.Conforms(e.Args[1].Type.Elem) &&
+			e.Args[0].Type.Kind != core.RealType {
+			if v := u.value(e.Args[0], s); v != nil {
+				return equal(v, v) // true unless it is invalid
+			}
 		}
 	}
 	return nil

@@ -31,13 +31,14 @@ type Question struct {
 }
 
 // Refute reports whether it can show that there is no such instance, and from which reasons.
-func (q Question) Refute(ctx context.Context, work *int) (conflict []count.Reason, refuted bool) {
+// The limit is on the work of one trial, and with it on how much is unfolded.
+func (q Question) Refute(ctx context.Context, limit int, work *int) (conflict []count.Reason, refuted bool) {
 	for _, depth := range [...]int{0, 2} {
-		u := q.unfold(depth)
+		u := q.unfold(depth, limit)
 		spec, reasons := u.spec()
-		*work -= 100 * len(u.class.Own)
-		if proof := solve.Inquire(ctx, spec, count.Bounds{}, work).Refute(); proof != nil {
-			for _, r := range proof.Conflict {
+		*work -= 10*u.nodes + 30*len(u.class.Own)
+		if proof := solve.RefuteValues(ctx, spec, limit, work); proof != nil {
+			for _, r := range proof {
 				if reason := reasons[r.Invariant]; reason != (count.Reason{}) {
 					conflict = append(conflict, reason)
 				}
@@ -69,16 +70,17 @@ type unfolder struct {
 	keys       map[string]string
 	nested     int // calls being inlined
 	nodes      int // translated so far
+	mostNodes  int
 
 	reasons []count.Reason // the zero Reason stands for the definitions and the question
 	axioms  map[count.Reason]*core.Expr
 	pending []func()
 }
 
-func (q Question) unfold(depth int) *unfolder {
-	const mostSteps, mostAttributes = 300, 250
+func (q Question) unfold(depth, limit int) *unfolder {
+	const workPerStep, workPerAttribute, workPerNode = 200, 400, 40
 	u := &unfolder{
-		invariants: q.Spec.Invariants, depth: depth, class: &meta.Class{Name: "Unfolded"},
+		invariants: q.Spec.Invariants, depth: depth, mostNodes: limit / workPerNode, class: &meta.Class{Name: "Unfolded"},
 		attributes: map[string]*core.Expr{}, terms: map[string]*term{}, sets: map[string]*set{}, keys: map[string]string{},
 		deciders: map[string]*core.Expr{}, kinds: map[string]*core.Expr{}, axioms: map[count.Reason]*core.Expr{},
 	}
@@ -90,7 +92,7 @@ func (q Question) unfold(depth int) *unfolder {
 	if q.Breaks != nil {
 		u.define(not(isTrue(u.value(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
 	}
-	for step := 0; step < min(len(u.pending), mostSteps) && len(u.attributes) < mostAttributes; step++ {
+	for step := 0; step < min(len(u.pending), limit/workPerStep) && len(u.attributes) < limit/workPerAttribute && u.nodes < u.mostNodes; step++ {
 		u.pending[step]()
 	}
 	return u
@@ -114,7 +116,10 @@ func (u *unfolder) define(axiom *core.Expr) { u.assume(count.Reason{}, axiom) }
 func (u *unfolder) spec() (*core.Spec, map[*core.Invariant]count.Reason) {
 	mm, _ := meta.Seal([]*meta.Package{{Name: "unfolded", Classes: []*meta.Class{u.class}}}, nil) // one class has no cycle
 	spec, reasons := &core.Spec{Meta: mm}, map[*core.Invariant]count.Reason{}
-	for _, reason := range u.reasons {
+	// A conflict spares the later first, so no invariant is blamed for what the multiplicities do.
+	isInvariant := func(r count.Reason) bool { return r.Invariant != nil }
+	invariants := slices.DeleteFunc(slices.Clone(u.reasons), func(r count.Reason) bool { return !isInvariant(r) })
+	for _, reason := range append(slices.DeleteFunc(u.reasons, isInvariant), invariants...) {
 		inv := &core.Invariant{Context: u.class, Self: u.self.Var, Body: u.axioms[reason]}
 		spec.Invariants, reasons[inv] = append(spec.Invariants, inv), reason
 	}

@@ -1,0 +1,198 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// A question asks for a valid model with an instance of a class, of which more may be asked.
+type question struct {
+	unfold.Question
+	pos            diag.Pos
+	subject, words string
+	settled        func() bool
+	// try looks for a model by construction.
+	try func(attempt, work int)
+	// found and refuted take the answer. A refutation that is of no use returns false.
+	found   func(*model.Model)
+	refuted func(*solve.Refutation) bool
+
+	// unseen tells that no valid model has shown a class that the answer needs, so none is sought.
+	unseen bool
+
+	inquiry *sampler
+	why     string // it stays open, once all has been tried
+}
+
+// needs notes that the answer rests on that about a class.
+func (s *survey) needs(q *question, classes ...*meta.Class) {
+	for _, c := range classes {
+		if !s.used[c] && c.Package.Origin == meta.Main {
+			q.unseen, q.why = true, fmt.Sprintf("it is undecided whether %v can have an instance", c)
+		}
+	}
+}
+
+// A step is one way to an answer, with the most work that it may spend on one question.
+type step struct {
+	take   func(q *question, work int)
+	work   int
+	proves bool // it can only refute
+}
+
+// What SAT spends on one question in the end.
+const earnestWork = 400_000
+
+// settle takes each step for all questions before the next, which costs more. While much is open, each
+// question gets only its share of the work.
+func (s *survey) settle(questions []*question) {
+	const leastShare = 20_000
+	try := func(attempt int) func(*question, int) { return func(q *question, work int) { q.try(attempt, work) } }
+	for _, step := range []step{
+		{s.countNearby, 0, true}, {s.amend, 6_000, false}, {try(0), 4_000, false}, {s.refuteLocally, 40_000, true}, {try(1), 20_000, false}, {s.climb, 60_000, false},
+		{s.refuteByCounts, 0, false}, {s.amend, 60_000, false}, {try(2), 60_000, false}, {s.construct, 100_000, false}, {s.refuteLocally, 200_000, true},
+		{s.climb, earnestWork, false}, {try(4), earnestWork * s.config.Effort, false},
+	} {
+		questions = slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return q.settled() })
+		reserve := s.work / 3 // for the later steps
+		for i, q := range questions {
+			if !q.settled() && !s.spent() && s.work > reserve && (step.proves || !q.unseen) {
+				step.take(q, min(step.work, max(s.work/(len(questions)-i), leastShare)))
+			} else if !q.settled() && !q.unseen {
+				q.why = cmp.Or(q.why, "the work that --effort allows ran out")
+			}
+		}
+	}
+	for _, q := range questions {
+		if !q.settled() {
+			s.Open = append(s.Open, Open{q.pos, q.subject, q.words, cmp.Or(q.why, "neither a model nor a proof was found")})
+		}
+	}
+}
+
+// accept passes a refutation on, unless a file could get round it by making an attribute with a default null.
+func (q *question) accept(r *solve.Refutation) {
+	if limitation, ok := restsOnNil(append(slices.Clip(r.Conflict), count.Reason{Invariant: q.Breaks})); ok {
+		q.why = limitation.String()
+	} else if !q.refuted(r) {
+		q.why = fmt.Sprintf("no model of up to %s shows it, but larger ones well may", diag.Count(r.UpTo, "object"))
+	}
+}
+
+func restsOnNil(conflict []count.Reason) (count.Reason, bool) {
+	for _, r := range conflict {
+		if r.Invariant == nil {
+			continue
+		}
+		if limitation, ok := count.NilTest(r.Invariant.Body); ok {
+			return limitation, true
+		}
+	}
+	return count.Reason{}, false
+}
+
+func (s *survey) refuteLocally(q *question, work int) {
+	if len(q.Spec.Invariants) == 0 && q.Breaks == nil {
+		return
+	}
+	if conflict, ok := q.Refute(s.ctx, work, &s.work); ok {
+		q.refuted(&solve.Refutation{Conflict: conflict})
+	}
+}
+
+func (s *survey) ask(q *question) *sampler {
+	if q.inquiry == nil {
+		q.inquiry = s.inquire(q.Spec, q.bounds())
+	}
+	return q.inquiry
+}
+
+func (s *survey) refuteByCounts(q *question, _ int) {
+	if r := s.ask(q).Refute(); r != nil {
+		q.accept(r)
+	}
+}
+
+// amend starts from a valid model that has the class, which is often an edit or two from the answer.
+func (s *survey) amend(q *question, work int) {
+	if from := s.examples[q.Class]; from != nil && (q.Breaks != nil || q.Links != nil) {
+		if m := s.ask(q).Amend(from, work/30_000, work); m != nil {
+			q.found(m)
+		}
+	}
+}
+
+// construct leaves the question itself to repair.
+func (s *survey) construct(q *question, work int) {
+	if m := s.ask(q).small(2, work, q.Class); m != nil {
+		q.found(m)
+	}
+}
+
+// spareObjects is how far SAT goes beyond the least tree of the class in question.
+const spareObjects = 8
+
+func (s *survey) climb(q *question, work int) {
+	limit := leastSize(s.ask(q).Analysis, q.Class) + spareObjects
+	switch m, r := q.inquiry.Climb(limit, work); {
+	case m != nil:
+		q.found(m)
+	case r != nil && (r.UpTo == 0 || r.UpTo == limit || work == earnestWork):
+		q.accept(r)
+	}
+}
+
+// leastSize estimates the objects of a model with an instance of the class, from below.
+func leastSize(a *count.Analysis, class *meta.Class) int {
+	least := count.Endless
+	for _, c := range class.Concrete {
+		if a.IsAlive(c) {
+			least = min(least, a.Classes[c.ID].Cost+a.Classes[c.ID].Depth)
+		}
+	}
+	return least % count.Endless
+}
+
+func oneOrMore(c *meta.Class) count.ClassCount {
+	return count.ClassCount{Class: c, Range: count.Range{Min: 1, Max: meta.Unbounded}}
+}
+
+func boolean(op core.Op, args ...*core.Expr) *core.Expr {
+	return &core.Expr{Op: op, Type: core.Boolean, Args: args}
+}
+
+// bounds states the question to the solver.
+func (q *question) bounds() count.Bounds {
+	b := count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}
+	instance := &core.Var{Type: core.ClassType(q.Class)}
+	var wanted *core.Expr
+	switch f := q.Links; {
+	case q.Breaks != nil:
+		instance, wanted = q.Breaks.Self, boolean(core.Or, boolean(core.Not, q.Breaks.Body), boolean(core.IsUndefined, q.Breaks.Body))
+	case f != nil:
+		values := &core.Expr{Op: core.Get, Type: core.FeatureType(f), Feature: f, Args: []*core.Expr{{Op: core.Variable, Type: instance.Type, Var: instance}}}
+		if wanted = boolean(core.Not, boolean(core.IsUndefined, values)); f.Many() {
+			one := &core.Expr{Op: core.Const, Type: core.Integer, Value: int64(1)}
+			wanted = boolean(core.LessEqual, one, &core.Expr{Op: core.Size, Type: core.Integer, Args: []*core.Expr{values}})
+		}
+		if !q.Class.Is(f.Target) {
+			b.Counts = append(b.Counts, oneOrMore(f.Target))
+		}
+	default:
+		return b
+	}
+	exists := boolean(core.Exists, &core.Expr{Op: core.AllInstances, Type: &core.Type{Kind: core.SetType, Elem: core.ClassType(q.Class)}, Class: q.Class}, wanted)
+	exists.Var = instance
+	anyRoot := q.Spec.Meta.Object
+	b.Where = []*core.Invariant{{Name: q.words, Context: anyRoot, Self: &core.Var{Type: core.ClassType(anyRoot)}, Body: exists}}
+	return b
+}
