@@ -53,6 +53,9 @@ func writeSurvivors(out *strings.Builder, r *modelsmith.MutationReport, module s
 		return m.Diff[0].Line
 	}
 	alive := slices.DeleteFunc(slices.Clone(r.Mutants), func(m modelsmith.MutantVerdict) bool { return m.Status == "killed" || m.Status == "equivalent" })
+	for i := range alive {
+		alive[i].Diff = withoutCommas(alive[i].Diff)
+	}
 	slices.SortStableFunc(alive, func(a, b modelsmith.MutantVerdict) int { return cmp.Compare(line(a), line(b)) })
 	for len(alive) > 0 {
 		first, names := alive[0], []string(nil)
@@ -70,6 +73,17 @@ func writeSurvivors(out *strings.Builder, r *modelsmith.MutationReport, module s
 		writeDiff(out, first.Diff, s)
 		out.WriteString("\n")
 	}
+}
+
+// withoutCommas drops the line before a list's last item, which only gains or loses a comma.
+func withoutCommas(diff []modelsmith.Hunk) []modelsmith.Hunk {
+	diff = slices.Clone(diff)
+	for i, h := range diff {
+		if len(h.Removed) > 0 && len(h.Added) > 0 && len(h.Removed) != len(h.Added) && strings.TrimSuffix(h.Removed[0], ",") == strings.TrimSuffix(h.Added[0], ",") {
+			diff[i] = modelsmith.Hunk{Line: h.Line + 1, Removed: h.Removed[1:], Added: h.Added[1:]}
+		}
+	}
+	return diff
 }
 
 func writeDiff(out *strings.Builder, diff []modelsmith.Hunk, s style) {

@@ -100,7 +100,9 @@ func (m *mutator) deleteAnyFilter() {
 func (m *mutator) keepFirstElement() {
 	for _, s := range m.sites {
 		fromModel := s.feature != nil || s.source != nil && s.source.Form == syntax.TypeLiteral
-		if fromModel && s.depth > 0 && !s.assigned && !s.next().filters() {
+		next := s.next()
+		firstSuffices := next != nil && (next.Name.Text == "isEmpty" || next.Name.Text == "notEmpty" || next.Name.Text == "first")
+		if fromModel && s.depth > 0 && !s.assigned && !next.filters() && !firstSuffices {
 			m.emit(replace(s.Pos, fmt.Sprintf("(if %s->isEmpty() then Sequence {} else Sequence {%[1]s->first()} endif)", s.Pos.Text())))
 		}
 	}

@@ -73,7 +73,7 @@ func TestOperators(t *testing.T) {
 		{"RSMD", helper("self.lead = «self.lead.desk.lead»"), []string{"self.lead.desk"}},
 		{"CFCP", helper("self.members->select(m | m.oclIsKindOf(S!Boss)«»)"), []string{" and m.oclIsTypeOf(S!Boss)", " and m.name = ''"}},
 		{"CFCD", helper("self.members«->reject(m | true)»->size()"), []string{""}},
-		{"CFCA", helper("self.members->select(m | true)->union(«self.members»)"), []string{"(if self.members->isEmpty() then Sequence {} else Sequence {self.members->first()} endif)"}},
+		{"CFCA", helper("self.members->select(m | self.members->isEmpty())->union(«self.members»)"), []string{"(if self.members->isEmpty() then Sequence {} else Sequence {self.members->first()} endif)"}},
 		{"CCCR", person(" to c : T!«Card»"), []string{"Box", "Group"}},
 		{"CACD", group(" (label <- ''«, head <- c»)"), []string{""}},
 		{"CACA", group(" (head <- t.lead«»)"), []string{", head <- c"}},
