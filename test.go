@@ -133,7 +133,8 @@ func (r *TestResult) Count(status TestStatus) (n int) {
 func (r *TestResult) Detail() string {
 	var out strings.Builder
 	for _, note := range r.Notes {
-		out.WriteString(Diagnostic{Position: note.Position, Message: note.Message}.String() + "\n")
+		message := strings.TrimLeft(note.Message, " ") // a note is indented under the one that it explains
+		out.WriteString(note.Message[:len(note.Message)-len(message)] + Diagnostic{Position: note.Position, Message: message}.String() + "\n")
 	}
 	return out.String() + r.Sketch
 }

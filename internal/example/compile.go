@@ -1,6 +1,7 @@
 package example
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -115,7 +116,8 @@ func (c *compiler) rule(r *rule) string {
 		}
 		return c.condition(r.then, it, false)
 	}
-	return c.quantify(r.subject.group, false, func(it operand, sharp bool) string { return c.condition(r.then, it, sharp) })
+	g := r.subject.group
+	return c.quantify(g, c.class(g.class), "", false, func(it operand, sharp bool) string { return c.condition(r.then, it, sharp) })
 }
 
 // all and some join conditions, none of which has an operator outside brackets that binds less than not.
@@ -185,8 +187,12 @@ func (c *compiler) atom(a *atom, it operand, sharp bool) string {
 	linked := func(to operand, sharp bool) string {
 		return c.sharpen(sharp, func() string { return c.link(a, it, to) })
 	}
-	if a.target.group != nil {
-		return c.quantify(a.target.group, sharp, linked)
+	if g := a.target.group; g != nil {
+		class := c.class(g.class)
+		if targets := c.targets(a, it, class); targets != "" && !g.quantifier.Every {
+			return c.quantify(g, class, targets, sharp, func(operand, bool) string { return "true" })
+		}
+		return c.quantify(g, class, "", sharp, linked)
 	}
 	to, ok := c.object(a.target.object, it)
 	if !ok {
@@ -217,13 +223,22 @@ func (c *compiler) embed(e *syntax.Expr, it operand) string {
 	return "(" + prefix + text + ")"
 }
 
-// quantify says how many members of a group meet a condition.
-func (c *compiler) quantify(g *group, sharp bool, meets func(member operand, sharp bool) string) string {
-	class, err := c.spec.Meta.FindClass(g.class.Text)
+// class returns nil for a name that is no class's.
+func (c *compiler) class(name notation.Name) *meta.Class {
+	class, err := c.spec.Meta.FindClass(name.Text)
 	if err != nil {
-		return c.fail(g.class.Pos, "example/unknown-type", "%v", err)
+		c.fail(name.Pos, "example/unknown-type", "%v", err)
 	}
-	q, it, instances := g.quantifier, c.any(class), c.className(class)+".allInstances()"
+	return class
+}
+
+// quantify says how many members of a group meet a condition: among a set of its class, or if that is ""
+// among all instances.
+func (c *compiler) quantify(g *group, class *meta.Class, among string, sharp bool, meets func(member operand, sharp bool) string) string {
+	if class == nil {
+		return "false"
+	}
+	q, it, instances := g.quantifier, c.any(class), cmp.Or(among, c.className(class)+".allInstances()")
 	iterate := func(name, body string) string {
 		return instances + "->" + name + "(" + it.text + " | " + bare(body) + ")"
 	}
@@ -238,7 +253,7 @@ func (c *compiler) quantify(g *group, sharp bool, meets func(member operand, sha
 	exists := q.Min == 1 && q.Max == meta.Unbounded
 	sharp = sharp || !exists
 	switch body := all(c.condition(g.filter, it, sharp), meets(it, sharp)); {
-	case body == "true" && seeded >= 0: // in this form, counting can read it
+	case body == "true" && (seeded == 0 || seeded > 0 && among == ""): // in this form, counting can read it
 		return c.between(instances+"->size()", q.Min+seeded, min(q.Max+seeded, meta.Unbounded))
 	case exists:
 		return iterate("exists", all(isNew, body))

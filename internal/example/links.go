@@ -3,6 +3,7 @@ package example
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -100,6 +101,39 @@ func (c *compiler) linked(from operand, features []*meta.Feature, to operand) st
 		}))
 	}
 	return some(ways...)
+}
+
+// targets returns the set of those objects of a class that one step of an atom leads to, or "" if OCL
+// has no short way to say that. A search does far better with it than with a test of every instance.
+func (c *compiler) targets(a *atom, from operand, class *meta.Class) string {
+	if a.verb == reach || len(a.path) > 1 || class == nil {
+		return ""
+	}
+	features := c.outgoing(from.class, a.verb)
+	if a.path != nil {
+		features = c.references(from.class, a.path[0], a.verb)
+	}
+	features = slices.DeleteFunc(features, func(f *meta.Feature) bool { return !overlap(f.Target, class) })
+	var values []string
+	for _, f := range features {
+		if f.Derived || from.class.Feature(f.Name) != f || f.Many() && len(features) > 1 {
+			return ""
+		}
+		values = append(values, from.text+"."+syntax.QuoteName(f.Name))
+	}
+	ofKind := "->selectByKind(" + c.className(class) + ")"
+	switch {
+	case len(features) == 0:
+		return ""
+	case len(features) > 1:
+		return "Set{" + strings.Join(values, ", ") + "}" + ofKind
+	case !features[0].Unique:
+		values[0] += "->asSet()"
+	}
+	if features[0].Target == class {
+		return values[0]
+	}
+	return values[0] + ofKind
 }
 
 // link returns the condition that an object stands to another as the atom says.

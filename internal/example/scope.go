@@ -4,6 +4,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
@@ -21,7 +22,7 @@ func (s *search) defaultSize() *count.Range {
 	})
 	most, counted := max(least, s.seed.Model.Size())+spare, 0
 	for _, r := range s.rules {
-		most += r.subject.objects(r.then, false)
+		most += r.subject.objects(r.then, false) + objectsIn(r.ocl)
 	}
 	for _, c := range bounds.Counts {
 		if c.Max < meta.Unbounded {
@@ -49,6 +50,8 @@ func (t target) objects(then *condition, negated bool) int {
 func objectsFor(c *condition, negated bool) (n int) {
 	switch {
 	case c == nil:
+	case c.Connective == notation.Atom && c.Atom.verb == satisfy:
+		n = objectsIn(c.Atom.ocl)
 	case c.Connective == notation.Atom && c.Atom.verb == reach:
 		n = c.Atom.target.objects(nil, negated)
 	case c.Connective == notation.Atom:
@@ -59,6 +62,26 @@ func objectsFor(c *condition, negated bool) (n int) {
 		}
 	}
 	return min(n, solve.MaxSize)
+}
+
+// objectsIn counts one object for each iteration in OCL, and more than any number that a size is compared with.
+func objectsIn(e *syntax.Expr) (n int) {
+	if e == nil {
+		return 0
+	}
+	if e.Form == syntax.Call && e.Arrow && e.Args != nil {
+		n = max(len(e.Decls), 1)
+	}
+	for i, arg := range e.Args {
+		n += objectsIn(arg)
+		if number, ok := arg.Value.(int64); ok && e.Form == syntax.Binary && e.Args[1-i].Arrow && e.Args[1-i].Path.Last() == "size" {
+			n += int(min(number, solve.MaxSize)) + 1
+		}
+	}
+	for _, d := range e.Decls {
+		n += objectsIn(d.Init)
+	}
+	return min(n+objectsIn(e.Source), solve.MaxSize)
 }
 
 // misfits finds the bounds that leave no room for the seed itself, under which a negative example

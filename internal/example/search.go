@@ -46,12 +46,13 @@ func (s *search) run(ctx context.Context) *mtest.Result {
 	found, err := s.find(ctx, size)
 	result := &mtest.Result{OCL: s.ocl}
 	if none, ok := errors.AsType[*solve.NoModel](err); ok && s.negative {
-		result.Summary, result.Caveat = "no model "+none.Scope, true
+		result.Summary, result.Caveat = "no model "+none.Scope+s.vacuity(size), true
 	} else if ok {
 		s.explain(ctx, result, size)
 	} else if open, ok := errors.AsType[*solve.Undecided](err); ok {
 		s.admit(result, open)
 	} else if err == nil {
+		solve.Strip(ctx, s.planted, found.Model)
 		s.show(result, found)
 	}
 	return result
@@ -81,6 +82,16 @@ func (s *search) find(ctx context.Context, size *count.Range) (*solve.Found, err
 		found = &solve.Found{Model: larger, Open: p.Bounds.Size.Min}
 	}
 	return found, nil
+}
+
+// vacuity warns of a negative example that would pass whatever it said, as far as counting can tell.
+func (s *search) vacuity(size *count.Range) string {
+	bounds := s.bounds.Bounds
+	bounds.Size = size
+	if _, impossible := count.Read(s.spec, bounds).NewScale().Weigh(bounds); impossible {
+		return "; but these bounds allow no valid model at all"
+	}
+	return ""
 }
 
 func (s *search) show(result *mtest.Result, found *solve.Found) {
@@ -141,7 +152,7 @@ func (s *search) note(r count.Reason, bounds count.Bounds) diag.Note {
 	case written:
 		return diag.Note{Pos: pos, Message: strings.TrimSuffix(sentence, " ("+r.String()+")")}
 	case bounds.Size != nil && r == count.SizeReason(*bounds.Size):
-		return diag.Note{Message: fmt.Sprintf("the model has at most %d objects, by default; a line such as \"bounds at most %d objects\" allows more", bounds.Size.Max, 2*bounds.Size.Max)}
+		return diag.Note{Message: fmt.Sprintf("the model has at most %d objects (the default bound for this example)", bounds.Size.Max)}
 	}
 	return diag.Note{Message: s.seedWords().Replace(sentence)}
 }

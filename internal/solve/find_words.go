@@ -54,6 +54,9 @@ func rootClasses(roots []*meta.Class) string {
 }
 
 func amount(r count.Range, exactly, noun string) string {
+	if r.Min == 1 && r.Max > 1 && r.Max < meta.Unbounded && noun == "object" {
+		r.Min = 0 // every model has one
+	}
 	return notation.Amount(r.Min, r.Max, exactly, noun)
 }
 

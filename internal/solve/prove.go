@@ -137,12 +137,8 @@ func (p *prover) newMinimiser() *minimiser {
 }
 
 func (m *minimiser) refutes(reasons []count.Reason) bool {
-	heeded := make(map[count.Reason]bool, len(reasons))
-	for _, r := range reasons {
-		heeded[r] = true
-	}
-	heeds, sizes := func(r count.Reason) bool { return heeded[r] }, count.Range{Min: 1, Max: meta.Unbounded}
-	if size := m.analysis.Bounds.Size; size != nil && heeded[count.SizeReason(*size)] {
+	heeds, sizes := count.Heeding(reasons), count.Range{Min: 1, Max: meta.Unbounded}
+	if size := m.analysis.Bounds.Size; size != nil && heeds(count.SizeReason(*size)) {
 		sizes = m.sizes()
 	}
 	a := m.analysis.Under(heeds)
@@ -181,17 +177,16 @@ func (m *minimiser) spare(ofKind func(count.Reason) bool) bool {
 	return !slices.ContainsFunc(m.kept, ofKind)
 }
 
-func (m *minimiser) drop(reasons []count.Reason) {
-	if len(reasons) == 0 || m.stopped() {
+func (m *minimiser) drop(candidates []count.Reason) {
+	if len(candidates) == 0 {
 		return
 	}
-	rest := slices.DeleteFunc(slices.Clone(m.kept), func(r count.Reason) bool { return slices.Contains(reasons, r) })
-	if m.refutes(rest) {
-		m.kept = rest
-	} else if half := len(reasons) / 2; half > 0 {
-		m.drop(reasons[half:])
-		m.drop(reasons[:half])
+	isCandidate := count.Heeding(candidates)
+	keeping := func(some []count.Reason) []count.Reason {
+		isKept := count.Heeding(some)
+		return slices.DeleteFunc(slices.Clone(m.kept), func(r count.Reason) bool { return isCandidate(r) && !isKept(r) })
 	}
+	m.kept = keeping(count.Shrink(candidates, func(some []count.Reason) bool { return !m.stopped() && m.refutes(keeping(some)) }))
 }
 
 func isLimitation(r count.Reason) bool { return r.Limitation != "" }

@@ -29,7 +29,8 @@ type Problem struct {
 	Attempts int
 	// Timeout limits the search for one model by the clock. Zero leaves it to the budgets of work.
 	Timeout time.Duration
-	// VerdictOnly spares the work on the conflict of a "none", which then has only its Scope and AnySize.
+	// VerdictOnly is for a question to which "none" is a likely answer. It spares the work on the
+	// conflict, so that a "none" has only its Scope and AnySize.
 	VerdictOnly bool
 	// NoRemedies spares that on its NearestSizes.
 	NoRemedies bool
@@ -78,6 +79,7 @@ var glance = effort{gates: 40_000, work: 400_000}
 const (
 	earnestWork, sideWork     = 20_000_000, 3_000_000
 	workerWork, workPerObject = 2_000_000, 5_000
+	fewObjects                = 32
 )
 
 // run tries the plain way first, because it nearly always works. Then come the cheap refutations,
@@ -91,8 +93,11 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	if err := p.tooLarge(plain.Size.Max); err != nil {
 		return nil, err
 	}
-	if s, err := p.try(ctx, plain, 0, 1); s != nil || err != nil {
-		return s, err
+	satFirst := p.satFirst()
+	if !satFirst {
+		if s, err := p.try(ctx, plain, 0, 1); s != nil || err != nil {
+			return s, err
+		}
 	}
 	population, impossible := facts.Populate(orAny(p.Bounds.Size), orAny(p.Bounds.Roots))
 	if impossible {
@@ -105,12 +110,26 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 	if err := p.tooLarge(from); err != nil {
 		return nil, err
 	}
-	if p.refutesByValues() || p.climb(from, glance, true) {
+	if p.refutesByValues() || !satFirst && p.climb(from, glance, true) {
 		return nil, p.proved(ctx)
 	}
+	if satFirst {
+		if s, err := p.solveWhole(ctx, from, effort{workerGates, sideWork}); s != nil || err != nil {
+			return s, err
+		}
+	}
+	return p.runInEarnest(ctx, from, plain, population)
+}
+
+// satFirst holds among few objects, where SAT settles a doubtful question sooner than repair gives up.
+func (p *preparation) satFirst() bool { return p.VerdictOnly && p.sizes().Max <= fewObjects }
+
+func (p *preparation) runInEarnest(ctx context.Context, from int, plain build.Limits, population *count.Population) (*Search, error) {
 	attempts, alternatives := p.Attempts, p.alternatives(plain, population)
 	if p.obstacle.Verdict == ground.Found && p.obstacle.Gaps == nil {
 		attempts = min(attempts, 3) // SAT is sure to be quick
+	} else if p.obstacle.Verdict == ground.OutOfWork && p.satFirst() {
+		attempts = min(attempts, 2) // a proof is still the likelier end
 	}
 	for _, limits := range alternatives {
 		first := 0

@@ -166,10 +166,6 @@ func Shrink[R any](reasons []R, refutes func([]R) bool) []R {
 }
 
 func (q *question) refutes(reasons []Reason) bool {
-	counts := make(map[Reason]bool, len(reasons))
-	for _, r := range reasons {
-		counts[r] = true
-	}
-	verdict, _ := q.ask(func(r Reason) bool { return counts[r] })
+	verdict, _ := q.ask(Heeding(reasons))
 	return verdict == ilp.Infeasible
 }

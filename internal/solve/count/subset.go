@@ -12,6 +12,15 @@ import (
 // Under draws the conclusions from the facts whose reasons are heeded.
 func (f *Facts) Under(heeds func(Reason) bool) *Analysis { return f.analyse(f.Roots, heeds) }
 
+// Heeding returns the test of whether a reason is one of these.
+func Heeding(reasons []Reason) func(Reason) bool {
+	heeded := make(map[Reason]bool, len(reasons))
+	for _, r := range reasons {
+		heeded[r] = true
+	}
+	return func(r Reason) bool { return heeded[r] }
+}
+
 // Heeds reports whether the reason is in force.
 func (a *Analysis) Heeds(r Reason) bool { return a.counts(r) }
 

@@ -36,14 +36,22 @@ func (e *encoder) gather(shape core.TypeKind, items []item, inOrder bool) *value
 	c.inOrder = c.inOrder || inOrder
 	switch {
 	case !isUnique(shape) || len(c.items) < 2:
-	case ofObjects(c.items):
+	case ofObjects(c.items) && !fewButOpen(c.items):
 		c.items, c.inOrder = e.byObject(c.items), false
 	default:
+		c.inOrder = c.inOrder && !ofObjects(c.items)
 		for i, it := range slices.Backward(c.items) {
 			c.items[i].when = e.And(it.when, e.includes(c.items[:i], it.value).Not())
 		}
 	}
 	return c
+}
+
+// fewButOpen holds of a handful of items that may each be one of more objects. To count those by object
+// would leave SAT to find out, pigeon by pigeon, that three items are never four objects.
+func fewButOpen(items []item) bool {
+	const handful = 8
+	return len(items) <= handful && slices.ContainsFunc(items, func(it item) bool { return len(it.value.options) > len(items) })
 }
 
 func ofObjects(items []item) bool {
