@@ -68,27 +68,17 @@ func (s *survey) countNearby(q *question, _ int) {
 			nearby = append(nearby, count.Reason{Feature: f}, count.Reason{Feature: f.Opposite})
 		}
 	}
-	if nearby == nil || !s.counter.RulesOutAll(nearby, q.Class.Concrete) {
+	kills := func(reasons []count.Reason) bool {
+		s.work -= 4 * len(s.spec.Meta.Classes)
+		return len(s.counter.Analysis.RuledOut(reasons, q.Class.Concrete)) == len(q.Class.Concrete)
+	}
+	if nearby == nil || !kills(nearby) {
 		return
 	}
-	conflict := count.Shrink(nearby, func(reasons []count.Reason) bool { return s.counter.RulesOutAll(reasons, q.Class.Concrete) })
-	suspects := slices.DeleteFunc(slices.Clone(s.classes), func(c *meta.Class) bool {
-		return s.isSettled(c) || !slices.ContainsFunc(conflict, func(r count.Reason) bool { return c.Is(r.Feature.Owner) })
-	})
-	ruledOut := s.ruledOut(conflict, suspects)
-	dead := slices.DeleteFunc(suspects, func(c *meta.Class) bool {
-		return !c.Is(q.Class) && slices.ContainsFunc(c.Concrete, func(sub *meta.Class) bool { return s.dead[sub] == nil && !slices.Contains(ruledOut, sub) })
+	conflict := count.Shrink(nearby, kills)
+	ruledOut := s.counter.Analysis.RuledOut(conflict, s.spec.Meta.Object.Concrete)
+	dead := slices.DeleteFunc(slices.Clone(s.classes), func(c *meta.Class) bool {
+		return s.dead[c] != nil || slices.ContainsFunc(c.Concrete, func(sub *meta.Class) bool { return !slices.Contains(ruledOut, sub) })
 	})
 	s.buryClasses(dead, &solve.Refutation{Conflict: conflict}).argue(s.ask(q).Analysis, append(conflict, oneOrMore(q.Class).Reason()))
-}
-
-// ruledOut returns those of the classes to which a conflict leaves no direct instance.
-func (s *survey) ruledOut(conflict []count.Reason, classes []*meta.Class) []*meta.Class {
-	if s.counter.RulesOutAll(conflict, classes) {
-		return slices.Clone(classes)
-	}
-	if half := len(classes) / 2; half > 0 && !s.spent() {
-		return append(s.ruledOut(conflict, classes[:half]), s.ruledOut(conflict, classes[half:])...)
-	}
-	return nil
 }

@@ -110,12 +110,6 @@ func (q *Inquiry) Amend(from *model.Model, attempt, work int) *model.Model {
 	return m
 }
 
-// RulesOutAll reports whether those reasons leave none of the classes an object, by counting.
-func (q *Inquiry) RulesOutAll(reasons []count.Reason, classes []*meta.Class) bool {
-	*q.work -= 2 * q.weight
-	return q.Analysis.RulesOutAll(reasons, classes)
-}
-
 // Reasons returns the multiplicities, invariants and bounds.
 func (q *Inquiry) Reasons() []count.Reason {
 	return slices.DeleteFunc(q.Analysis.Reasons(), isLimitation)

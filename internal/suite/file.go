@@ -8,6 +8,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/consistency"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/example"
+	"github.com/modelsmith-dev/modelsmith/internal/mmspec"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 )
@@ -17,6 +18,7 @@ func kinds() []mtest.Kind {
 	return []mtest.Kind{
 		example.Examples(),
 		example.Units(),
+		mmspec.Kind(),
 		consistency.Tests(),
 	}
 }

@@ -6,11 +6,44 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
-// RulesOutAll reports whether counting shows, from those reasons, that no model of any size has an
-// object of exactly one of the classes.
-func (f *Facts) RulesOutAll(reasons []Reason, classes []*meta.Class) bool {
-	narrowed, presence := *f, Reason{Bound: "presence"}
-	narrowed.rows = slices.Clip(f.rows)
-	narrowed.addCount(presence, classes, Range{1, meta.Unbounded})
-	return narrowed.RulesOut(Heeding(append(slices.Clip(reasons), presence)), Range{1, meta.Unbounded}, nil)
+// RuledOut returns those of the classes to which the multiplicities of some references leave no direct
+// instance, at any size. Every class must be allowed as a root.
+//
+// Classes that these references cannot tell apart may stand in for each other, so one of each sort is
+// counted. That keeps the system small in a metamodel of any size.
+func (f *Facts) RuledOut(multiplicities []Reason, classes []*meta.Class) []*meta.Class {
+	const standIn = "has a stand-in"
+	narrowed, presence, heeds := *f, Reason{Bound: "presence"}, Heeding(multiplicities)
+	narrowed.Limited = map[*meta.Class]string{}
+	first, standsFor := map[string]*meta.Class{}, map[*meta.Class]*meta.Class{}
+	for _, c := range f.Spec.Meta.Object.Concrete {
+		var sort []byte
+		for _, r := range multiplicities {
+			sort = append(sort, bit(c.Is(r.Feature.Owner)), bit(c.Is(r.Feature.Target)))
+		}
+		if standsFor[c] = c; slices.ContainsFunc(c.Features, func(f *meta.Feature) bool { return isEcore(f.Owner) }) {
+			continue // EMF asks more of it
+		}
+		if other := first[string(sort)]; other != nil {
+			standsFor[c], narrowed.Limited[c] = other, standIn
+		} else {
+			first[string(sort)] = c
+		}
+	}
+	ruledOut := map[*meta.Class]bool{}
+	return slices.DeleteFunc(slices.Clone(classes), func(c *meta.Class) bool {
+		c = standsFor[c]
+		if _, known := ruledOut[c]; !known {
+			narrowed.rows = []Row{{Reason: presence, Terms: []Term{{c, 1}}, Min: 1}}
+			ruledOut[c] = narrowed.RulesOut(func(r Reason) bool { return r == presence || r.Limitation == standIn || heeds(r) }, Range{1, meta.Unbounded}, nil)
+		}
+		return !ruledOut[c]
+	})
+}
+
+func bit(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
 }
