@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/draw"
 	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
@@ -21,5 +22,13 @@ func (w *Witness) encode(path string) ([]byte, error) {
 		}
 		return (&Model{spec: spec, store: b.Model}).encode(path)
 	}
-	return nil, badOption("a witness is written as .od, .xmi, .svg, .graphml or .dot, and %s is none of them", path)
+	format, err := draw.FormatOf(path)
+	if err != nil || filepath.Ext(path) == "" {
+		return nil, badOption("a witness is written as .od, .xmi, .svg, .graphml or .dot, and %s is none of them", path)
+	}
+	picture, err := draw.Witness(w.diagram, w.of.diagram, spec.Meta)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Print(format), nil
 }

@@ -129,6 +129,13 @@ type rule struct {
 	class  *meta.Class
 }
 
+func (r rule) classes() []*meta.Class {
+	if r.end != nil {
+		return []*meta.Class{r.end.owner, r.end.target}
+	}
+	return []*meta.Class{r.class}
+}
+
 type demand uint8
 
 const (
@@ -144,7 +151,7 @@ const (
 
 func (c *census) listRules() (rules []rule) {
 	if c.needsAnObject() {
-		rules = append(rules, rule{demand: someObject})
+		rules = append(rules, rule{demand: someObject, class: c.mm.Object})
 	}
 	for _, class := range c.singletons {
 		rules = append(rules, rule{demand: oneInstance, class: class})

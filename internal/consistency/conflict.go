@@ -86,12 +86,8 @@ func (c *census) describe(conflict []rule) *diag.Diagnostic {
 	var shown []string
 	d := diag.New(c.diagram.Name.Pos, "consistent/count", "")
 	for _, r := range conflict {
-		classes := []*meta.Class{r.class}
-		if r.end != nil {
-			classes = []*meta.Class{r.end.owner, r.end.target}
-		}
-		for _, class := range classes {
-			if class != nil && !slices.ContainsFunc(heads, func(h headcount) bool { return h.class == class }) {
+		for _, class := range r.classes() {
+			if r.demand != someObject && !slices.ContainsFunc(heads, func(h headcount) bool { return h.class == class }) {
 				heads = append(heads, c.headcount(class))
 				shown = append(shown, heads[len(heads)-1].String())
 			}

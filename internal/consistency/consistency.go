@@ -7,7 +7,8 @@
 //  2. A census is an integer program over the numbers of objects and links. It refutes the pair at
 //     any size, or says how many objects to give each class and how many to add.
 //  3. A world has those objects, and flows fill in its links. Where a flow fails whatever the classes
-//     are, that is a proof.
+//     are, that is a proof. Where the classes of linked objects depend on each other, a dive settles
+//     them bit by bit.
 //  4. A formula gives the rest to SAT: first the classes alone, then the links too.
 //  5. OCL, if there is any, is checked on the witness, and package solve mends what fails.
 //
@@ -93,12 +94,14 @@ type trial struct {
 
 	domains    [][]*kind // by object; none for a foreign one
 	excused    []bool    // its fault is told, so its neighbours are not blamed for it
+	queued     []bool
 	patterns   map[*kind]*pattern
 	scratch    []arc
 	digressing bool
 
 	faults  int
 	clashes diag.List
+	world   *world // of the witness
 	witness *umlp.ObjectDiagram
 	needs   semantics.Keys
 	limit   string
@@ -170,6 +173,8 @@ func (t *trial) decideStructure() Verdict {
 		return Consistent
 	} else if t.refuteByFlows(c) {
 		return Inconsistent
+	} else if t.dive(c) {
+		return Consistent
 	}
 	switch w, verdict := t.ask(question{census: c, exact: !t.keys.Has(semantics.Links), proves: true}); {
 	case verdict == logic.Unsatisfiable:
@@ -196,19 +201,4 @@ func (t *trial) decideStructure() Verdict {
 		t.limit = fmt.Sprintf("there is no witness with at most %s, but a larger one is not ruled out", diag.Count(fresh, "more object"))
 	}
 	return Undecided
-}
-
-// pinEntangled keeps the classes that a world gives the objects whose class matters to others.
-func (t *trial) pinEntangled(w *world) [][]*kind {
-	// A class that one object gives a further attribute is closed to those that do not show it.
-	all := t.keys.Has(semantics.CDAttrs) && !t.keys.Has(semantics.ODAttrs)
-	domains := make([][]*kind, len(t.objects))
-	for i := range t.objects {
-		if o := &t.objects[i]; len(t.domains[i]) > 1 && (all || len(o.Slots)+len(o.in) > 0) {
-			domains[i] = w.kinds[i : i+1]
-		} else {
-			domains[i] = t.domains[i]
-		}
-	}
-	return domains
 }

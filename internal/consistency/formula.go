@@ -1,11 +1,9 @@
 package consistency
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
-	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 )
@@ -195,112 +193,6 @@ func (f *formula) linked(o int32, e *end) func(yield func(int32, logic.Lit) bool
 			if e.Navigable || !yield(a.other, f.And(f.isA(o, e.owner), f.isA(a.other, e.target), f.slots[cell{a.other, a.role, o}])) {
 				return
 			}
-		}
-	}
-}
-
-func (f *formula) constrainEnds(o int32) {
-	var holders []holder
-	held := map[holder][]logic.Lit{}
-	var composition *end
-	for _, e := range f.endsOf(o) {
-		var links []logic.Lit
-		for partner, link := range f.linked(o, e) {
-			if links = append(links, link); e.Navigable {
-				f.demand(rule{demand: linkType, end: e}, o, link.Not(), f.isA(partner, e.target))
-			}
-			if e.Navigable && e.opposite.Navigable {
-				f.demand(rule{demand: linkType, end: e}, o, link.Not(), f.slots[cell{partner, e.opposite.role, o}])
-			}
-			if h := f.t.holder(e, partner); e.opposite.Composite {
-				if held[h] == nil {
-					holders = append(holders, h)
-				}
-				held[h], composition = append(held[h], link), e.opposite
-			}
-		}
-		if e.most() < len(links) {
-			f.demand(rule{demand: upperBound, end: e}, o, f.AtLeast(e.most()+1, links).Not())
-		}
-		if f.exact {
-			f.demand(rule{demand: lowerBound, end: e}, o, f.isA(o, e.owner).Not(), f.AtLeast(e.Lower, links))
-		}
-	}
-	var wholes []logic.Lit
-	for _, h := range holders {
-		wholes = append(wholes, f.Or(held[h]...))
-	}
-	f.demand(rule{demand: oneWhole, end: composition}, o, f.AtLeast(2, wholes).Not())
-}
-
-// forbidCycles puts each part deeper than its whole.
-func (f *formula) forbidCycles() {
-	depths := map[int32]logic.Word{}
-	depth := func(o int32) logic.Word {
-		if _, made := depths[o]; !made {
-			depths[o] = f.Integer(0, int64(len(f.domains)))
-		}
-		return depths[o]
-	}
-	for _, e := range f.t.ends {
-		for o := int32(0); int(o) < len(f.domains) && e.Composite && f.t.canCycle(e); o++ {
-			for part, link := range f.linked(o, e) {
-				if link != logic.False {
-					f.demand(rule{demand: noCycle, end: e}, part, link.Not(), f.Less(depth(o), depth(part)))
-				}
-			}
-		}
-	}
-}
-
-// count stands in for a lower bound where the links are left out: there are partners enough, with room enough.
-func (f *formula) count(e *end) {
-	owners, targets := f.extent(e.owner), f.extent(e.target)
-	lower := f.guard(rule{demand: lowerBound, end: e}).Not()
-	f.Require(lower, f.Or(owners...).Not(), f.AtLeast(e.Lower, targets))
-	if most := e.opposite.most(); most != meta.Unbounded {
-		need := f.Add(f.Multiply(f.Count(owners), logic.Constant(int64(e.Lower))), logic.Constant(int64(f.census.excess[e.id])))
-		room := f.Multiply(f.Count(targets), logic.Constant(int64(most)))
-		f.Require(lower, f.guard(rule{demand: upperBound, end: e.opposite}).Not(), f.Less(room, need).Not())
-	}
-}
-
-// constrainFurther gives each class, for each attribute that it does not declare, at most one shape.
-// The shape "" stands for having the attribute at all.
-func (f *formula) constrainFurther() {
-	shapes := map[*kind]map[string]map[string]logic.Lit{}
-	f.eachChoice(func(o int32, k *kind, is logic.Lit) {
-		for _, slot := range f.t.further(o, k) {
-			if shapes[k] == nil {
-				shapes[k] = map[string]map[string]logic.Lit{}
-			}
-			if shapes[k][slot.Feature.Text] == nil {
-				shapes[k][slot.Feature.Text] = map[string]logic.Lit{"": f.Input()}
-			}
-			known, shape := shapes[k][slot.Feature.Text], umlp.Shape(slot)
-			if known[shape] == logic.False {
-				own := f.Input()
-				for _, other := range slices.Sorted(maps.Keys(known))[1:] {
-					f.Require(own.Not(), known[other].Not())
-				}
-				known[shape] = own
-			}
-			f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), f.And(known[""], known[shape]))
-		}
-	})
-	f.eachChoice(func(o int32, k *kind, is logic.Lit) {
-		for _, name := range slices.Sorted(maps.Keys(shapes[k])) {
-			if !f.t.keys.Has(semantics.ODAttrs) && f.t.objects[o].attribute(name) == nil {
-				f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), shapes[k][name][""].Not())
-			}
-		}
-	})
-}
-
-func (f *formula) eachChoice(visit func(o int32, k *kind, is logic.Lit)) {
-	for o, domain := range f.t.domains {
-		for i, k := range domain {
-			visit(int32(o), k, f.is[o][i])
 		}
 	}
 }

@@ -104,7 +104,7 @@ func (t *trial) typeOf(o int32) string {
 }
 
 func (t *trial) wrongPartner(o int32, e *end, partner int32, class string, pos diag.Pos) *diag.Diagnostic {
-	d := diag.New(pos, "consistent/wrong-type", "%v has %v as %s, but %[2]v is of %[4]s, and not of %v", &t.objects[o], &t.objects[partner], e.Name, class, e.target)
+	d := diag.New(pos, "consistent/wrong-type", "%v has %v as %s, but the class of %[2]v is %[4]s, not %v", &t.objects[o], &t.objects[partner], e.Name, class, e.target)
 	return noted(d, e.pos, "%v holds objects of %v", e, e.target)
 }
 

@@ -193,7 +193,7 @@ func (e *expectation) run(ctx context.Context, p *Pair, choice Choice) (result *
 
 func (e *expectation) runOne(ctx context.Context, p *Pair, choice Choice) *mtest.Result {
 	r, _ := p.Check(ctx, choice.Keys)
-	result := &mtest.Result{Status: mtest.Failed, Summary: r.Verdict.String() + " under " + choice.String()}
+	result := &mtest.Result{Status: mtest.Failed, Caveat: true, Summary: r.Verdict.String() + " under " + choice.String()}
 	switch r.Verdict {
 	case e.verdict:
 		result.Status = mtest.Passed
@@ -221,13 +221,13 @@ func (p *Pair) modelOf(witness *umlp.ObjectDiagram) *mtest.Model {
 	if len(b.Faults) > 0 {
 		return nil
 	}
-	return &mtest.Model{Model: b.Model, Names: b.Names(), Given: b.Sources[:1+len(p.objects)]}
+	return &mtest.Model{Model: b.Model, Names: b.Names(), Found: true, Given: b.Sources[:1+len(p.objects)]}
 }
 
 func (e *expectation) runAll(ctx context.Context, p *Pair) *mtest.Result {
 	all := semantics.Configurations()
 	verdicts, _ := p.Survey(ctx, all)
-	result := &mtest.Result{Summary: Summarise(verdicts).Sentence}
+	result := &mtest.Result{Caveat: true, Summary: Summarise(verdicts).Sentence}
 	for _, keys := range all {
 		switch verdict := verdicts[keys]; {
 		case verdict == Undecided:

@@ -36,7 +36,7 @@ func (t *trial) narrow() bool {
 
 func (t *trial) propagate() bool {
 	for changed := true; changed && t.goesOn(); changed = t.narrowByPatterns() && t.faults == 0 {
-		t.narrowByLinks()
+		t.narrowByLinks(slices.Collect(t.all()), func(int32) bool { return true })
 	}
 	if t.trees && t.faults == 0 {
 		t.findCycle()
@@ -170,24 +170,33 @@ func because(d *diag.Diagnostic, c *meta.Class, reason *diag.Diagnostic) {
 	d.Notes = append(d.Notes, reason.Notes...)
 }
 
-// narrowByLinks tests each object, and again whenever the domain of a neighbour shrinks.
-func (t *trial) narrowByLinks() {
-	queue, queued := slices.Collect(t.all()), slices.Repeat([]bool{true}, len(t.objects))
-	for ; len(queue) > 0 && t.goesOn(); queue = queue[1:] {
-		o := queue[0]
-		if queued[o] = false; t.excused[o] {
-			continue
-		}
-		narrowed, failed := t.filter(o, t.linkFault)
-		if t.excused[o] = failed; !narrowed {
-			continue
-		}
-		for _, a := range slices.Concat(t.objects[o].out, t.objects[o].in) {
-			if !queued[a.other] {
-				queued[a.other], queue = true, append(queue, a.other)
+// narrowByLinks tests some objects, and the neighbours of each whose domain shrinks, as far as they are worth it.
+func (t *trial) narrowByLinks(objects []int32, worth func(int32) bool) {
+	if t.queued == nil {
+		t.queued = make([]bool, len(t.objects))
+	}
+	var queue []int32
+	enqueue := func(objects []int32) {
+		for _, o := range objects {
+			if !t.queued[o] && !t.excused[o] && worth(o) {
+				t.queued[o], queue = true, append(queue, o)
 			}
 		}
 	}
+	for enqueue(objects); len(queue) > 0 && t.goesOn(); queue = queue[1:] {
+		o := queue[0]
+		narrowed, failed := t.filter(o, t.linkFault)
+		if t.queued[o], t.excused[o] = false, failed; narrowed {
+			enqueue(t.neighbours(o))
+		}
+	}
+}
+
+func (p *Pair) neighbours(o int32) (all []int32) {
+	for _, a := range slices.Concat(p.objects[o].out, p.objects[o].in) {
+		all = append(all, a.other)
+	}
+	return all
 }
 
 // may reports whether an object can still be of a class.

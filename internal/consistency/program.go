@@ -1,10 +1,9 @@
 package consistency
 
 import (
-	"slices"
+	"math/big"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
-	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count/ilp"
 )
 
@@ -21,9 +20,64 @@ type program struct {
 
 const programWork = 3_000_000
 
+// program makes the coarsest variables first, since the solver branches in that order, and whole
+// numbers of each class make the rest whole.
 func (c *census) program(rules []rule) *program {
 	p := &program{census: c, fresh: map[*kind]ilp.Var{}, number: map[*kind]ilp.Var{}, extent: map[*meta.Class]ilp.Var{}, links: map[*end]ilp.Var{}}
-	sources := map[*kind][]ilp.Term{}
+	exact := exactEnds(rules)
+	multiples := make([]ilp.Var, len(exact))
+	for i := range exact {
+		multiples[i] = p.NewVar()
+	}
+	var classes []*meta.Class
+	for _, r := range rules {
+		for _, class := range r.classes() {
+			if _, made := p.extent[class]; !made {
+				p.extent[class], classes = p.NewVar(), append(classes, class)
+			}
+		}
+	}
+	p.distribute()
+	for _, class := range classes {
+		terms := []ilp.Term{times(-1, p.extent[class])}
+		for _, k := range c.present {
+			if k.Is(class) {
+				terms = append(terms, times(1, p.number[k]))
+			}
+		}
+		p.between(0, 0, terms...)
+	}
+	for i, e := range exact {
+		// The numbers on both sides are in a fixed ratio, which branching would take long to learn.
+		ratio := big.NewRat(int64(e.opposite.Lower), int64(e.Lower))
+		p.between(0, 0, times(1, p.extent[e.owner]), times(-int(ratio.Num().Int64()), multiples[i]))
+		p.between(0, 0, times(1, p.extent[e.target]), times(-int(ratio.Denom().Int64()), multiples[i]))
+	}
+	for _, r := range rules {
+		p.heed(r)
+	}
+	return p
+}
+
+// exactEnds returns an end of each association whose four bounds are among the rules, and leave no slack.
+func exactEnds(rules []rule) (exact []*end) {
+	bounds := map[*end]int{}
+	for _, r := range rules {
+		if e := r.end; (r.demand == lowerBound || r.demand == upperBound) && e.Lower == e.most() {
+			if bounds[e]++; bounds[e]+bounds[e.opposite] == 4 {
+				exact = append(exact, e)
+			}
+		}
+	}
+	return exact
+}
+
+// distribute says that the objects of each class are those settled, those taken from groups and those added.
+func (p *program) distribute() {
+	c, sources := p.census, map[*kind][]ilp.Term{}
+	for _, k := range c.present {
+		p.number[k] = p.NewVar()
+	}
 	for _, g := range c.groups {
 		var vars []ilp.Var
 		for _, k := range g.kinds {
@@ -38,13 +92,8 @@ func (c *census) program(rules []rule) *program {
 		sources[k] = append(sources[k], times(-1, p.fresh[k]))
 	}
 	for _, k := range c.present {
-		p.number[k] = p.NewVar()
 		p.between(c.settled[k], c.settled[k], append(sources[k], times(1, p.number[k]))...)
 	}
-	for _, r := range rules {
-		p.heed(r)
-	}
-	return p
 }
 
 func times(coefficient int, v ilp.Var) ilp.Term { return ilp.Term{Var: v, Coefficient: coefficient} }
@@ -64,28 +113,6 @@ func (p *program) between(low, high int, terms ...ilp.Term) {
 	}
 }
 
-// instances returns the number of objects that conform to a class.
-func (p *program) instances(class *meta.Class) ilp.Var {
-	v, made := p.extent[class]
-	if made {
-		return v
-	}
-	var vars []ilp.Var
-	for _, k := range p.census.present {
-		if k.Is(class) {
-			vars = append(vars, p.number[k])
-		}
-	}
-	if len(vars) == 1 {
-		v = vars[0]
-	} else {
-		v = p.NewVar()
-		p.between(0, 0, append(sum(vars), times(-1, v))...)
-	}
-	p.extent[class] = v
-	return v
-}
-
 func (p *program) linksOf(e *end) ilp.Var {
 	v, made := p.links[e]
 	if !made {
@@ -99,16 +126,16 @@ func (p *program) linksOf(e *end) ilp.Var {
 func (p *program) heed(r rule) {
 	switch e := r.end; r.demand {
 	case someObject:
-		p.between(1, ilp.Infinity, times(1, p.instances(p.census.mm.Object)))
+		p.between(1, ilp.Infinity, times(1, p.extent[r.class]))
 	case oneInstance:
-		p.between(1, 1, times(1, p.instances(r.class)))
+		p.between(1, 1, times(1, p.extent[r.class]))
 	case lowerBound:
-		p.between(p.census.excess[e.id], ilp.Infinity, times(1, p.linksOf(e)), times(-e.Lower, p.instances(e.owner)))
-		p.Imply(p.instances(e.owner), p.instances(e.target), e.Lower)
+		p.between(p.census.excess[e.id], ilp.Infinity, times(1, p.linksOf(e)), times(-e.Lower, p.extent[e.owner]))
+		p.Imply(p.extent[e.owner], p.extent[e.target], e.Lower)
 	case upperBound:
-		p.between(-ilp.Infinity, 0, times(1, p.linksOf(e)), times(-e.most(), p.instances(e.owner)))
+		p.between(-ilp.Infinity, 0, times(1, p.linksOf(e)), times(-e.most(), p.extent[e.owner]))
 	default:
-		terms := []ilp.Term{times(-1, p.instances(e.target))}
+		terms := []ilp.Term{times(-1, p.extent[e.target])}
 		for _, rival := range p.census.rivals(e) {
 			terms = append(terms, times(1, p.linksOf(rival)))
 		}
@@ -150,79 +177,3 @@ func (p *program) value(terms []ilp.Term) (total int) {
 	return total
 }
 
-// canAdd reports whether counting lets a witness with no needless object add that many of a class.
-func (c *census) canAdd(class *meta.Class, n int) bool {
-	p := c.program(c.rules)
-	terms := p.added(class)
-	p.between(n, ilp.Infinity, terms...)
-	return terms != nil && p.solve() != ilp.Infeasible
-}
-
-// A floor demands added objects of a class, beyond what counting sees the need for.
-type floor struct {
-	class *meta.Class
-	least int
-}
-
-// populate returns a solution that retypes the fewest objects, and then adds the fewest, or nil.
-func (c *census) populate(floors []floor) *program {
-	costs := [...]func(*program) []ilp.Term{(*program).disliked, func(p *program) []ilp.Term { return p.added(c.mm.Object) }}
-	caps := [len(costs)]int{ilp.Infinity, ilp.Infinity}
-	try := func() *program {
-		p := c.program(c.rules)
-		for _, f := range floors {
-			p.between(f.least, ilp.Infinity, p.added(f.class)...)
-		}
-		for i, cost := range costs {
-			if caps[i] != ilp.Infinity {
-				p.between(0, caps[i], cost(p)...)
-			}
-		}
-		if c.stopped() || p.solve() != ilp.Feasible {
-			return nil
-		}
-		return p
-	}
-	best := try()
-	for i := 0; i < len(costs) && best != nil; i++ {
-		// Doubling from below, since the least is mostly small.
-		for low := 0; low < best.value(costs[i](best)); {
-			caps[i] = min(2*low, (low+best.value(costs[i](best))-1)/2)
-			if p := try(); p != nil {
-				best = p
-			} else {
-				low = caps[i] + 1
-			}
-		}
-		caps[i] = best.value(costs[i](best))
-	}
-	return best
-}
-
-// kinds returns the class of each shown object and each added one, or false if those are too many.
-func (p *program) kinds() ([]*kind, bool) {
-	c := p.census
-	kinds := make([]*kind, len(c.domains))
-	for o, domain := range c.domains {
-		if len(domain) == 1 {
-			kinds[o] = domain[0]
-		}
-	}
-	for i, g := range c.groups {
-		rest := g.objects
-		for j, k := range g.kinds {
-			n := p.Value(p.taken[i][j])
-			for _, o := range rest[:n] {
-				kinds[o] = k
-			}
-			rest = rest[n:]
-		}
-	}
-	if p.value(p.added(c.mm.Object)) > solve.MaxSize {
-		return nil, false
-	}
-	for _, k := range c.addable {
-		kinds = append(kinds, slices.Repeat([]*kind{k}, p.Value(p.fresh[k]))...)
-	}
-	return kinds, true
-}

@@ -118,7 +118,9 @@ func drawCrowd(t *rapid.T) (*classDiagram, objectDiagram) {
 	return cd, od
 }
 
-func className(c int) string { return map[int]string{untyped: "Object", foreign: "Z", 0: "A", 1: "B", 2: "C", 3: "D"}[c] }
+func className(c int) string {
+	return map[int]string{untyped: "Object", foreign: "Z", 0: "A", 1: "B", 2: "C", 3: "D"}[c]
+}
 
 func (cd *classDiagram) String() string {
 	var out strings.Builder

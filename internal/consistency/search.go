@@ -4,17 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/notation"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
@@ -28,6 +22,8 @@ func (t *trial) decideConstraints(structure Verdict) Verdict {
 	if structure == Consistent {
 		if verdict := t.judge(); verdict != Undecided {
 			return verdict
+		} else if t.mendValues() {
+			return Consistent
 		}
 	}
 	typings := 1
@@ -41,6 +37,35 @@ func (t *trial) decideConstraints(structure Verdict) Verdict {
 	}
 	t.faults, t.clashes = 0, nil
 	return t.search()
+}
+
+// mendValues keeps the objects and links of the witness, and looks for better values where they are open.
+func (t *trial) mendValues() bool {
+	objects := make([]*sketch.Object, len(t.witness.Objects))
+	for i, o := range t.witness.Objects {
+		slots := slices.DeleteFunc(slices.Clone(o.Slots), func(slot *sketch.Slot) bool { return slot.Nature == sketch.Attribute })
+		if i < len(t.objects) {
+			slots = append(slots, t.objects[i].attributes...)
+		}
+		objects[i] = &sketch.Object{Name: o.Name, Type: o.Type, Slots: slots}
+	}
+	seed, lacks := t.bind(objects)
+	if lacks != "" {
+		return false
+	}
+	problem := t.problemOf(seed, true)
+	problem.Bounds.Where = t.closures(seed, func(o model.Object, f *meta.Feature) (int, bool) { return seed.Model.Len(o, f), true })
+	m := solve.Try(t.ctx, problem, 1)
+	return m != nil && t.accept(t.world, valuesOf(m, func(o int32) model.Object { return seed.Object(objects[o].Name.Text) })) && t.judge() == Consistent
+}
+
+func valuesOf(m *model.Model, source func(o int32) model.Object) supply {
+	return func(o int32, f *meta.Feature) (values []sketch.Value) {
+		for _, cell := range m.Values(source(o), f) {
+			values = append(values, umlp.ValueOf(f.Data, m.Spell(f.Data, cell)))
+		}
+		return values
+	}
 }
 
 func (t *trial) witnessDomains() [][]*kind {
@@ -80,9 +105,8 @@ func (t *trial) tryTypings(typings int) Verdict {
 
 // tryTyping decides for one class for each object. The trial keeps the first clashes that it yields.
 func (t *trial) tryTyping(domains [][]*kind) Verdict {
-	sub := &trial{Pair: t.Pair, ctx: t.ctx, keys: t.keys, explain: t.explain && t.faults == 0, budget: t.budget, domains: domains}
-	verdict := Inconsistent
-	if sub.excused = slices.Clone(t.excused); sub.propagate() {
+	sub, verdict := t.branch(), Inconsistent
+	if sub.domains, sub.explain = domains, t.explain && t.faults == 0; sub.propagate() {
 		if verdict = sub.decideStructure(); verdict != Inconsistent {
 			verdict = sub.decideConstraints(verdict)
 		}
@@ -106,6 +130,12 @@ func (t *trial) search() Verdict {
 		return Undecided
 	}
 	m, err := solve.Any(t.ctx, problem, 1)
+	if err == nil && t.explain && problem.Bounds.Size == nil {
+		problem.Bounds.Size = &count.Range{Min: 1, Max: m.Size()}
+		if smallest, err := solve.Find(t.ctx, problem, 1); err == nil {
+			m = smallest.Model
+		}
+	}
 	if none, refuted := errors.AsType[*solve.NoModel](err); refuted {
 		t.clash(func() *diag.Diagnostic { return t.describeNone(none, problem.Bounds, seed) })
 		return Inconsistent
@@ -116,79 +146,6 @@ func (t *trial) search() Verdict {
 		return t.judge()
 	}
 	return Undecided
-}
-
-func (t *trial) problem() (p solve.Problem, seed *sketch.Binding, ok bool) {
-	p = solve.Problem{Spec: t.spec, Attempts: 2, Timeout: t.Timeout, VerdictOnly: !t.explain, NoRemedies: true}
-	if t.explain {
-		p.Attempts = 10
-	}
-	objects := make([]*sketch.Object, len(t.objects))
-	for o, domain := range t.domains {
-		objects[o] = &sketch.Object{Name: t.objects[o].Name, Slots: t.objects[o].Slots}
-		if len(domain) > 0 {
-			at := slices.IndexFunc(domain[0].Ancestors, func(c *meta.Class) bool { return t.must(int32(o), c) })
-			objects[o].Type = notation.Name{Text: t.TypeName(domain[0].Ancestors[at])}
-			p.Bounds.OpenSeed = p.Bounds.OpenSeed || len(domain) > 1
-		}
-	}
-	seed, lacks := t.bind(objects)
-	if lacks != "" && !p.Bounds.OpenSeed || seed.Model.Size() == 0 && !t.keys.Has(semantics.Objects) {
-		return p, nil, false
-	}
-	p.Bounds.RootClasses, p.Bounds.Roots = []*meta.Class{t.mm.Object}, &count.Range{Min: 1, Max: meta.Unbounded}
-	if n := seed.Model.Size(); n > 0 {
-		p.Bounds.Seed = seed.Model
-		if !t.keys.Has(semantics.Objects) {
-			p.Bounds.Size = &count.Range{Min: n, Max: n}
-		}
-	}
-	p.Bounds.Where = t.closures(seed)
-	return p, seed, true
-}
-
-// closures say that the slots which OCL reads hold no more than is shown, where the configuration says so.
-func (t *trial) closures(seed *sketch.Binding) (all []*core.Invariant) {
-	m, names := seed.Model, make([]string, seed.Model.End())
-	for o := range names {
-		names[o] = "_" + strconv.Itoa(o)
-	}
-	subject := t.spec.Naming(m, names)
-	for o := range m.Objects() {
-		shown := &t.objects[t.index[seed.Sources[o].Name.Text]]
-		for _, f := range m.Class(o).Features {
-			n := m.Len(o, f)
-			switch {
-			case !t.isRead[f] && (f.Inverse == nil || !t.isRead[f.Inverse]), f.Derived, n >= max(1, f.Upper):
-				continue
-			case f.Target != nil:
-				if n = max(n, len(t.partnersAt(shown, f))); t.keys.Has(semantics.Links) {
-					continue
-				}
-			case !t.settles(shown, f):
-				continue
-			case f.HasDefault:
-				m.Add(o, f, f.Default)
-				continue
-			}
-			text := fmt.Sprintf("%s.%s->size() <= %d", names[o], syntax.QuoteName(f.Name), n)
-			if body, err := subject.Rule(&diag.Source{Text: text}); err == nil {
-				all = append(all, &core.Invariant{
-					Name: fmt.Sprintf("%v shows all of its %s", shown, f.Drawn().Name), Pos: shown.Name.Pos,
-					Context: t.mm.Object, Self: &core.Var{Type: core.ClassType(t.mm.Object)}, Body: body,
-				})
-			}
-		}
-	}
-	return all
-}
-
-// partnersAt returns all that the diagram may give an object for a reference.
-func (t *trial) partnersAt(o *object, f *meta.Feature) []arc {
-	if drawn := f.Drawn(); drawn.Navigable {
-		return withRole(o.out, t.role(drawn.Name))
-	}
-	return slices.DeleteFunc(slices.Clone(withRole(o.in, t.role(f.Opposite.Drawn().Name))), func(a arc) bool { return !t.may(a.other, f.Target) })
 }
 
 // adopt takes from a model what the configuration leaves open.
@@ -214,32 +171,5 @@ func (t *trial) adopt(m *model.Model, seed *sketch.Binding) bool {
 			}
 		}
 	}
-	return w != nil && t.accept(w, func(o int32, f *meta.Feature) (values []sketch.Value) {
-		for _, cell := range m.Values(sources[o], f) {
-			values = append(values, umlp.ValueOf(f.Data, m.Spell(f.Data, cell)))
-		}
-		return values
-	})
-}
-
-func (t *trial) describeNone(none *solve.NoModel, bounds count.Bounds, seed *sketch.Binding) *diag.Diagnostic {
-	d := diag.New(t.diagram.Name.Pos, "consistent/conflict", "the diagram cannot be completed, because these cannot all hold")
-	if seed.Model.Size() > 0 {
-		d.Pos = seed.Sources[1].Name.Pos
-	}
-	for _, r := range none.Conflict {
-		switch {
-		case r.Bound == "":
-			noted(d, r.Pos(), "%s", solve.Sentence(r, bounds))
-		case r.Invariant != nil:
-			noted(d, r.Invariant.Pos, "%s", r.Invariant.Name)
-		case bounds.Size != nil && r == count.SizeReason(*bounds.Size):
-			noted(d, diag.Pos{}, "all objects are shown")
-		case r == count.SeedReason:
-			noted(d, diag.Pos{}, "the shown objects, links and values")
-		default:
-			noted(d, diag.Pos{}, "%s", strings.ReplaceAll(r.Bound, count.SeedReason.Bound, "the diagram"))
-		}
-	}
-	return d
+	return w != nil && t.accept(w, valuesOf(m, func(o int32) model.Object { return sources[o] }))
 }

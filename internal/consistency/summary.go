@@ -136,19 +136,28 @@ func (p *Pair) Changes(witness []*sketch.Object) (c Changes) {
 			c.Retyped++
 		}
 		for _, slot := range o.Slots {
-			switch class := p.Class(o.Type.Text); {
+			switch {
 			case slot.Pos.Source != nil:
-			case slot.Nature == sketch.Reference && p.kind(class).roles[p.role(slot.Feature.Text)][0].opposite.Navigable:
-				halves += len(slot.Values)
 			case slot.Nature == sketch.Reference:
-				c.Links += len(slot.Values)
+				halves += p.halves(int32(i), p.kind(p.Class(o.Type.Text)).roles[p.role(slot.Feature.Text)][0].opposite, slot)
 			case shown:
 				c.Values++
 			}
 		}
 	}
-	c.Links += (halves + 1) / 2
+	c.Links = (halves + 1) / 2
 	return c
+}
+
+// halves counts the links of an added slot twice, unless the way back is added too.
+func (p *Pair) halves(o int32, back *end, slot *sketch.Slot) int {
+	n := len(slot.Values)
+	for _, v := range slot.Values {
+		if partner, shown := p.index[v.Text]; !back.Navigable || shown && p.objects[partner].shows(back.role, o) {
+			n++
+		}
+	}
+	return n
 }
 
 // String says how the witness comes from the diagram.

@@ -23,7 +23,7 @@ func (t *trial) accept(w *world, values supply) bool {
 	if err != nil || !t.keys.Has(needs) {
 		return false
 	}
-	t.witness, t.needs = witness, needs
+	t.world, t.witness, t.needs = w, witness, needs
 	return true
 }
 
@@ -115,7 +115,7 @@ func (w *world) addedAttributes(o int32, shown *object, values supply) (added []
 			continue
 		}
 		var given []sketch.Value
-		if values != nil {
+		if values != nil && (w.isRead[f] || open) {
 			given = values(o, f)
 		} else if slot != nil {
 			given = slot.Values

@@ -6,8 +6,8 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
-	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
@@ -25,7 +25,7 @@ func openText(path string) (*diag.Source, error) {
 	return &diag.Source{Name: path, Text: text}, nil
 }
 
-// ObjectDiagram reads an .od file, or any model that the metamodel can hold, as an object diagram.
+// ObjectDiagram reads an .od file, a drawing, or any model that the metamodel can hold, as an object diagram.
 func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 	if IsOD(path) {
 		src, err := openText(path)
@@ -33,6 +33,15 @@ func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 			return nil, err
 		}
 		return umlp.ReadOD(src, p.Spec.Meta)
+	}
+	if IsDrawing(path) {
+		drawing, err := p.Drawing(path)
+		if err != nil {
+			return nil, err
+		}
+		d, err := umlp.FromSketch(drawing.Sketch, p.Spec.Meta)
+		d.Name = nameAfter(drawing.Source)
+		return d, err
 	}
 	m, err := p.Model(path)
 	if err != nil {
@@ -43,9 +52,12 @@ func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 		return nil, diag.New(m.Layout.Pos(m.Model.FirstRoot()), "model/other-metamodel", "the model has objects of a metamodel other than %s", p.metamodel)
 	}
 	d := umlp.FromModel(m.Model, sketch.Names(m.Model, nil), m.Layout.Pos, false)
-	d.Name.Text, d.Warnings = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), m.Warnings
-	d.Name.Pos = m.Layout.Documents[0].Source.At(0, 0)
+	d.Name, d.Warnings = nameAfter(m.Layout.Documents[0].Source), m.Warnings
 	return d, nil
+}
+
+func nameAfter(file *diag.Source) notation.Name {
+	return notation.Name{Text: strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name)), Pos: file.At(0, 0)}
 }
 
 func (p *Project) modelOfOD(path string) (*Model, error) {
@@ -53,11 +65,7 @@ func (p *Project) modelOfOD(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := sketch.Bind(umlp.NewVocabulary(p.Spec.Meta).Bindable(d.Objects), p.Spec.Meta)
-	offsets := make([]int, len(b.Sources))
-	for o := range b.Model.Objects() {
-		offsets[o] = b.Sources[o].Name.Pos.Start
-	}
-	layout := xmi.LayoutOf(b.Model, d.Name.Pos.Source, offsets)
-	return &Model{Result: xmi.Result{Model: b.Model, Layout: layout, Faults: diag.From(b.Err()), Warnings: d.Warnings}, Spec: p.Spec, Names: b.Names()}, nil
+	m := p.bind(umlp.NewVocabulary(p.Spec.Meta).Bindable(d.Objects), d.Name.Pos.Source)
+	m.Warnings = d.Warnings
+	return m, nil
 }

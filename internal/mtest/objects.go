@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
@@ -52,6 +53,13 @@ func (f *File) ReadSketch(name notation.Name) (*sketch.Sketch, error) {
 			return nil, err
 		}
 		return drawing.Sketch, nil
+	}
+	if load.IsOD(path) {
+		d, err := f.Project.ObjectDiagram(path)
+		if err != nil {
+			return nil, err
+		}
+		return umlp.NewVocabulary(f.Project.Spec.Meta).Bindable(d.Objects), nil
 	}
 	read, err := f.Project.Model(path)
 	if err == nil {

@@ -112,11 +112,7 @@ func (n *Namer) Next(class string) string {
 	if n.used == nil {
 		n.used = map[string]int{}
 	}
-	stem := defaultRole(cmp.Or(simpleName(class), untyped))
-	if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
-		stem += "_"
-	}
-	for {
+	for stem := sketch.Stem(cmp.Or(class, untyped)); ; {
 		n.used[stem]++
 		if name := stem + strconv.Itoa(n.used[stem]); !n.Taken(name) {
 			return name

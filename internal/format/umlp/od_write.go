@@ -18,13 +18,19 @@ type odWriter struct {
 	*Vocabulary
 	text    []byte
 	classes map[string]*meta.Class // by object
-	marks   bool
+	shown   map[half]bool          // nil unless additions are marked
 }
+
+// A half is a link as one of its slots holds it.
+type half struct{ from, role, to string }
 
 // Append appends a diagram that shows each link of a two-way association at both ends. If it
 // completes an original, whose objects come first, comments mark what has no place in that one.
 func (d *ObjectDiagram) Append(dst []byte, mm *meta.Metamodel, original *ObjectDiagram) []byte {
-	w := &odWriter{Vocabulary: NewVocabulary(mm), text: dst, classes: make(map[string]*meta.Class, len(d.Objects)), marks: original != nil}
+	w := &odWriter{Vocabulary: NewVocabulary(mm), text: dst, classes: make(map[string]*meta.Class, len(d.Objects))}
+	if original != nil {
+		w.shown = halvesOf(original)
+	}
 	w.put("objectdiagram ", quoteName(cmp.Or(meta.Identifier(d.Name.Text), "model")), " {\n")
 	for i, o := range d.Objects {
 		w.classes[o.Name.Text] = w.Class(o.Type.Text)
@@ -47,6 +53,25 @@ func (d *ObjectDiagram) Append(dst []byte, mm *meta.Metamodel, original *ObjectD
 	}
 	w.put("}\n")
 	return w.text
+}
+
+func halvesOf(d *ObjectDiagram) map[half]bool {
+	halves := map[half]bool{}
+	for _, o := range d.Objects {
+		for _, slot := range o.Slots {
+			for i := 0; i < len(slot.Values) && slot.Nature == sketch.Reference; i++ {
+				halves[half{o.Name.Text, slot.Feature.Text, slot.Values[i].Text}] = true
+			}
+		}
+	}
+	return halves
+}
+
+// Spell returns the value of an attribute of an object, as a diagram writes it.
+func (v *Vocabulary) Spell(o *sketch.Object, slot *sketch.Slot) string {
+	w := &odWriter{Vocabulary: v}
+	w.values(o, slot)
+	return string(w.text)
 }
 
 const added = " // added"
@@ -84,7 +109,7 @@ func (w *odWriter) object(o *sketch.Object, comment string, marks bool) {
 	for _, slot := range o.Slots {
 		if slot.Nature == sketch.Attribute {
 			w.put(comment, "\n    ", quoteName(slot.Feature.Text), " = ")
-			w.values(slot, w.Features(w.Class(o.Type.Text), slot.Feature.Text))
+			w.values(o, slot)
 			w.put(";", only(marks && slot.Pos.Source == nil, added))
 			comment, end = "", "\n  };\n"
 		}
@@ -92,7 +117,8 @@ func (w *odWriter) object(o *sketch.Object, comment string, marks bool) {
 	w.put(end)
 }
 
-func (w *odWriter) values(slot *sketch.Slot, features []*meta.Feature) {
+func (w *odWriter) values(o *sketch.Object, slot *sketch.Slot) {
+	features := w.Features(w.Class(o.Type.Text), slot.Feature.Text)
 	isMap := marked(slot, mapMark) && !IsOpen(slot)
 	many := isMap || marked(slot, listMark) || len(slot.Values) > 1
 	w.put(only(many, "["))
@@ -162,40 +188,54 @@ func leads(f *meta.Feature) bool {
 	return f.ID < f.Opposite.ID
 }
 
+// A statement is the kind of line that a link is written in.
+type statement struct{ twoWay, isNew bool }
+
 func (w *odWriter) links(o *sketch.Object, slot *sketch.Slot) {
-	head := "  link " + quoteName(o.Name.Text) + " -> "
+	keyword, role := "link", slot.Feature.Text
 	var f *meta.Feature
-	if features := w.Features(w.classes[o.Name.Text], slot.Feature.Text); features != nil && features[0].Target != nil {
-		if f = features[0]; leads(f) {
-			head = "  link " + quoteName(o.Name.Text) + " (" + quoteName(WayBack(f)) + ") <-> "
-		}
-		if f.Drawn().Composite {
-			head = strings.Replace(head, "link", "composition", 1)
+	if features := w.Features(w.classes[o.Name.Text], role); features != nil && features[0].Target != nil {
+		if f = features[0]; f.Drawn().Composite {
+			keyword = "composition"
 		}
 	}
-	for _, isNew := range [...]bool{false, true} {
-		const width = 100
-		lineStart := -1
-		for _, v := range slot.Values {
-			if isNew != (w.marks && v.Pos.Source == nil) || f != nil && w.ledFromThere(f, v.Text) {
+	partners := map[statement][]string{}
+	for _, v := range slot.Values {
+		s := statement{isNew: w.shown != nil && !w.shown[half{o.Name.Text, role, v.Text}]}
+		// Both halves share a line only if both are new, or neither.
+		if f != nil && WayBack(f) != "" && s.isNew == (w.shown != nil && !w.shown[half{v.Text, WayBack(f), o.Name.Text}]) {
+			if back := w.Features(w.classes[v.Text], WayBack(f)); back != nil && back[0] == f.Opposite && leads(f.Opposite) {
 				continue
 			}
-			if lineStart < 0 {
-				lineStart = len(w.text)
-				w.put(head, "(", quoteName(slot.Feature.Text), ") ")
-			} else if len(w.text)-lineStart+len(v.Text) > width {
-				lineStart = len(w.text) + len(",\n")
-				w.put(",\n    ")
-			} else {
-				w.put(", ")
-			}
-			w.put(quoteName(v.Text))
+			s.twoWay = leads(f)
 		}
-		w.put(only(lineStart >= 0, ";"+only(isNew, added)+"\n"))
+		partners[s] = append(partners[s], v.Text)
+	}
+	for _, s := range [...]statement{{true, false}, {false, false}, {true, true}, {false, true}} {
+		if partners[s] == nil {
+			continue
+		}
+		lineStart := len(w.text)
+		if w.put("  ", keyword, " ", quoteName(o.Name.Text)); s.twoWay {
+			w.put(" (", quoteName(WayBack(f)), ") <-> (")
+		} else {
+			w.put(" -> (")
+		}
+		w.put(quoteName(role), ") ")
+		w.wrap(partners[s], lineStart)
+		w.put(";", only(s.isNew, added), "\n")
 	}
 }
 
-func (w *odWriter) ledFromThere(f *meta.Feature, partner string) bool {
-	back := w.Features(w.classes[partner], WayBack(f))
-	return back != nil && back[0] == f.Opposite && leads(f.Opposite)
+func (w *odWriter) wrap(names []string, lineStart int) {
+	const width = 100
+	for i, name := range names {
+		if i > 0 && len(w.text)-lineStart+len(name) > width {
+			lineStart = len(w.text) + len(",\n")
+			w.put(",\n    ")
+		} else if i > 0 {
+			w.put(", ")
+		}
+		w.put(quoteName(name))
+	}
 }

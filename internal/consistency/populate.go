@@ -1,0 +1,86 @@
+package consistency
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/solve"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count/ilp"
+)
+
+// canAdd reports whether counting lets a witness with no needless object add that many of a class.
+func (c *census) canAdd(class *meta.Class, n int) bool {
+	p := c.program(c.rules)
+	terms := p.added(class)
+	p.between(n, ilp.Infinity, terms...)
+	return terms != nil && p.solve() != ilp.Infeasible
+}
+
+// A floor demands added objects of a class, beyond what counting sees the need for.
+type floor struct {
+	class *meta.Class
+	least int
+}
+
+// populate returns a solution that retypes the fewest objects, and then adds the fewest, or nil.
+func (c *census) populate(floors []floor) *program {
+	costs := [...]func(*program) []ilp.Term{(*program).disliked, func(p *program) []ilp.Term { return p.added(c.mm.Object) }}
+	caps := [len(costs)]int{ilp.Infinity, ilp.Infinity}
+	try := func() *program {
+		p := c.program(c.rules)
+		for _, f := range floors {
+			p.between(f.least, ilp.Infinity, p.added(f.class)...)
+		}
+		for i, cost := range costs {
+			if caps[i] != ilp.Infinity {
+				p.between(0, caps[i], cost(p)...)
+			}
+		}
+		if c.stopped() || p.solve() != ilp.Feasible {
+			return nil
+		}
+		return p
+	}
+	best := try()
+	for i := 0; i < len(costs) && best != nil; i++ {
+		// Doubling from below, since the least is mostly small.
+		for low := 0; low < best.value(costs[i](best)); {
+			caps[i] = min(2*low, (low+best.value(costs[i](best))-1)/2)
+			if p := try(); p != nil {
+				best = p
+			} else {
+				low = caps[i] + 1
+			}
+		}
+		caps[i] = best.value(costs[i](best))
+	}
+	return best
+}
+
+// kinds returns the class of each shown object and each added one, or false if those are too many.
+func (p *program) kinds() ([]*kind, bool) {
+	c := p.census
+	kinds := make([]*kind, len(c.domains))
+	for o, domain := range c.domains {
+		if len(domain) == 1 {
+			kinds[o] = domain[0]
+		}
+	}
+	for i, g := range c.groups {
+		rest := g.objects
+		for j, k := range g.kinds {
+			n := p.Value(p.taken[i][j])
+			for _, o := range rest[:n] {
+				kinds[o] = k
+			}
+			rest = rest[n:]
+		}
+	}
+	if p.value(p.added(c.mm.Object)) > solve.MaxSize {
+		return nil, false
+	}
+	for _, k := range c.addable {
+		kinds = append(kinds, slices.Repeat([]*kind{k}, p.Value(p.fresh[k]))...)
+	}
+	return kinds, true
+}

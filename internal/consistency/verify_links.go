@@ -1,0 +1,94 @@
+package consistency
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+)
+
+func (v *verifier) instances(class *meta.Class) func(yield func(int32) bool) {
+	return func(yield func(int32) bool) {
+		for o, c := range v.classes {
+			if c != nil && c.Is(class) && !yield(int32(o)) {
+				return
+			}
+		}
+	}
+}
+
+// A place is where a part lies.
+type place struct {
+	whole int32 // from 1
+	role  string
+}
+
+func (v *verifier) checkLinks(mm *meta.Metamodel, trees bool) error {
+	places, referrers := make([]place, len(v.objects)), make([]int, len(v.objects))
+	for _, f := range mm.Features {
+		if f.Target == nil || f.Derived || !f.Drawn().Navigable {
+			continue
+		}
+		forth, back := f.Drawn(), meta.Member{Upper: meta.Unbounded}
+		if f.Opposite != nil && !f.Opposite.Derived {
+			back = f.Opposite.Drawn()
+		}
+		clear(referrers)
+		for o := range v.instances(f.Owner) {
+			partners := v.partners(o, forth.Name)
+			if len(partners) < forth.Lower || len(partners) > forth.Upper {
+				return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f)
+			}
+			for _, partner := range partners {
+				referrers[partner]++
+				if class := v.classes[partner]; class == nil || !class.Is(f.Target) || back.Navigable && !v.holds(partner, back.Name, o) {
+					return fmt.Errorf("%s has a bad partner in %v", v.objects[o].Name.Text, f)
+				}
+				if forth.Composite && !lay(&places[partner], o, forth, trees) || back.Composite && !lay(&places[o], partner, withID(back, f), trees) {
+					return fmt.Errorf("a part has two wholes by %v", f)
+				}
+			}
+		}
+		for o := range v.instances(f.Target) {
+			if referrers[o] < back.Lower || referrers[o] > back.Upper {
+				return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f.Opposite)
+			}
+		}
+	}
+	if trees && hasCycle(places) {
+		return errors.New("an object is a part of itself")
+	}
+	return nil
+}
+
+// withID tells apart the ends that have no slot, and so may share a name without sharing their links.
+func withID(end meta.Member, f *meta.Feature) meta.Member {
+	if !end.Navigable {
+		end.Name = fmt.Sprint(f.ID)
+	}
+	return end
+}
+
+func lay(part *place, whole int32, end meta.Member, trees bool) bool {
+	at := place{whole: whole + 1}
+	if trees {
+		at.role = end.Name
+	}
+	*part = cmp.Or(*part, at)
+	return *part == at
+}
+
+func hasCycle(places []place) bool {
+	walkedFrom := make([]int, len(places))
+	for start := range places {
+		o := int32(start)
+		for ; o >= 0 && walkedFrom[o] == 0; o = places[o].whole - 1 {
+			walkedFrom[o] = start + 1
+		}
+		if o >= 0 && walkedFrom[o] == start+1 {
+			return true
+		}
+	}
+	return false
+}
