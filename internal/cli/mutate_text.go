@@ -106,9 +106,7 @@ func writeDiff(out *strings.Builder, diff []modelsmith.Hunk, s style) {
 			fmt.Fprintf(out, "%s%s%s\n", s.red, strings.TrimRight(fmt.Sprintf("%5d - %s", h.Line+i, shown(line)), " "), s.reset)
 		}
 		for _, line := range h.Added {
-			if line != "" {
-				fmt.Fprintf(out, "      + %s\n", shown(line))
-			}
+			out.WriteString(strings.TrimRight("      + "+shown(line), " ") + "\n")
 		}
 	}
 }

@@ -18,7 +18,10 @@ type Hunk struct {
 type span struct{ start, end int }
 
 // A difference is a range of the original, and the one that stands for it in the mutant.
-type difference struct{ old, changed span }
+type difference struct {
+	old, changed span
+	exact        span // the part of old that is not there only as context
+}
 
 func (m *Mutant) differences(original, text *diag.Source) []difference {
 	if m.change != nil {
@@ -34,7 +37,7 @@ func (m *Mutant) differences(original, text *diag.Source) []difference {
 func ofEdits(edits []operator.Edit) (all []difference) {
 	shift := 0
 	for _, e := range edits {
-		all = append(all, difference{span{e.Start, e.End}, span{e.Start + shift, e.Start + shift + len(e.Text)}})
+		all = append(all, difference{span{e.Start, e.End}, span{e.Start + shift, e.Start + shift + len(e.Text)}, span{e.Start, e.End}})
 		shift += len(e.Text) - (e.End - e.Start)
 	}
 	return all
@@ -60,7 +63,7 @@ func ofTokens(a, b []ocl.Token) (all []difference) {
 	if len(a) == len(b) {
 		for i := range a {
 			if !same(a[i], b[i]) {
-				all = append(all, difference{span{a[i].Start, a[i].End}, span{b[i].Start, b[i].End}})
+				all = append(all, difference{span{a[i].Start, a[i].End}, span{b[i].Start, b[i].End}, span{a[i].Start, a[i].End}})
 			}
 		}
 		return all
@@ -70,7 +73,11 @@ func ofTokens(a, b []ocl.Token) (all []difference) {
 	between := func(tokens []ocl.Token) span {
 		return span{tokens[max(front-1, 0)].Start, tokens[len(tokens)-back-1].End}
 	}
-	return []difference{{between(a), between(b)}}
+	d := difference{between(a), between(b), span{between(a).end, between(a).end}}
+	if front+back < len(a) {
+		d.exact.start = a[front].Start
+	}
+	return []difference{d}
 }
 
 func sharedEnds[T any](a, b []T, same func(T, T) bool) (front, back int) {
@@ -101,7 +108,7 @@ func (s span) split(text string) (lines []string) {
 func hunksOf(differences []difference, original, text *diag.Source) (hunks []Hunk) {
 	var merged []difference
 	for _, d := range differences {
-		d = difference{d.old.lines(original.Text), d.changed.lines(text.Text)}
+		d.old, d.changed = d.old.lines(original.Text), d.changed.lines(text.Text)
 		if last := len(merged) - 1; last >= 0 && (d.old.start <= merged[last].old.end || d.changed.start < merged[last].changed.end) {
 			merged[last].old.end, merged[last].changed.end = d.old.end, d.changed.end
 		} else {
@@ -112,7 +119,15 @@ func hunksOf(differences []difference, original, text *diag.Source) (hunks []Hun
 		removed, added := d.old.split(original.Text), d.changed.split(text.Text)
 		front, back := sharedEnds(removed, added, func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
 		_, line, _ := original.At(d.old.start, d.old.start).Location()
-		hunks = append(hunks, Hunk{line + front, removed[front : len(removed)-back], added[front : len(added)-back]})
+		removed, blanks := trimmed(removed[front : len(removed)-back])
+		added, _ = trimmed(added[front : len(added)-back])
+		hunks = append(hunks, Hunk{line + front + blanks, removed, added})
 	}
 	return hunks
+}
+
+// trimmed drops the blank lines at both ends, and counts those in front.
+func trimmed(lines []string) (rest []string, front int) {
+	front, back := sharedEnds(lines, make([]string, len(lines)), func(a, b string) bool { return a == b })
+	return lines[front : len(lines)-back], front
 }

@@ -103,7 +103,7 @@ func (x *Matrix) Describe(m *Mutant) Description {
 	differences := m.differences(original, text)
 	d := Description{Hunks: hunksOf(differences, original, text)}
 	if len(differences) > 0 {
-		d.start = original.At(differences[0].old.start, differences[0].old.end)
+		d.start = original.At(differences[0].exact.start, differences[0].exact.end)
 		d.In = x.enclosing(d.start)
 	}
 	if m.change != nil {

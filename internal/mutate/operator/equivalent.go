@@ -3,10 +3,10 @@ package operator
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	ocl "github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
 // Equivalence returns the test of whether a module from elsewhere is the subject, however it is laid
@@ -22,14 +22,20 @@ func Equivalence(s Subject) func(*syntax.Unit) bool {
 			harmless = append(harmless, places)
 		}
 	}
+	taken := map[string]bool{}
+	for _, unit := range s.units() {
+		scanner := ocl.NewScanner(unit.Source)
+		for t := scanner.NextATL(); t.Kind != ocl.End; t = scanner.NextATL() {
+			taken[t.Text] = true
+		}
+	}
 	return func(other *syntax.Unit) bool {
 		var r renaming
 		if !r.explains(reflect.ValueOf(s.Unit), reflect.ValueOf(other)) {
 			return false
 		}
 		slices.Sort(r.places)
-		return r.places == nil || !strings.Contains(s.Unit.Source.Text, r.name) &&
-			slices.ContainsFunc(harmless, func(places []int) bool { return slices.Equal(places, r.places) })
+		return r.places == nil || !taken[r.name] && slices.ContainsFunc(harmless, func(places []int) bool { return slices.Equal(places, r.places) })
 	}
 }
 

@@ -78,6 +78,8 @@ type Subject struct {
 	Class func(metamodel, name string) *meta.Class
 }
 
+func (s Subject) units() []*syntax.Unit { return append([]*syntax.Unit{s.Unit}, s.Libraries...) }
+
 // A Change turns the module into one mutant.
 type Change struct {
 	Operator *Operator

@@ -118,8 +118,6 @@ func newMutator(s Subject) *mutator {
 	return m
 }
 
-func (m *mutator) units() []*syntax.Unit { return append([]*syntax.Unit{m.Unit}, m.Libraries...) }
-
 func (m *mutator) declareAll(in *setting, parent *site, decls []*syntax.Decl) {
 	for _, d := range decls {
 		m.survey(d.Init, parent, *in)
