@@ -97,6 +97,18 @@ func (a *author) seed(most int) (text string) {
 	return text
 }
 
+// counts limits every class or none, but never below what the seed has.
+func (a *author) counts() (text string, counts []count.ClassCount) {
+	if a.below(2) == 0 {
+		return "", nil
+	}
+	for _, class := range a.mm.Packages[0].Classes {
+		most := len(slices.DeleteFunc(slices.Clone(a.seeds), func(c *meta.Class) bool { return !c.Is(class) })) + a.below(3)
+		text, counts = text+fmt.Sprintf(", at most %d %s", most, class), append(counts, count.ClassCount{Class: class, Range: count.Range{Max: most}})
+	}
+	return text, counts
+}
+
 func (a *author) group(depth int) (string, *meta.Class) {
 	class := a.class()
 	text := pick(a, "some", "no", "every", "2", "strictly 1", "0..1", "1..2", "1") + pick(a, " ", " ", " new ") + class.Name
@@ -172,7 +184,7 @@ func (a *author) comparison(class *meta.Class) string {
 }
 
 // smallest lists all models. On the way it compares the OCL with the definition.
-func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int) int {
+func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int, counts []count.ClassCount) int {
 	p := notation.NewParser(&diag.Source{Text: text})
 	seed := sketch.Parse(p)
 	var rules []*rule
@@ -183,11 +195,11 @@ func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int) int {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, ocl)
 	}
-	facts := count.Read(spec, count.Bounds{Seed: sketch.Bind(seed, spec.Meta).Model, OpenSeed: true})
+	facts := count.Read(spec, count.Bounds{Seed: sketch.Bind(seed, spec.Meta).Model, OpenSeed: true, Counts: counts})
 	env, validator, compared := eval.NewEnv(spec), validate.New(spec), 0
 	for size := 1; size <= most; size++ {
 		for m := range spectest.Enumerate(spec.Meta, size) {
-			valid := hasRoots(m, facts) && validator.Valid(m)
+			valid := withinBounds(m, facts) && validator.Valid(m)
 			if compared++; !valid && compared%16 > 0 {
 				continue
 			}
@@ -204,7 +216,12 @@ func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int) int {
 	return 0
 }
 
-func hasRoots(m *model.Model, f *count.Facts) (main bool) {
+func withinBounds(m *model.Model, f *count.Facts) (main bool) {
+	for _, c := range f.Bounds.Counts {
+		if !c.Has(len(oracle{Model: m}.instances(c.Class.Name))) {
+			return false
+		}
+	}
 	for o := range m.Roots() {
 		at := slices.Index(f.Roots, m.Class(o))
 		if at < 0 {
@@ -225,13 +242,14 @@ func TestExamplesAgreeWithEnumeration(t *testing.T) {
 		for range a.below(3) {
 			text += a.rule()
 		}
-		t.Logf("%s%s%s", metamodel, invariants, text)
+		limits, counts := a.counts()
+		t.Logf("%s%s%s%s", metamodel, invariants, text, limits)
 		sign := pick(a, "positive", "negative")
-		result := run(t, spec, fmt.Sprintf("%s example e { bounds at most %d objects\n%s}", sign, most, text))
-		want, got := smallest(t, spec, text, result.OCL, most), 0
+		result := run(t, spec, fmt.Sprintf("%s example e { bounds at most %d objects%s\n%s}", sign, most, limits, text))
+		want, got := smallest(t, spec, text, result.OCL, most, counts), 0
 		if result.Model != nil {
 			got = result.Model.Size()
-			pasted := fmt.Sprintf("example e {\n%s%s no new EObject. }", sketch.PrintNamed(result.Model.Model, result.Model.Names), "extension rules:")
+			pasted := fmt.Sprintf("example e {\n%s extension rules: no new EObject. }", sketch.PrintNamed(result.Model.Model, result.Model.Names))
 			if again := run(t, spec, pasted); again.Status != mtest.Passed {
 				t.Fatalf("%s\n%s", again.Summary, pasted)
 			}

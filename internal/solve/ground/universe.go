@@ -106,6 +106,10 @@ func (e *encoder) populate() {
 		panic(TooLarge)
 	}
 	others, group := e.addCounted(), len(e.Bounds.Counts)+1
+	if e.addLimited(others, group) {
+		e.Require(e.Between(e.Query.Size.Min, e.Query.Size.Max, e.each(func(o *object) lit { return o.exists })))
+		return
+	}
 	for len(others) > 0 && len(e.objects) < e.Query.Size.Max {
 		exists := always
 		if len(e.objects) >= e.Query.Size.Min {
@@ -144,6 +148,44 @@ func (e *encoder) addCounted() (others []*meta.Class) {
 		}
 	}
 	return others
+}
+
+// addLimited makes a place for each further object that the counts allow, if they limit all the classes
+// and that takes few more places than the size does. A place that is for some classes only has far
+// fewer links than one that is for any. It reports whether it did.
+func (e *encoder) addLimited(classes []*meta.Class, group int) bool {
+	type family struct {
+		classes []*meta.Class
+		places  int
+	}
+	var families []family
+	room, places := e.Query.Size.Max-len(e.objects), 0
+	for _, c := range e.Bounds.Counts {
+		inside := func(class *meta.Class) bool { return class.Is(c.Class) }
+		outside := func(class *meta.Class) bool { return !inside(class) }
+		if c.Max == meta.Unbounded || !e.Heeds(c.Reason()) || !slices.ContainsFunc(classes, inside) {
+			continue
+		}
+		f := family{slices.DeleteFunc(slices.Clone(classes), outside), c.Max}
+		for _, o := range e.objects {
+			if !slices.ContainsFunc(o.classes, outside) {
+				f.places--
+			}
+		}
+		f.places = max(min(f.places, room), 0)
+		families, places, classes = append(families, f), places+f.places, slices.DeleteFunc(slices.Clone(classes), inside)
+	}
+	if len(families) < 2 || len(classes) > 0 || places > 2*room {
+		return false
+	}
+	for i, f := range families {
+		for previous := always; f.places > 0; f.places-- {
+			exists := e.Input()
+			e.Require(exists.Not(), previous)
+			previous = e.addObject(f.classes, exists, group+i).exists
+		}
+	}
+	return true
 }
 
 func (e *encoder) each(test func(*object) lit) []lit {
