@@ -83,9 +83,15 @@ func (f *drawFlags) check(cmd *cobra.Command, args []string) error {
 
 func (a *app) draw(flags *drawFlags, args []string) error {
 	debug.SetGCPercent(400) // all that a layout makes is short-lived
-	spec, models, err := flags.load(args)
+	from, models := flags.split(args)
+	spec, err := modelsmith.Load(args[0], modelsmith.LoadOptions(from))
 	if err != nil {
 		return err
+	}
+	for _, warning := range spec.Warnings() {
+		if len(models) > 0 || !strings.HasSuffix(warning.Code, "/unchecked") { // a class diagram checks nothing
+			fmt.Fprint(a.stderr, render(warning, styleFor(a.stderr)))
+		}
 	}
 	picture, err := drawFile(spec, models, flags.opts)
 	if err != nil {

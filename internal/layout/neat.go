@@ -37,12 +37,16 @@ func (s *solver) makeNeat() {
 	for b, c := range s.cluster {
 		t.members[c] = append(t.members[c], b)
 	}
-	contained := make([]bool, n)
+	contained, first := make([]bool, n), map[int]int{}
+	var shared []Tie // from a further container
 	for _, tie := range s.Ties {
-		if c := s.cluster[tie.B]; tie.Relation != Contains {
+		switch c := s.cluster[tie.B]; {
+		case tie.Relation != Contains:
 			t.ties[c] = append(t.ties[c], tie)
-		} else if !contained[c] && s.cluster[tie.A] != c {
-			t.inside[tie.A], contained[c] = append(t.inside[tie.A], c), true
+		case !contained[c] && s.cluster[tie.A] != c:
+			t.inside[tie.A], contained[c], first[c] = append(t.inside[tie.A], c), true, tie.A
+		case first[c] != tie.A:
+			shared = append(shared, tie)
 		}
 	}
 	var outermost []int
@@ -52,6 +56,9 @@ func (s *solver) makeNeat() {
 		}
 	}
 	all := t.arrange(outermost)
+	for _, tie := range shared {
+		t.wishOffset(tie.A, tie.B, padding, padding+s.Boxes[tie.A].Title)
+	}
 	for i, b := range all.boxes {
 		t.wishOffset(all.boxes[0], b, all.offsets[i].X-all.offsets[0].X, all.offsets[i].Y-all.offsets[0].Y)
 	}

@@ -49,7 +49,7 @@ func (n *net) node(level int, width float64) int {
 	return len(n.Nodes) - 1
 }
 
-// edge holds its ends exactly their levels apart, which leaves dagre no ranking but ours.
+// edge holds its ends exactly their levels apart, which makes ours the best ranking that dagre can find.
 func (n *net) edge(from, to int) int {
 	e, span := dagro.NewLayoutEdge(from, to), n.level[to]-n.level[from]
 	if known, ok := n.direct[[2]int{from, to}]; ok {
@@ -84,7 +84,7 @@ func (d *draft) across() (passes [][]float64, err error) {
 		return passes, nil
 	}
 	n := &net{LayoutInput: dagro.DefaultLayoutInput(), direct: map[[2]int]int{}}
-	n.Ranker, n.NodeSep, n.EdgeSep = "tight-tree", lineGap, lineGap
+	n.NodeSep, n.EdgeSep = lineGap, lineGap
 	for b, box := range d.boxes {
 		n.node(d.level[b], box.W+boxGap-lineGap)
 	}
@@ -188,7 +188,7 @@ func (d *draft) placeRows(passes [][]float64) {
 	y := 0.0
 	for i := range d.rows {
 		d.rows[i].top = y
-		y = math.Round(d.rows[i].bottom() + levelGap + min(widest[i]/9, 400))
+		y = math.Round(d.rows[i].bottom() + levelGap + min(widest[i]/7, 400))
 	}
 	for b := range d.boxes {
 		r := d.rows[d.level[b]]

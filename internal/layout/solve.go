@@ -198,7 +198,7 @@ func (c clash) all(kind causeKind) []int {
 	return numbers
 }
 
-// explain leaves out of a clash each link that it holds without, for as long as the budget lasts.
+// explain leaves out of a clash each link, and each pair of boxes, that it holds without, for as long as the budget lasts.
 func (s *solver) explain(found clash) *Conflict {
 	s.steps = mostSteps / 2
 	for _, link := range found.all(linked) {
@@ -211,6 +211,14 @@ func (s *solver) explain(found clash) *Conflict {
 		}
 		if s.steps += len(s.Ties) * len(found); smaller != nil && s.steps < mostSteps {
 			found = smaller
+		}
+	}
+	for _, pair := range found.pairs() {
+		others := slices.DeleteFunc(found.pairs(), func(p [2]int) bool { return p == pair })
+		if s.steps < mostSteps && s.demand(found.all(linked)) == nil {
+			if smaller := s.separateOnly(others); smaller != nil && s.steps < mostSteps {
+				found = smaller
+			}
 		}
 	}
 	return &Conflict{found.all(linked), found.all(pinned), found.pairs()}

@@ -16,7 +16,10 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
-const legendSuffix = ".legend.graphml"
+const (
+	legendSuffix  = ".legend.graphml"
+	inducedSource = "<induced>" // where messages say that an induced constraint is
+)
 
 // IsDrawing reports whether a path names a drawing in GraphML.
 func IsDrawing(path string) bool { return strings.EqualFold(filepath.Ext(path), ".graphml") }
@@ -93,7 +96,7 @@ func (p *Project) induce(read *ecore.Result, opts ecore.Options) (*ecore.Result,
 		return nil, nil, diag.New(diag.Pos{}, "layout/no-annotations", "no constraints can be induced: no reference of %s has a spatial annotation", p.metamodel)
 	}
 	induced := spatial.Induce(read.Meta)
-	file, err := syntax.ParseFile(&diag.Source{Name: "induced", Text: induced.OCL})
+	file, err := syntax.ParseFile(&diag.Source{Name: inducedSource, Text: induced.OCL})
 	if opts.Auxiliary = induced.Coordinates; err == nil && len(opts.Auxiliary) > 0 {
 		read, err = readMetamodel(p.metamodel, opts)
 	}

@@ -90,6 +90,9 @@ func (p *Project) compile(also []ecore.Import) (*core.Spec, *ecore.Result, error
 		return nil, nil, err
 	}
 	spec, err := core.Compile(read.Meta, read.OCL, files, core.Options{Skip: p.opts.Skip, NoOCL: p.opts.NoOCL})
+	for i := 0; err == nil && p.opts.Induced && i < len(spec.Invariants); i++ {
+		spec.Invariants[i].Induced = spec.Invariants[i].Pos.Source != nil && spec.Invariants[i].Pos.Source.Name == inducedSource
+	}
 	return spec, read, err
 }
 

@@ -136,7 +136,7 @@ func (b *binder) fill(o model.Object, slot *Slot) {
 		b.fail(source, slot, slot.Feature.Pos, WrongNature, "%v is an attribute, not a reference", f)
 	case f.Target != nil && (slot.Nature == Attribute || slices.ContainsFunc(slot.Values, isLiteral)):
 		b.fail(source, slot, slot.Feature.Pos, WrongNature, "%v is a reference, not an attribute", f)
-	case f.Derived:
+	case f.Derived || f.Auxiliary:
 		b.fail(source, slot, slot.Feature.Pos, Derived, "%v is derived, so it cannot be given a value", f)
 	default:
 		for _, v := range slot.Values {

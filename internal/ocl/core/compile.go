@@ -167,7 +167,7 @@ func (c *compiler) publish() {
 		switch {
 		case u.Kind != InvariantClause:
 		case u.Context.Kind == ObjectType:
-			c.spec.Invariants = append(c.spec.Invariants, &Invariant{u.Name, u.Context.Class, u.Self, u.Body, u.Message, u.Pos})
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Name: u.Name, Context: u.Context.Class, Self: u.Self, Body: u.Body, Message: u.Message, Pos: u.Pos})
 		default:
 			c.constrainValues(u)
 		}

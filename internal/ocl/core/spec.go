@@ -26,6 +26,7 @@ type Invariant struct {
 	Body    *Expr
 	Message *Expr // over Self: the author's account of a violation, or nil
 	Pos     diag.Pos
+	Induced bool // it follows from spatial annotations
 }
 
 func (inv *Invariant) String() string { return inv.Context.Name + "::" + inv.Name }

@@ -78,6 +78,10 @@ func (e *encoder) extend(a *attribute, f *meta.Feature, slots []*count.Slot) {
 		d.Min, d.Max, least, most = min(d.Min, s.Domain.Min), max(d.Max, s.Domain.Max), max(least, s.Min), max(most, s.Max)
 		d.Length = count.Range{Min: min(d.Length.Min, s.Domain.Length.Min), Max: max(d.Length.Max, s.Domain.Length.Max)}
 	}
+	if f.Auxiliary && !slices.ContainsFunc(e.objects, func(o *object) bool { return o.fixed }) {
+		// Only differences of coordinates matter, and the parts of a grid fit along its diagonal.
+		d.Min, d.Max = 0, int64(len(e.objects)-1)
+	}
 	room := max(least, a.given) + listRoom
 	if n := count.Choices(f.Data); !f.Many() {
 		most = 1

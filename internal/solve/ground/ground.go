@@ -83,7 +83,11 @@ type Answer struct {
 
 // Solve answers a query. The answer depends only on the query and on the work in the budget.
 func Solve(q Query, budget *logic.Budget) *Answer {
-	e, before := newEncoder(q, budget), budget.Work
+	before := budget.Work
+	if a := refuteUninduced(q, budget); a != nil {
+		return a
+	}
+	e := newEncoder(q, budget)
 	verdict := e.encode()
 	a := &Answer{Verdict: verdict, Gaps: e.gaps, encoder: e}
 	if budget.Work -= e.steps + e.Circuit.Size(); verdict == Found {

@@ -49,7 +49,7 @@ func (c *Catalogue) findGoals() {
 	}
 	parents := c.findParents()
 	for _, s := range slots {
-		if f := s.Feature; f.Data != nil && s.Max > 0 {
+		if f := s.Feature; f.Data != nil && s.Max > 0 && !f.Auxiliary {
 			c.addSizeGoals(s)
 			c.addValueGoals(s)
 		} else if len(s.Targets) > 0 {

@@ -1,0 +1,116 @@
+package layout
+
+import (
+	"errors"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func randomGraph(t *rapid.T) Graph {
+	size := func(most int) Size {
+		return Size{float64(rapid.IntRange(10, 4*most).Draw(t, "w")), float64(rapid.IntRange(10, most).Draw(t, "h"))}
+	}
+	g := Graph{Upright: rapid.Bool().Draw(t, "upright")}
+	for range rapid.IntRange(1, 20).Draw(t, "boxes") {
+		g.Boxes = append(g.Boxes, size(60))
+	}
+	for range rapid.IntRange(0, 35).Draw(t, "lines") {
+		l := Line{Order: Order(rapid.IntRange(0, 2).Draw(t, "order"))}
+		for i := range l.Ends {
+			end := End{Box: rapid.IntRange(0, len(g.Boxes)-1).Draw(t, "box")}
+			if rapid.Bool().Draw(t, "shared") {
+				end.Share, end.Tipped = 1, true
+			} else {
+				end.Labels = [2]Size{size(14), size(14)}
+			}
+			l.Ends[i] = end
+		}
+		if l.Order == Strict && l.Ends[0].Box >= l.Ends[1].Box {
+			l.Order = Free
+		}
+		g.Lines = append(g.Lines, l)
+	}
+	return g
+}
+
+func TestNothingOverlapsAndNoLineCrossesABoxOrALabel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := randomGraph(t)
+		plan, err := Layered(g)
+		if err != nil {
+			t.Fatal(err)
+		}
+		solid := append([]Rect(nil), plan.Boxes...)
+		for i, box := range plan.Boxes {
+			if box.W < g.Boxes[i].W || box.H < g.Boxes[i].H || !Between(Rect{0, 0, plan.W, plan.H}, box).Has(Contains) {
+				t.Fatalf("box %d is %v, for %v in %v", i, box, g.Boxes[i], plan.Size)
+			}
+		}
+		for i, r := range plan.Routes {
+			for e, end := range g.Lines[i].Ends {
+				at, box := r.Points[e*(len(r.Points)-1)], plan.Boxes[end.Box]
+				if box.Exit(at).Distance(at) > 0.01 {
+					t.Fatalf("line %d ends at %v, off %v", i, at, box)
+				}
+				if end.Share == 0 {
+					solid = append(solid, r.Labels[e][:]...)
+				}
+			}
+			if a, b := plan.Boxes[g.Lines[i].Ends[0].Box], plan.Boxes[g.Lines[i].Ends[1].Box]; g.Lines[i].Order == Strict && a.Bottom() > b.Y && a.Right() > b.X {
+				t.Fatalf("the strict line %d goes back from %v to %v", i, a, b)
+			}
+		}
+		for i, a := range solid {
+			for _, b := range solid[:i] {
+				if a.Meets(b) {
+					t.Fatalf("%v overlaps %v", a, b)
+				}
+			}
+		}
+		for i, r := range plan.Routes {
+			for j, to := range r.Points[1:] {
+				for _, box := range solid {
+					if crosses(r.Points[j], to, box.Grown(-0.01)) {
+						t.Fatalf("line %d crosses %v", i, box)
+					}
+				}
+			}
+		}
+	})
+}
+
+// crosses clips a segment to a box, and reports whether any of it is left.
+func crosses(p, q Point, box Rect) bool {
+	enter, leave := 0.0, 1.0
+	for axis, s := range spansOf(box) {
+		from, by := [...]float64{p.X, p.Y}[axis], [...]float64{q.X - p.X, q.Y - p.Y}[axis]
+		a, b := (s.low-from)/by, (s.high-from)/by
+		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+	}
+	return enter < leave
+}
+
+func TestAWideFanIsFoldedToFitAPage(t *testing.T) {
+	g := Graph{Boxes: []Size{{120, 50}}}
+	for i := range 300 {
+		g.Boxes, g.Lines = append(g.Boxes, Size{120, 50}), append(g.Lines, Line{Ends: [2]End{{Box: 0, Share: 1}, {Box: i + 1}}, Order: Strict})
+	}
+	plan, err := Layered(g)
+	if err != nil || plan.W > 4*plan.H || plan.H > 4*plan.W {
+		t.Errorf("got %v, %v", plan.Size, err)
+	}
+}
+
+func TestATangleIsRefused(t *testing.T) {
+	var g Graph
+	for a := range 120 {
+		g.Boxes = append(g.Boxes, Size{50, 20})
+		for b := range a {
+			g.Lines = append(g.Lines, Line{Ends: [2]End{{Box: a}, {Box: b}}})
+		}
+	}
+	if _, err := Layered(g); !errors.Is(err, ErrTangled) {
+		t.Errorf("got %v", err)
+	}
+}
