@@ -156,7 +156,9 @@ func (m *machine) callRule(r *rule, args []value) value {
 			result = m.args[base]
 		}
 	}
-	m.unbind(height)
+	if m.unbind(height); result == nothing() {
+		m.missing(r.Name.Text)
+	}
 	m.current, m.recursion, m.args = outer, recursion, m.args[:base]
 	return result
 }

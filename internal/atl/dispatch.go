@@ -86,6 +86,12 @@ func thisModule() value { return eval.HandleValue(&moduleThing) }
 // rule that has none. It can be passed on, but no operation applies to it.
 func nothing() value { return eval.HandleValue(&nothingThing) }
 
+// missing returns nothing, and notes the name behind it for the message of a crash.
+func (m *machine) missing(name string) value {
+	m.lacking = name
+	return nothing()
+}
+
 func nativeType(name string) value {
 	return eval.HandleValue(&natives[slices.IndexFunc(natives[:], func(t any) bool { return t.(native).name == name })])
 }
@@ -130,6 +136,8 @@ func (c *caller) call(args []value) value {
 	switch {
 	case own == nil:
 		return c.noOperation(args[0])
+	case own.on != onAny && args[0] == eval.SharedEmpty():
+		return c.crash(kindNoOperation, "ATL cannot apply %s to the result of a subSequence that ends before it starts", c.name)
 	case own.arity != len(args)-1:
 		return c.crash(kindArguments, "%s takes %s, and not %d", c.name, diag.Count(own.arity, "argument"), len(args)-1)
 	}
@@ -141,6 +149,8 @@ func (c *caller) noOperation(receiver value) value {
 	switch {
 	case sort == onUndefined:
 		return c.crash(kindUndefined, "cannot apply %s to an undefined value", name)
+	case sort == 0:
+		return c.crash(kindUndefined, "cannot apply %s to %s", name, what)
 	case isJavaMethod(name, sort):
 		return c.crash(KindUnsupported, "the method %s of %s is not supported", name, what)
 	}
@@ -265,13 +275,13 @@ func (r *reader) part(source value) value {
 		if held, ok := r.fields[r.name]; ok {
 			return held
 		}
-		return nothing()
+		return r.missing(r.name)
 	case sort == onTuple:
 		names, parts := source.Parts()
 		if i := slices.IndexFunc(names, func(v core.Var) bool { return v.Name == r.name }); i >= 0 {
 			return parts[i]
 		}
-		return nothing()
+		return r.missing(r.name)
 	case sort == onClass:
 		return r.aboutClass(source.Thing().(*class), r.name)
 	case sort == onType && r.name == "name":

@@ -19,6 +19,8 @@ func (m *machine) compile(e *core.Expr) eval.Code {
 		return m.unary(e, m.coercion(what))
 	case *joinPlan:
 		return m.unary(e, (&join{machine: m, joinPlan: what}).narrow)
+	case invariant:
+		return m.remembered(e.Args[0], what.calls)
 	case tupleOrder:
 		return m.variadic(e, func(parts []value) value { return m.tuple(e.Type, what, parts) })
 	case literal:

@@ -59,7 +59,6 @@ type joinIndex struct {
 
 // narrow returns the items that matter, in their order.
 func (j *join) narrow(source value) value {
-	const long = 24
 	if len(source.Items()) < long {
 		return source
 	}
@@ -89,25 +88,6 @@ func (j *join) plan() {
 		!j.module.arePure(j.calls, map[string]bool{}) || !j.addTerms(j.condition, false) {
 		j.terms = nil
 	}
-}
-
-// arePure reports whether nothing that those names may lead to has an effect.
-func (m *Module) arePure(names []string, visited map[string]bool) bool {
-	for _, name := range names {
-		if visited[name] {
-			continue
-		}
-		visited[name] = true
-		if m.callable[name] != nil || hasEffect(name) {
-			return false
-		}
-		for _, h := range slices.Concat(m.operations[name], m.attributes[name]) {
-			if !m.arePure(h.calls, visited) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // mentions reports whether an expression reads the item, and whether it reads other variables.

@@ -109,7 +109,7 @@ func (l catalogue) addGeneral() {
 		if c.log != nil {
 			fmt.Fprintln(c.log, a[0].Text())
 		}
-		return nothing()
+		return c.missing(c.name)
 	})
 	l.add("not", onBoolean, 0, func(_ *caller, a []value) value { return eval.BoolValue(!a[0].IsTrue()) })
 	l.add("and", onBoolean, 1, func(c *caller, a []value) value { return eval.BoolValue(a[0].IsTrue() && c.boolean(a[1])) })

@@ -155,7 +155,7 @@ func (l catalogue) addOrdered() {
 	})
 	l.add("subSequence", onSequence, 2, func(c *caller, a []value) value {
 		if c.integer(a[1]) > c.integer(a[2]) {
-			return c.env.CollectionOf(eval.Sequence, nil)
+			return eval.SharedEmpty()
 		}
 		c.itemAt(a[0], a[1])
 		c.itemAt(a[0], a[2])

@@ -77,10 +77,17 @@ func (c *caller) javaNumber(v value) float64 {
 func (l catalogue) addMathematics() {
 	for name, f := range map[string]func(float64) float64{
 		"abs": math.Abs, "sqrt": math.Sqrt, "exp": math.Exp, "log": math.Log,
-		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
+		"tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
+		"sin":       func(x float64) float64 { sin, _ := sinCos(x); return sin },
+		"cos":       func(x float64) float64 { _, cos := sinCos(x); return cos },
 		"toDegrees": func(x float64) float64 { return x * (180 / math.Pi) },
 		"toRadians": func(x float64) float64 { return x * (math.Pi / 180) },
 	} {
-		l.add(name, onNumber, 0, func(_ *caller, a []value) value { return eval.DoubleValue(f(a[0].Real())) })
+		l.add(name, onNumber, 0, func(c *caller, a []value) value {
+			if name == "sin" || name == "cos" {
+				c.spend(500)
+			}
+			return eval.DoubleValue(f(a[0].Real()))
+		})
 	}
 }

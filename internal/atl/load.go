@@ -36,6 +36,7 @@ type loader struct {
 	projects  map[string]*load.Project
 	libraries []*syntax.Unit
 	files     []string
+	warnings  diag.List
 }
 
 // Load reads and compiles a module, with its metamodels and libraries.
@@ -54,7 +55,11 @@ func Load(path string, opts Options) (*Module, error) {
 	if err := l.openMetamodels(); err != nil {
 		return nil, err
 	}
-	return build(unit, l.libraries, l.projects, nil, l.files)
+	m, err := build(unit, l.libraries, l.projects, nil, l.files)
+	if err == nil {
+		m.Warnings = l.warnings
+	}
+	return m, err
 }
 
 // build compiles a module in a new setting. Wider metamodels stand in for those of some projects.
@@ -94,7 +99,8 @@ func parseFile(path string) (*syntax.Unit, error) {
 	return syntax.Parse(&diag.Source{Name: path, Text: text})
 }
 
-// openLibraries lists each library once, after those that it uses.
+// openLibraries lists each library once, after those that it uses. Many modules name one that they
+// do not need, and Eclipse runs them without it.
 func (l *loader) openLibraries(user *syntax.Unit) error {
 	for _, name := range user.Uses {
 		path := l.Libraries[name.Text]
@@ -102,7 +108,8 @@ func (l *loader) openLibraries(user *syntax.Unit) error {
 			path = l.find(user, cmp.Or(annotation(user, "@lib", name.Text), name.Text+".atl"))
 		}
 		if path == "" {
-			return diag.New(name.Pos, "atl/not-found", "cannot find the library %s; put %[1]s.atl beside the module, or give --lib %[1]s=FILE", name.Text)
+			l.warnings.Add(name.Pos, "atl/no-library", "cannot find the library %s, so its helpers are missing; put %[1]s.atl beside the module, or give --lib %[1]s=FILE", name.Text)
+			continue
 		}
 		if slices.ContainsFunc(l.files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
 			continue

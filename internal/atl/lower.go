@@ -124,7 +124,9 @@ func (l *lowerer) byForm(e *syntax.Expr) *core.Expr {
 	case syntax.Call, syntax.Unary, syntax.Binary:
 		return l.call(e)
 	case syntax.Iteration:
-		return l.iteration(e)
+		earlier := len(l.calls)
+		loop := l.iteration(e)
+		return host(invariant{slices.Clip(l.calls[earlier:])}, e.Pos, loop)
 	case syntax.If:
 		args := l.expressions(nil, e.Args)
 		args[0] = host(isTrue, e.Args[0].Pos, args[0])
@@ -213,9 +215,9 @@ func (l *lowerer) collection(e *syntax.Expr) *core.Expr {
 }
 
 func (l *lowerer) tuple(e *syntax.Expr) *core.Expr {
-	names, args := make([]string, len(e.Decls)), make([]*core.Expr, len(e.Decls))
+	names, args := make([]*core.Var, len(e.Decls)), make([]*core.Expr, len(e.Decls))
 	for i, d := range e.Decls {
-		names[i], args[i] = l.declare(d.Name).Name, l.expression(d.Init)
+		names[i], args[i] = l.declare(d.Name), l.expression(d.Init)
 	}
 	t, order := tupleType(names)
 	made := host(order, e.Pos, args...)
@@ -224,17 +226,17 @@ func (l *lowerer) tuple(e *syntax.Expr) *core.Expr {
 }
 
 // tupleType sorts the names of parts, of which the last with a name counts.
-func tupleType(names []string) (*core.Type, tupleOrder) {
+func tupleType(names []*core.Var) (*core.Type, tupleOrder) {
 	var order tupleOrder
 	for i, name := range names {
 		if !slices.Contains(names[i+1:], name) {
 			order = append(order, i)
 		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a].Name, names[b].Name) })
 	t := &core.Type{Kind: core.TupleType}
 	for _, i := range order {
-		t.Parts = append(t.Parts, core.Var{Name: names[i], Type: core.Any})
+		t.Parts = append(t.Parts, *names[i])
 	}
 	return t, order
 }

@@ -30,7 +30,9 @@ type ruleBody struct {
 	locals       int
 	height       int // of its highest expression
 	filter       *core.Expr
-	join         *joinPlan // of the last source, if there are several
+	join         *joinPlan  // of the last source, if there are several
+	tuple        *core.Type // of the sources, if there are several
+	order        tupleOrder
 	filterUses   []use
 	ownVariables []variable
 	ownTargets   []target
@@ -101,6 +103,9 @@ func (s *setting) lowerRule(written *syntax.Rule) *member {
 	}
 	for _, source := range written.From {
 		r.params, r.classes = append(r.params, l.declare(source.Name)), append(r.classes, s.classOf(source.Type))
+	}
+	if len(written.From) > 1 {
+		r.tuple, r.order = tupleType(r.params)
 	}
 	if l.place = inFilter; written.Filter != nil {
 		r.filter, r.filterUses = l.expression(written.Filter), l.takeUses()

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
 
@@ -51,48 +50,33 @@ func (m *machine) linkOf(source value) link {
 	return link{}
 }
 
-// A search is the matching of one rule that has no parent.
-type search struct {
-	rule  *rule
-	join  *join
-	tuple *core.Type
-	order tupleOrder
-}
-
 func (m *machine) matchAll() {
 	for _, r := range m.module.rules {
 		if r.Kind != syntax.Matched || r.parent != nil {
 			continue
 		}
-		s := search{rule: r}
-		if len(r.params) > 1 {
-			names := make([]string, len(r.params))
-			for i, p := range r.params {
-				names[i] = p.Name
-			}
-			s.tuple, s.order = tupleType(names)
-		}
+		var j *join
 		if r.join != nil {
-			s.join = &join{machine: m, joinPlan: r.join}
+			j = &join{machine: m, joinPlan: r.join}
 		}
-		m.match(&s, 0)
+		m.match(r, j, 0)
 	}
 	m.current = activation{}
 }
 
 // match tries each object for the source variable with an index. The earlier ones are in args.
-func (m *machine) match(s *search, index int) {
-	r, mark := s.rule, m.env.Mark()
+func (m *machine) match(r *rule, j *join, index int) {
+	mark := m.env.Mark()
 	m.current = activation{r, m.args}
 	candidates, last := m.candidates(r, index), index == len(r.params)-1
-	if last && s.join != nil {
-		candidates = s.join.narrow(candidates)
+	if last && j != nil {
+		candidates = j.narrow(candidates)
 	}
 	cell := m.env.Cell(r.params[index])
 	for _, candidate := range candidates.Items() {
 		*cell, m.args = candidate, append(m.args[:index], candidate)
 		if !last {
-			m.match(s, index+1)
+			m.match(r, j, index+1)
 			continue
 		}
 		m.at, m.current = &r.Name.Pos, activation{r, m.args}
@@ -100,7 +84,7 @@ func (m *machine) match(s *search, index int) {
 		inner := m.env.Mark()
 		if m.passes(r) {
 			if chosen := m.choose(r); chosen != nil {
-				m.link(s, chosen)
+				m.link(chosen)
 			}
 		}
 		m.env.Free(inner)
@@ -177,11 +161,15 @@ func (m *machine) fits(r *rule) bool {
 }
 
 // link creates the targets of a match, whose sources are in args.
-func (m *machine) link(s *search, r *rule) {
+func (m *machine) link(r *rule) {
 	t, height := &m.trace, len(m.saved)
 	m.current.rule = r
-	made, sources := link{r, len(t.values)}, m.current.sources
-	t.values = append(t.values, sources...)
+	made := link{r, len(t.values)}
+	for i, p := range r.root.params {
+		if t.values = append(t.values, m.current.sources[i]); !slices.Contains(r.params, p) {
+			t.values[len(t.values)-1] = m.missing(p.Name)
+		}
+	}
 	for _, v := range r.variables {
 		held := m.env.Keep(m.evaluate(v.value))
 		t.values = append(t.values, held)
@@ -194,17 +182,26 @@ func (m *machine) link(s *search, r *rule) {
 	m.at = &r.Name.Pos
 	m.account(3 * (len(t.values) - made.first))
 	t.byRule[r.index], t.links = append(t.byRule[r.index], int32(len(t.links))), append(t.links, made)
-	if r.NoDefault {
-		return
+	if !r.NoDefault {
+		m.register(r)
 	}
-	key := sources[0]
-	if s.tuple != nil {
-		key = m.env.Keep(m.tuple(s.tuple, s.order, sources))
+}
+
+// register makes the last link the one that stands for its source, or for the tuple of its sources.
+func (m *machine) register(r *rule) {
+	t, base := &m.trace, len(m.args)
+	for _, p := range r.params {
+		m.args = append(m.args, *m.env.Cell(p))
 	}
+	key := m.args[base]
+	if r.tuple != nil {
+		key = m.env.Keep(m.tuple(r.tuple, r.order, m.args[base:]))
+	}
+	m.args = m.args[:base]
 	if earlier := m.linkOf(key).rule; earlier != nil {
 		m.crash(kindConflict, "the rules %s and %s both match one source", earlier.Name.Text, r.Name.Text)
 	}
-	if s.tuple != nil {
+	if r.tuple != nil {
 		t.byTuple.put(nil, key, eval.IntValue(int64(len(t.links)-1)))
 	} else {
 		m.stores[key.ModelIndex()].setLink(key.Object(), len(t.links))

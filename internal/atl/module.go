@@ -23,6 +23,7 @@ type Module struct {
 	Unit            *syntax.Unit
 	Inputs, Outputs []Parameter
 	Files           []string // all that were read
+	Warnings        diag.List
 
 	*setting
 	placed     []placement

@@ -16,7 +16,7 @@ import (
 )
 
 // These tests compare with Eclipse ATL. They need a JDK, and MODELSMITH_ATL_CLASSPATH to lead to
-// its jars and EMF's.
+// its jars and EMF's. MODELSMITH_ATL_CACHE may name a folder in which its compiled modules stay.
 
 // A job is a module on its inputs, with what we made of it.
 type job struct {
@@ -119,7 +119,7 @@ func compare(t *testing.T, jobs []*job) {
 		script.WriteString(strings.Join(j.fields, "\t") + "\n")
 	}
 	cmd := exec.CommandContext(t.Context(), "java", "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8",
-		"-cp", needs(t, "MODELSMITH_ATL_CLASSPATH"), must(filepath.Abs("testdata/Peer.java")), dir)
+		"-cp", needs(t, "MODELSMITH_ATL_CLASSPATH"), must(filepath.Abs("testdata/Peer.java")), cmp.Or(os.Getenv("MODELSMITH_ATL_CACHE"), dir))
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, append(os.Environ(), "LC_ALL=C.UTF-8"), strings.NewReader(script.String()), t.Output()
 	answers := strings.Split(strings.TrimSuffix(string(must(cmd.Output())), "\n"), "\n")
 	if len(answers) != len(jobs) {

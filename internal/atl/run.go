@@ -68,6 +68,7 @@ type machine struct {
 
 	at        *diag.Pos
 	current   activation
+	lacking   string // the last name that stood for nothing
 	ticks     int
 	recursion int
 	args      []value
@@ -170,6 +171,7 @@ func (m *machine) declareHelpers() {
 			m.env.Free(0)
 		}
 		m.declared++
+		m.revision++
 	}
 }
 
@@ -211,7 +213,7 @@ func (m *machine) bindArguments(name string, params []*core.Var, locals int, arg
 		if i < len(args) {
 			m.bind(p, args[i])
 		} else {
-			m.bind(p, nothing())
+			m.bind(p, m.missing(p.Name))
 		}
 	}
 }

@@ -110,7 +110,7 @@ func pick(first bool, a, b string) string {
 func (m *machine) describe(v value) string {
 	switch sort := sortOf(v); sort {
 	case 0:
-		return "no value at all: a missing argument, part or attribute, or a rule with no result"
+		return m.lacking + ", which has no value"
 	case onUndefined:
 		return "undefined"
 	case onString:

@@ -11,6 +11,9 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
 
+// long is the length from which a collection is worth remembering, or indexing.
+const long = 24
+
 // A store is a model of a run.
 type store struct {
 	*model.Model
@@ -18,8 +21,9 @@ type store struct {
 	of       *metamodel
 	isOutput bool
 	roots    []model.Object
-	own      *model.Model // an output, or the copy of an input that the run has changed
-	links    []int32      // by object: 1 + the index of its link
+	own      *model.Model                    // an output, or the copy of an input that the run has changed
+	links    []int32                         // by object: 1 + the index of its link
+	sets     map[model.Place]map[string]bool // the values of long lists that take no value twice
 
 	// What is remembered of an input.
 	order   []model.Object
@@ -33,7 +37,7 @@ type store struct {
 func (m *machine) openStores() {
 	inputs, outputs := m.module.Inputs, m.module.Outputs
 	for len(m.stores) < len(inputs)+len(outputs) {
-		m.stores = append(m.stores, &store{lists: map[model.Place]value{}})
+		m.stores = append(m.stores, &store{lists: map[model.Place]value{}, sets: map[model.Place]map[string]bool{}})
 	}
 	m.stores = m.stores[:len(inputs)+len(outputs)]
 	for i, s := range m.stores {
@@ -48,6 +52,7 @@ func (m *machine) openStores() {
 		}
 		s.links, s.order = s.links[:0], s.order[:0]
 		clear(s.lists)
+		clear(s.sets)
 	}
 }
 
@@ -174,7 +179,6 @@ func (m *machine) allInstances(c *class) value {
 
 // get reads a feature. A long list of an input is made once, so that searches can index it.
 func (m *machine) get(object value, f *meta.Feature) value {
-	const long = 32
 	index, o := object.ModelIndex(), object.Object()
 	s := m.stores[index]
 	if s.isOutput {

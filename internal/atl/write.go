@@ -82,7 +82,7 @@ func (m *machine) writable(object value) *store {
 
 func (m *machine) unset(object value, name string) {
 	if object == thisModule() {
-		m.set(object, name, nil, nothing())
+		m.set(object, name, nil, m.missing(name))
 		return
 	}
 	s, o := m.writable(object), object.Object()
@@ -94,6 +94,7 @@ func (m *machine) unset(object value, name string) {
 }
 
 func (s *store) clear(o model.Object, f *meta.Feature) {
+	delete(s.sets, model.FeaturePlace(o, f))
 	if s.Clear(o, f); isFalsehood(f) {
 		s.Add(o, f, meta.BoolCell(false))
 	}
@@ -145,14 +146,20 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 		m.leaveOut(v)
 	case f.Data != nil:
 		m.putCell(s, o, f, m.cellOf(s, f, v, alone))
-	case v.Kind() != eval.Object || !s.Class(v.Object()).Is(f.Target):
+	case v.Kind() != eval.Object:
 		m.misfit(f, v)
+	case !s.Class(v.Object()).Is(f.Target):
+		if !f.Many() || f.Target.Package.Origin == meta.Builtin {
+			m.misfit(f, v)
+		}
+		if s.Loosen(); !s.Linked(o, f, v.Object()) { // EMF checks a list only if it has generated code
+			s.Add(o, f, v.Object().Cell())
+		}
 	case !s.Linked(o, f, v.Object()):
 		if !f.Many() {
 			s.Clear(o, f)
 		}
 		if back := f.Opposite; back != nil && !back.Many() {
-			m.spend(s.Len(o, f) / 64)
 			s.Clear(v.Object(), back)
 		}
 		s.Add(o, f, v.Object().Cell())
@@ -189,10 +196,7 @@ func (m *machine) putCell(s *store, o model.Object, f *meta.Feature, cell meta.C
 	}
 	switch {
 	case f.Many():
-		if f.Unique {
-			m.spend(s.Len(o, f) / 8)
-		}
-		if !f.Unique || !slices.ContainsFunc(s.Values(o, f), equals) {
+		if !f.Unique || !s.repeats(o, f, cell, equals) {
 			s.Add(o, f, cell)
 		}
 	case f.HasDefault && !f.Unsettable && equals(f.Default):
@@ -200,6 +204,26 @@ func (m *machine) putCell(s *store, o model.Object, f *meta.Feature, cell meta.C
 	default:
 		s.Set(o, f, cell)
 	}
+}
+
+// repeats reports whether a list holds a value that is about to be added. A long list has a set beside it.
+func (s *store) repeats(o model.Object, f *meta.Feature, cell meta.Cell, equals func(meta.Cell) bool) bool {
+	held, place := s.Values(o, f), model.FeaturePlace(o, f)
+	if len(held) < long {
+		return slices.ContainsFunc(held, equals)
+	}
+	set := s.sets[place]
+	if set == nil {
+		set = map[string]bool{}
+		for _, other := range held {
+			set[s.Spell(f.Data, other)] = true
+		}
+		s.sets[place] = set
+	}
+	text := s.Spell(f.Data, cell)
+	known := set[text]
+	set[text] = true
+	return known
 }
 
 func (m *machine) literalOf(t *meta.DataType, v value) meta.Cell {

@@ -117,9 +117,6 @@ func (p *project) options(unit *syntax.Unit) (opts modelsmith.TransformationOpti
 					opts.Libraries[name.Text], units = file, append(units, library)
 				}
 			}
-			if opts.Libraries[name.Text] == "" {
-				return opts, "no library"
-			}
 		}
 	}
 	return opts, ""
@@ -184,7 +181,7 @@ func compareZoo(t *testing.T, source func(p *project, metamodel string) []string
 		outcome := j.outcome()
 		if outcome == "6 DISAGREE" {
 			t.Error(j)
-		} else if outcome > "4" {
+		} else if outcome[0] != '3' {
 			t.Log(j)
 		}
 		outcomes[j.module] = max(outcomes[j.module], outcome)
@@ -207,8 +204,8 @@ func (j *job) outcome() string {
 		return "3 the same output"
 	case j.ours == j.theirs:
 		return "1 both " + cmp.Or(map[string]string{"same": "create nothing"}[j.ours], j.ours)
-	case j.ours == "same" && j.theirs == "reordered":
-		return "4 the same output in another order"
+	case j.theirs == "unstable":
+		return "4 Eclipse's output varies from run to run"
 	case j.ours == "undecided" || strings.Contains(j.ourWhy, "not supported"):
 		return "5 refused as unsupported"
 	}

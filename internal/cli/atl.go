@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,9 +15,11 @@ import (
 type atlFlags struct {
 	metamodels, libraries namedFiles
 	targetOCL             []string
+	stderr                func() io.Writer
 }
 
 func (f *atlFlags) register(cmd *cobra.Command) {
+	f.stderr = cmd.ErrOrStderr
 	flags := cmd.Flags()
 	flags.Var(&f.metamodels, "mm", "a metamodel of the ATL module, as `Name=FILE` (repeatable)")
 	flags.Var(&f.libraries, "lib", "a library of the ATL module, as `Name=FILE` (repeatable)")
@@ -25,10 +28,18 @@ func (f *atlFlags) register(cmd *cobra.Command) {
 
 // load reads a module. A source that is not nil is the metamodel of its first input.
 func (f *atlFlags) load(path string, spec *specFlags, sourceOCL []string, source *modelsmith.Spec) (*modelsmith.Transformation, error) {
-	return modelsmith.LoadTransformation(path, modelsmith.TransformationOptions{
+	t, err := modelsmith.LoadTransformation(path, modelsmith.TransformationOptions{
 		Metamodels: f.metamodels, Libraries: f.libraries, Path: spec.path, Skip: spec.skip, NoOCL: spec.noOCL,
 		SourceOCL: sourceOCL, TargetOCL: f.targetOCL, Source: source,
 	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range t.Warnings() {
+		warning.Message = "warning: " + warning.Message
+		fmt.Fprint(f.stderr(), render(warning, styleFor(f.stderr())))
+	}
+	return t, nil
 }
 
 // namedFiles is the value of a flag that is given as Name=FILE. A file's name may hold commas.

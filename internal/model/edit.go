@@ -64,7 +64,7 @@ func (m *Model) Add(o Object, f *meta.Feature, value meta.Cell) {
 		m.setContainer(o, target, int32(f.Opposite.ID))
 	}
 	m.push(o, f, value)
-	if f.Inverse != nil && (f.Inverse != f || target != o) {
+	if m.mirrors(o, f, target) {
 		m.push(target, f.Inverse, o.Cell())
 	}
 }
@@ -78,7 +78,7 @@ func (m *Model) RemoveAt(o Object, f *meta.Feature, i int) {
 	} else if f.IsContainer() {
 		m.setContainer(o, None, 0)
 	}
-	if f.Inverse != nil && (f.Inverse != f || target != o) {
+	if m.mirrors(o, f, target) {
 		m.take(target, f.Inverse, lastIndex(m.Values(target, f.Inverse), o.Cell()))
 	}
 }
@@ -133,7 +133,7 @@ func (m *Model) Linked(o Object, f *meta.Feature, target Object) bool {
 		return h.container == o && h.via == int32(f.ID)
 	}
 	forward := m.Values(o, f)
-	if len(forward) > 8 {
+	if len(forward) > 8 && (!m.loose || m.Class(target).Is(f.Target)) {
 		if backward := m.Values(target, f.Inverse); len(backward) < len(forward) {
 			return slices.Contains(backward, o.Cell())
 		}

@@ -33,6 +33,7 @@ type Model struct {
 	text    []byte
 	extents [][]Object // by class ID, exact class only, ascending
 	size    int
+	loose   bool
 
 	recording bool
 	journal   []edit
@@ -61,7 +62,7 @@ func (m *Model) Reset() {
 		m.extents[h.class] = m.extents[h.class][:0]
 	}
 	m.objects, m.slots, m.pool, m.text = m.objects[:1], m.slots[:0], m.pool[:0], m.text[:0]
-	m.size, m.recording, m.journal = 0, false, m.journal[:0]
+	m.size, m.loose, m.recording, m.journal = 0, false, false, m.journal[:0]
 }
 
 // CopyFrom makes m equal to other, which has the same metamodel, without its journal.
@@ -71,7 +72,7 @@ func (m *Model) CopyFrom(other *Model) {
 	m.slots = append(m.slots, other.slots...)
 	m.pool = append(m.pool, other.pool...)
 	m.text = append(m.text, other.text...)
-	m.size = other.size
+	m.size, m.loose = other.size, other.loose
 	for o := range m.Objects() {
 		class := m.objects[o].class
 		m.extents[class] = append(m.extents[class], o)

@@ -166,6 +166,8 @@ func (p *parser) literal() (value any) {
 		value = t.Text
 	case p.at("true"), p.at("false"):
 		value = t.Text == "true"
+	case p.at("let"), p.at("not"):
+		p.fail("atl/syntax", "ATL needs parentheses around %s here", t.Text)
 	case !p.at("OclUndefined"):
 		p.expected("an expression")
 	}

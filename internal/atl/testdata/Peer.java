@@ -17,8 +17,8 @@ import org.eclipse.m2m.atl.engine.emfvm.lib.AbstractStackFrame;
 /**
  * Runs jobs on Eclipse ATL and compares its outputs with given files. A job is a line of fields
  * between tabs: the module, then "lib NAME FILE", "mm NAME FILE", "in NAME MM FILE" and
- * "out NAME MM FILE" in turn. The answer is a line: rejected, unreadable, crashed, same, reordered
- * or differs, a tab, and a detail.
+ * "out NAME MM FILE" in turn. The answer is a line: rejected, unreadable, crashed, same, reordered,
+ * unstable or differs, a tab, and a detail.
  */
 public class Peer {
     static final long MOST_BYTECODES = 30_000_000;
@@ -58,25 +58,27 @@ public class Peer {
         }
     }
 
-    final Map<String, Object> compiled = new HashMap<>();
-    final Path scratch;
+    final Path cache;
 
-    Peer(Path scratch) { this.scratch = scratch; }
+    Peer(Path cache) { this.cache = cache; }
 
+    /** The compiler is slow, so its code or its refusal is kept in a file that is named for the text. */
     Object compile(String file) throws Exception {
-        if (!compiled.containsKey(file)) {
-            Path code = scratch.resolve("module.asm");
-            Files.deleteIfExists(code);
-            try (InputStream text = new FileInputStream(file)) {
-                for (var problem : new Atl2006Compiler().compile(text, code.toString()))
+        byte[] text = Files.readAllBytes(Path.of(file));
+        Path kept = cache.resolve(UUID.nameUUIDFromBytes(text) + ".asm");
+        if (!Files.exists(kept)) {
+            Path code = Files.createTempFile(cache, "new", ".asm");
+            try {
+                for (var problem : new Atl2006Compiler().compile(new ByteArrayInputStream(text), code.toString()))
                     if (!problem.getSeverity().equals("warning")) throw new IOException(problem.getLocation() + " " + problem.getDescription());
-                compiled.put(file, new EMFVMLauncher().loadModule(new ByteArrayInputStream(Files.readAllBytes(code))));
             } catch (Exception e) {
-                compiled.put(file, new Verdict("rejected", e));
+                Files.writeString(code, e.toString());
             }
+            Files.move(code, kept);
         }
-        if (compiled.get(file) instanceof Verdict refusal) throw refusal;
-        return compiled.get(file);
+        byte[] code = Files.readAllBytes(kept);
+        if (code.length == 0 || code[0] != '<') throw new Verdict("rejected", new String(code));
+        return new EMFVMLauncher().loadModule(new ByteArrayInputStream(code));
     }
 
     static <M extends IModel> M read(M model, String file) throws Verdict {
@@ -88,7 +90,19 @@ public class Peer {
         }
     }
 
-    String answer(Iterator<String> fields) throws Exception {
+    /** Sets of objects follow addresses, so a job that differs is run again to see whether Eclipse agrees with itself. */
+    String answer(List<String> job) throws Exception {
+        Set<List<String>> seen = new HashSet<>();
+        for (int attempt = 1; ; attempt++) {
+            List<String> outputs = new ArrayList<>();
+            String verdict = attempt(job.iterator(), outputs);
+            seen.add(outputs);
+            if (seen.size() > 1) return "unstable\t" + verdict.replace('\t', ' ');
+            if (verdict.startsWith("same") || attempt == 6) return verdict;
+        }
+    }
+
+    String attempt(Iterator<String> fields, List<String> listings) throws Exception {
         Object module = compile(fields.next());
         EMFModelFactory factory = new EMFModelFactory();
         Launcher launcher = new Launcher();
@@ -116,6 +130,7 @@ public class Peer {
         String verdict = "same\t";
         for (var output : outputs.entrySet()) {
             String own = compare(output.getKey().roots, output.getValue(), factory);
+            listings.addAll(listing(output.getKey().roots));
             if (!own.startsWith("same") && !verdict.startsWith("differs")) verdict = own;
         }
         return verdict;
@@ -196,7 +211,7 @@ public class Peer {
         BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String job; (job = jobs.readLine()) != null; ) {
             try {
-                answers.println(peer.answer(List.of(job.split("\t")).iterator()));
+                answers.println(peer.answer(List.of(job.split("\t"))));
             } catch (Verdict verdict) {
                 answers.println(verdict.getMessage());
             } catch (Exception | StackOverflowError e) {

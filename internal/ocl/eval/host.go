@@ -168,3 +168,6 @@ func (v Value) Weight() int { return v.weight() + len(v.Text())/bytesPerStep }
 
 // ReadsOnly reports whether an expression has no free variable but v.
 func (env *Env) ReadsOnly(e *core.Expr, v *core.Var) bool { return env.readsOnly(e, v) }
+
+// SharedEmpty returns an empty sequence that == tells from all others.
+func SharedEmpty() Value { return Value{kind: Sequence, bits: keptBit | 1<<weightBits} }
