@@ -83,9 +83,13 @@ func (j *join) narrow(source value) value {
 
 func (j *join) plan() {
 	j.planned, j.terms = j.module, nil
+	condition := j.condition
+	if e := condition; e.Op == core.If && e.Args[2].Op == core.Const && e.Args[2].Value == false {
+		condition = e.Args[0].Args[0] // the rest runs only where this holds
+	}
 	overridden := func(name string) bool { return j.module.operations[name] != nil }
 	if slices.ContainsFunc([]string{"and", "not", "=", "<>", "includes"}, overridden) ||
-		!j.module.arePure(j.calls, map[string]bool{}) || !j.addTerms(j.condition, false) {
+		!j.module.arePure(j.calls, map[string]bool{}) || !j.addTerms(condition, false) {
 		j.terms = nil
 	}
 }
@@ -105,8 +109,6 @@ func (j *join) addTerms(e *core.Expr, negated bool) bool {
 	case !others:
 		j.terms = append(j.terms, term{ofItem, negated, e, nil})
 		return true
-	case e.Op == core.If && !negated && e.Args[2].Op == core.Const && e.Args[2].Value == false:
-		return j.addTerms(e.Args[0].Args[0], false)
 	case name == "not" && len(e.Args) == 1:
 		return j.addTerms(e.Args[0], true)
 	case len(e.Args) != 2:
