@@ -15,7 +15,7 @@ import (
 )
 
 // corpus returns the corpus's folder, and the rows of its expected.tsv.
-func corpus(t *testing.T) (dir string, rows [][]string) {
+func corpus(t testing.TB) (dir string, rows [][]string) {
 	t.Helper()
 	if dir = os.Getenv("MODELSMITH_CORPUS"); dir == "" {
 		t.Skip("MODELSMITH_CORPUS names no corpus")

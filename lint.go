@@ -47,6 +47,8 @@ type Finding struct {
 	Level   string `json:"level"`             // warning or error
 	Subject string `json:"subject,omitempty"` // Class, Class.feature or Class::invariant
 	Fix     string `json:"fix,omitempty"`
+	// Classes are all to which it leaves no instance, of which the message may name only a few.
+	Classes []string `json:"classes,omitempty"`
 	// UpTo is the number of objects up to which it is proved. It is 0 if it holds at every size.
 	UpTo int `json:"up_to,omitempty"`
 }
@@ -152,7 +154,7 @@ func newLintReport(r *lint.Report, config *lint.Config, inputs []string) *LintRe
 	}
 	for _, f := range r.Findings {
 		d := newDiagnostic(&diag.Diagnostic{Pos: f.Pos, Code: f.Rule.Code, Message: f.Message, Notes: f.Notes})
-		report.Findings = append(report.Findings, Finding{d, f.Rule.Name, f.Rule.Level.String(), f.Subject, f.Rule.Fix, f.UpTo})
+		report.Findings = append(report.Findings, Finding{d, f.Rule.Name, f.Rule.Level.String(), f.Subject, f.Rule.Fix, f.Classes, f.UpTo})
 		if f.Rule.Level == lint.Error {
 			report.Errors++
 		} else {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -147,9 +148,7 @@ func (f *lintFlags) text(d lintDocument, s style) string {
 	var out strings.Builder
 	for _, finding := range d.Findings {
 		shown := finding.Diagnostic
-		if shown.Message = finding.Level + ": " + shown.Message; finding.Rule != shown.Code {
-			shown.Code += " " + finding.Rule
-		}
+		shown.Message, shown.Code = finding.Level+": "+shown.Message, printable(ruleTitle(shown.Code, finding.Rule))
 		out.WriteString(render(withoutMarkup(shown), s))
 		if finding.Fix != "" {
 			out.WriteString("  fix: " + printable(finding.Fix) + "\n")
@@ -168,9 +167,14 @@ func (f *lintFlags) text(d lintDocument, s style) string {
 	return out.String() + f.leftOut(d.Metamodel.Skipped) + d.summary()
 }
 
+// ruleTitle is "D03 single-subclass". The code of a user's rule is its name.
+func ruleTitle(code, name string) string {
+	return strings.Join(slices.Compact([]string{code, name}), " ")
+}
+
 // withoutMarkup drops the source lines of notes that point into XML, which say less than the notes do.
 func withoutMarkup(d modelsmith.Diagnostic) modelsmith.Diagnostic {
-	d.Notes = append([]modelsmith.Note(nil), d.Notes...)
+	d.Notes = slices.Clone(d.Notes)
 	for i := range d.Notes {
 		if p := &d.Notes[i].Position; strings.HasPrefix(p.Marked, "<") {
 			p.Before, p.Marked, p.After = "", "", ""
@@ -220,7 +224,7 @@ func (a *app) printRules(flags *lintFlags) error {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "%s %s (%s, %s)\n  %s\n", printable(r.Code), printable(r.Name), r.Group, r.Level, printable(r.Summary))
+		fmt.Fprintf(&out, "%s (%s, %s)\n  %s\n", printable(ruleTitle(r.Code, r.Name)), r.Group, r.Level, printable(r.Summary))
 		for _, part := range [][2]string{{"fix", r.Fix}, {"mmSpec", r.Property}} {
 			if part[1] != "" {
 				fmt.Fprintf(&out, "  %s: %s\n", part[0], strings.ReplaceAll(printableLines(strings.ReplaceAll(part[1], "\r\n", "\n")), "\n", "\n  "))

@@ -59,7 +59,7 @@ func designRules() []*Rule {
 		property("D09", "mandatory-container", "{name} has two possible containers, and one of them is mandatory", "make the reference to the container optional",
 			`no class{sub-to no class{held-by 2 reference, held-by some reference{opposite some reference{required}}}}
   => and{held-by 2 reference, held-by some reference{opposite some reference{required}}}.`),
-		property("D10", "contains-own-superclass", "{name} must contain an instance of its owner's own class or superclass, so nesting may never end",
+		property("D10", "contains-own-superclass", "{name} requires a part of its owner's own class or superclass, so nesting may never end",
 			"make it optional, or see that some subclass needs no such part",
 			`no reference r{containment, required} => target some class{super-to{or-equal} some class{has{own} r}}.`),
 	}
@@ -93,7 +93,7 @@ func namingRules() []*Rule {
 			`every reference{not containment, not container} => or{verb, opposite some reference{verb}}.`).guessed(),
 		property("N04", "class-name", "{name} is named by no singular noun phrase in Pascal case", "name it for one instance, as in LivingRoom",
 			`every class => and{pascal-case, noun, not plural}.`).guessed(),
-		property("N05", "long-name", "{name} has a name of over {limit} characters", "shorten it",
+		property("N05", "long-name", "{name} has a name of more characters than the limit of {limit}", "shorten it",
 			`every element => length <= {limit}.`).upTo(50),
 		property("N06", "feature-case", "{name} is not named in camel case", "begin in lower case and join the words, as in startDate",
 			`every feature => camel-case.`),
@@ -108,15 +108,15 @@ func namingRules() []*Rule {
 
 func metricRules() []*Rule {
 	return []*Rule{
-		property("M01", "many-attributes", "{name} declares over {limit} attributes", "move those that belong together into a class of their own",
+		property("M01", "many-attributes", "{name} declares more attributes than the limit of {limit}", "move those that belong together into a class of their own",
 			`every class => has{own} 0..{limit} attribute.`).upTo(10),
-		property("M02", "fan-out", "{name} refers to over {limit} classes", "split it, or give the classes a common superclass",
+		property("M02", "fan-out", "{name} refers to more classes than the limit of {limit}", "split it, or give the classes a common superclass",
 			`every class => reaches{jumps 1, declared} 0..{limit} class.`).upTo(5),
-		property("M03", "fan-in", "{name} is referred to by over {limit} classes", "move the references up to a common superclass",
+		property("M03", "fan-in", "{name} is referred to by more classes than the limit of {limit}", "move the references up to a common superclass",
 			`every class => reached-from{jumps 1, declared} 0..{limit} class.`).upTo(5),
-		property("M04", "deep-hierarchy", "{name} lies over {limit} levels deep in its hierarchy", "merge the levels that add little",
+		property("M04", "deep-hierarchy", "{name} has more levels above it than the limit of {limit}", "merge the levels that add little",
 			`every class => depth <= {limit}.`).upTo(5),
-		property("M05", "many-subclasses", "{name} has over {limit} direct subclasses", "group them under further abstract classes, or use an enumeration",
+		property("M05", "many-subclasses", "{name} has more direct subclasses than the limit of {limit}", "group them under further abstract classes, or use an enumeration",
 			`every class => super-to{depth 1} 0..{limit} class.`).upTo(10),
 	}
 }

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
@@ -21,10 +22,7 @@ func linkless(a *count.Analysis, f *meta.Feature) bool {
 // countDeaths reports what counting alone rules out. A conflict that is least among all the dead is
 // a cause rather than a consequence. Those that need no abstract class to stay childless come first.
 func (s *survey) countDeaths(q *solve.Inquiry) {
-	sound := slices.DeleteFunc(q.Reasons(), func(r count.Reason) bool {
-		_, rests := restsOnNil([]count.Reason{r})
-		return rests
-	})
+	sound := slices.DeleteFunc(q.Reasons(), func(r count.Reason) bool { return loophole(r) != "" })
 	if slices.ContainsFunc(s.classes, func(c *meta.Class) bool { return lifeless(q.Analysis, c) }) {
 		for _, reasons := range [][]count.Reason{slices.DeleteFunc(slices.Clone(sound), func(r count.Reason) bool { return childless(r) != nil }), sound} {
 			s.countDeadClasses(q, reasons)
@@ -33,7 +31,7 @@ func (s *survey) countDeaths(q *solve.Inquiry) {
 	for _, f := range s.references {
 		switch {
 		case s.isSettled(f) || !linkless(q.Analysis, f):
-		case len(f.Target.Concrete) == 0:
+		case len(f.Target.Instantiable) == 0:
 			s.buryReference(f, &solve.Refutation{})
 		case !s.spent() && linkless(q.Under(sound), f):
 			conflict := count.Shrink(sound, func(reasons []count.Reason) bool { return linkless(q.Under(reasons), f) })
@@ -48,7 +46,7 @@ func (s *survey) countDeadClasses(q *solve.Inquiry, reasons []count.Reason) {
 	}
 	for all := q.Under(reasons); len(newlyDead(all)) > 0 && s.ctx.Err() == nil; {
 		if s.spent() {
-			s.buryClasses(newlyDead(all), &solve.Refutation{}).notef(newlyDead(all)[0].Pos.InFile(), "counting proves it; more --effort would name the reasons")
+			s.buryClasses(newlyDead(all), &solve.Refutation{}).notef(diag.Pos{}, "counting proves it; more --effort would name the reasons")
 			return
 		}
 		conflict := count.Shrink(reasons, func(some []count.Reason) bool { return len(newlyDead(q.Under(some))) > 0 })
@@ -64,7 +62,7 @@ func (s *survey) countNearby(q *question, _ int) {
 	}
 	var nearby []count.Reason
 	for _, f := range q.Class.Features {
-		if f.Opposite != nil && f.Lower > 0 {
+		if f.Opposite != nil && f.Lower > 0 && !hasUngenerated(f.Target) && !hasUngenerated(f.Owner) {
 			nearby = append(nearby, count.Reason{Feature: f}, count.Reason{Feature: f.Opposite})
 		}
 	}

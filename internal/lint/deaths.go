@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -26,70 +27,110 @@ func invariantsOf(conflict []count.Reason) (invariants []*core.Invariant) {
 	return invariants
 }
 
-// childless returns a class that a reason is about and whose instances only another metamodel, or
-// Ecore itself, can supply. A proof from that reason may not survive such a metamodel.
-func childless(r count.Reason) *meta.Class {
-	isOpen := func(c *meta.Class) bool { return c != nil && (len(c.Concrete) == 0 || c.Implicit) }
-	if r.Feature != nil && isOpen(r.Feature.Target) {
+// mentioned returns a class that a reason is about and that passes a test, or nil.
+func mentioned(r count.Reason, test func(*meta.Class) bool) *meta.Class {
+	passes := func(c *meta.Class) bool { return c != nil && test(c) }
+	if r.Feature != nil && passes(r.Feature.Target) {
 		return r.Feature.Target
 	}
 	if r.Invariant == nil || r.Bound != "" {
 		return nil
 	}
 	for e := range r.Invariant.Body.Reachable() {
-		if e.Feature != nil && isOpen(e.Feature.Target) {
+		if e.Feature != nil && passes(e.Feature.Target) {
 			return e.Feature.Target
-		} else if isOpen(e.Class) {
+		} else if passes(e.Class) {
 			return e.Class
 		}
 	}
 	return nil
 }
 
+// childless returns an abstract class with no concrete subclass that some reason is about, or nil. A proof
+// from that reason may not survive a metamodel that extends the class.
+func childless(reasons ...count.Reason) *meta.Class {
+	for _, r := range reasons {
+		if c := mentioned(r, func(c *meta.Class) bool { return len(c.Instantiable) == 0 }); c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// isImplied reports whether an invariant is in no file, but says what a UML model or a class diagram means.
+func isImplied(inv *core.Invariant) bool {
+	at := inv.Body.Pos.InFile()
+	return at.Source != nil && at.End <= at.Start
+}
+
 // isBan reports whether one invariant says in so many words that a class, or else a feature, is not to be used.
 func isBan(conflict []count.Reason, f *meta.Feature) bool {
 	invariants := invariantsOf(conflict)
-	if len(invariants) != 1 || slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Feature != nil }) {
+	if len(invariants) != 1 || isImplied(invariants[0]) || slices.ContainsFunc(conflict, func(r count.Reason) bool { return r.Feature != nil }) {
 		return false
 	}
-	reads := 0
+	reads, namesClass := 0, invariants[0].Body.Op == core.Const
 	for e := range invariants[0].Body.Reachable() {
-		if f == nil && e.Op == core.Get {
-			return false
-		} else if e.Op == core.Get && (e.Feature == f || e.Feature == f.Inverse) {
+		if namesClass = namesClass || e.Class != nil; e.Op == core.Get && (f == nil || e.Feature == f || e.Feature == f.Inverse) {
 			reads++
 		}
 	}
-	return reads <= 1
+	return f == nil && reads == 0 && namesClass || f != nil && reads == 1
 }
 
-// verdict adds the finding for a refutation. The claim ends in "can never have an instance" or the like.
+// verdict adds the finding for a refutation, about a class or else a reference. The claim ends in "can
+// never have an instance" or the like.
 func (s *survey) verdict(code string, pos diag.Pos, subject, claim string, r *solve.Refutation, about *meta.Feature) *Finding {
-	var open *meta.Class
-	if about != nil {
-		open = childless(count.Reason{Feature: about})
-	}
-	for _, reason := range r.Conflict {
-		if c := childless(reason); c != nil {
-			open = c
-		}
-	}
-	switch invariants := invariantsOf(r.Conflict); {
+	open := childless(append([]count.Reason{{Feature: about}}, r.Conflict...)...)
+	switch invariants := slices.DeleteFunc(invariantsOf(r.Conflict), isImplied); {
 	case r.UpTo > 0:
 		code, claim = unusedSoFar, fmt.Sprintf("%s in a model of up to %s; larger ones were not examined", claim, diag.Count(r.UpTo, "object"))
 	case open != nil:
-		code, claim = needsSubclass, fmt.Sprintf("%s, unless another metamodel gives %v a concrete subclass", claim, open)
+		if code = needsSubclass; about != nil || open.Interface || open.Package.Origin != meta.Main {
+			code = extensionPoint
+		}
+		claim = fmt.Sprintf("%s, as long as the abstract class %v has no concrete subclass", claim, open)
 	case isBan(r.Conflict, about):
 		code, claim = banned, fmt.Sprintf("%s, since %v forbids it", claim, invariants[0])
+	case len(invariants) == 1 && slices.ContainsFunc(r.Conflict, func(r count.Reason) bool { return r.Feature != nil }):
+		code, claim = clash, fmt.Sprintf("%s: the invariant %s clashes with the multiplicities", claim, invariants[0].Name)
 	case len(invariants) == 1:
-		code, claim = clash, fmt.Sprintf("%s: the invariant %s cannot then hold", claim, invariants[0].Name)
+		code, claim = clash, fmt.Sprintf("%s: the invariant %s would not hold", claim, invariants[0].Name)
 	case len(invariants) > 1:
 		code, claim = clash, fmt.Sprintf("%s: the invariants %s clash", claim, few(invariants, func(inv *core.Invariant) string { return inv.Name }))
 	}
 	f := s.add(code, pos, subject, "%s", claim)
 	f.UpTo = r.UpTo
 	f.explain(r.Conflict)
+	if moral := moralOf(r.Conflict, about); moral != "" && open == nil {
+		f.Notes = append(f.Notes, note("%s", moral))
+	}
 	return f
+}
+
+// moralOf names the law of containment that some multiplicities break, if they are all about containment.
+func moralOf(conflict []count.Reason, about *meta.Feature) string {
+	var containers, contents []*meta.Feature
+	for _, r := range conflict {
+		switch f := r.Feature; {
+		case r.Bound != "":
+		case f != nil && f.Lower > 0 && f.IsContainer():
+			containers = append(containers, f)
+		case f != nil && f.Lower > 0 && f.Containment:
+			contents = append(contents, f)
+		default:
+			return ""
+		}
+	}
+	switch rivals := len(containers) == 2 && slices.ContainsFunc(containers[0].Owner.Concrete, func(c *meta.Class) bool { return c.Is(containers[1].Owner) }); {
+	case rivals || len(containers) > 0 && (len(contents) > 0 || about != nil && about.Containment):
+		return "an object has only one container"
+	case about == nil && len(containers) > 0:
+		return "so every one needs another around it, and none can be at the top"
+	case about == nil && len(contents) > 0:
+		return "so every one needs another inside it, without end"
+	}
+	return ""
 }
 
 // explain adds a note for each multiplicity and invariant of a conflict.
@@ -98,9 +139,13 @@ func (f *Finding) explain(conflict []count.Reason) {
 	slices.SortStableFunc(conflict, func(a, b count.Reason) int { return comparePos(a.Pos(), b.Pos()) })
 	for _, r := range conflict {
 		sentence := solve.Sentence(r, count.Bounds{})
-		if feature := r.Feature; feature != nil && feature.IsContainer() {
-			sentence += fmt.Sprintf(", which contains it in %v", feature.Opposite)
-		} else if feature != nil && feature.Containment {
+		switch {
+		case r.Invariant != nil && isImplied(r.Invariant):
+			sentence = fmt.Sprintf("the diagram implies of each %v: %s", r.Invariant.Context, r.Invariant.Body.Pos.Text())
+		case r.Invariant != nil:
+		case r.Feature.IsContainer():
+			sentence += fmt.Sprintf(", which contains it in %v", r.Feature.Opposite)
+		case r.Feature.Containment:
 			sentence += ", which it contains"
 		}
 		f.notef(r.Pos(), "%s", sentence)
@@ -110,6 +155,9 @@ func (f *Finding) explain(conflict []count.Reason) {
 // argue adds the steps of a proof by counting, if it has a few.
 func (f *Finding) argue(a *count.Analysis, conflict []count.Reason) {
 	for _, sentence := range a.Argument(conflict) {
+		if _, supposed, ok := strings.Cut(sentence, " demands "); ok && strings.HasPrefix(sentence, "--count") {
+			sentence = "suppose that a model has " + supposed
+		}
 		f.Notes = append(f.Notes, note("counting: %s", sentence))
 	}
 }
@@ -129,7 +177,8 @@ func few[T any](things []T, name func(T) string) string {
 
 // buryClasses reports classes that one conflict rules out, and with them those that need one of them.
 func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Finding {
-	first := slices.MinFunc(classes, func(a, b *meta.Class) int { return len(a.Ancestors) - len(b.Ancestors) })
+	slices.SortStableFunc(classes, func(a, b *meta.Class) int { return len(a.Ancestors) - len(b.Ancestors) })
+	first := classes[0]
 	f := s.verdict(deadClass, first.Pos, first.Name, few(classes, (*meta.Class).String)+" can never have an instance", r, nil)
 	for _, c := range classes {
 		s.dead[c] = f
@@ -143,6 +192,9 @@ func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Findin
 				s.dead[c], followers = f, append(followers, c)
 			}
 		}
+	}
+	for _, c := range append(classes, followers...) {
+		f.Classes = append(f.Classes, c.Name)
 	}
 	if followers != nil {
 		f.Notes = append(f.Notes, note("nor, through required references, can %s", few(followers, (*meta.Class).String)))
@@ -172,8 +224,10 @@ func (s *survey) noteEmptiness() bool {
 	if len(s.classes) == 0 || slices.ContainsFunc(s.classes, func(c *meta.Class) bool { return s.dead[c] == nil }) {
 		return false
 	}
-	if !slices.ContainsFunc(s.classes, func(c *meta.Class) bool { return s.dead[c].UpTo > 0 || s.dead[c].Rule.Code == needsSubclass }) {
-		own := s.spec.Meta.Packages[0]
+	if !slices.ContainsFunc(s.classes, func(c *meta.Class) bool {
+		return s.dead[c].UpTo > 0 || s.dead[c].Rule.Code == needsSubclass || s.dead[c].Rule.Code == extensionPoint
+	}) {
+		own := mainPackage(s.spec.Meta)
 		s.add(noInstance, own.Pos, own.Name, "%s has no valid model, at any size and with any root: no class can have an instance", own.Name)
 	}
 	return true

@@ -20,7 +20,7 @@ import (
 func (s *survey) checkInvariants() {
 	asked := slices.DeleteFunc(s.authored(), func(inv *core.Invariant) bool { return len(inv.Context.Concrete) == 0 || s.isDead(inv.Context) })
 	const workPerInvariant = 20_000
-	s.Invariants, s.work = len(asked), s.config.Effort*(workPerEffort+min(workPerInvariant*len(asked), workPerEffort/3))
+	s.Invariants, s.work = len(asked), s.allowance+min(workPerInvariant*len(asked), s.allowance/3)
 	s.sampleOffenders(asked)
 	var questions []*question
 	for _, inv := range slices.Backward(asked) {
@@ -39,6 +39,9 @@ func (s *survey) checkInvariants() {
 			s.dead[inv] = s.reportIdle(inv, r)
 			// All that is reported can go together, so no later proof may lean on this one.
 			for _, other := range questions {
+				if other.soFar != nil && slices.Contains(invariantsOf(other.soFar.Conflict), inv) {
+					other.soFar = nil
+				}
 				if !other.settled() {
 					other.Spec, other.inquiry = withInvariants(s.spec, without(other.Spec.Invariants, inv)), nil
 				}
@@ -61,11 +64,10 @@ func (s *survey) authored() []*core.Invariant {
 	for _, clause := range s.all.Clauses {
 		if clause.Kind == core.InvariantClause && clause.Context.Kind == core.ObjectType {
 			at := clause.Body.Pos
-			inFile := at.InFile()
-			written[clause.Body] = inFile.End > inFile.Start && (at == inFile || clause.Context.Class.Package.Origin == meta.Main)
+			written[clause.Body] = at == at.InFile() || clause.Context.Class.Package.Origin == meta.Main
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.spec.Invariants), func(inv *core.Invariant) bool { return !written[inv.Body] })
+	return slices.DeleteFunc(slices.Clone(s.spec.Invariants), func(inv *core.Invariant) bool { return !written[inv.Body] || isImplied(inv) })
 }
 
 // sampleOffenders builds small models with no regard to the invariants. One that breaks just one shows
@@ -78,7 +80,7 @@ func (s *survey) sampleOffenders(asked []*core.Invariant) {
 	bare, validator := s.inquire(withInvariants(s.spec, nil), count.Bounds{}), validate.New(s.spec)
 	for round := range rounds {
 		for _, inv := range asked {
-			if s.used[inv] || s.work < s.config.Effort*workPerEffort*3/4 || s.spent() {
+			if s.used[inv] || s.work < s.allowance*3/4 || s.spent() {
 				continue
 			}
 			if m := bare.sample(leastSize(bare.Analysis, inv.Context)+round, 0, workPerSample, inv.Context); m != nil {
@@ -106,7 +108,7 @@ func (s *survey) tryOpposite(q *question, attempt, work int) {
 
 func (s *survey) reportIdle(inv *core.Invariant, r *solve.Refutation) *Finding {
 	code, claim := neverFails, fmt.Sprintf("the invariant %v can never fail", inv)
-	if others := invariantsOf(r.Conflict); len(others) > 0 {
+	if others := slices.DeleteFunc(invariantsOf(r.Conflict), isImplied); len(others) > 0 {
 		code, claim = implied, fmt.Sprintf("the invariant %v follows from %s", inv, few(others, (*core.Invariant).String))
 	}
 	if r.UpTo > 0 {
@@ -115,11 +117,8 @@ func (s *survey) reportIdle(inv *core.Invariant, r *solve.Refutation) *Finding {
 	f := s.add(code, inv.Pos, inv.String(), "%s", claim)
 	f.UpTo = r.UpTo
 	f.explain(r.Conflict)
-	for _, reason := range append(slices.Clip(r.Conflict), count.Reason{Invariant: inv}) {
-		if c := childless(reason); c != nil && !c.Implicit {
-			f.Notes = append(f.Notes, note("that may change if another metamodel gives %v a concrete subclass", c))
-			break
-		}
+	if c := childless(append(slices.Clip(r.Conflict), count.Reason{Invariant: inv})...); c != nil {
+		f.Notes = append(f.Notes, note("that may change if another metamodel gives %v a concrete subclass", c))
 	}
 	return f
 }

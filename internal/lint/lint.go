@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/mmspec"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
@@ -22,6 +23,8 @@ type Finding struct {
 	Rule    *Rule
 	Pos     diag.Pos
 	Subject string // Class, Class.feature or Class::invariant
+	// Classes are all to which a finding of the solver leaves no instance.
+	Classes []string
 	Message string
 	Notes   []diag.Note
 	UpTo    int // the number of objects up to which it is proved, or 0 if that is no limit
@@ -52,7 +55,7 @@ func Run(ctx context.Context, spec *core.Spec, config *Config) (*Report, error) 
 	if err := r.checkProperties(ctx, spec); err != nil {
 		return nil, err
 	}
-	if config.wants(noInstance, deadClass, deadReference, clash, needsSubclass, banned, unusedSoFar, neverFails, implied, idleSoFar) {
+	if slices.ContainsFunc(config.Rules, func(r *Rule) bool { return r.Property == "" && r.Level != Off }) {
 		newSurvey(ctx, spec, r).run()
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
@@ -78,6 +81,17 @@ func Refused(err error, config *Config) *Report {
 	}
 	r.Open = []Open{{Question: "whether any other rule is broken", Why: "the metamodel cannot be read until that is mended"}}
 	return r
+}
+
+// mainPackage returns the package of the user's file that has the most classes.
+func mainPackage(mm *meta.Metamodel) *meta.Package {
+	main := mm.Packages[0]
+	for _, p := range mm.Packages {
+		if p.Origin == meta.Main && len(p.Classes) > len(main.Classes) {
+			main = p
+		}
+	}
+	return main
 }
 
 func comparePos(a, b diag.Pos) int {
@@ -111,7 +125,7 @@ func (r *Report) checkProperties(ctx context.Context, spec *core.Spec) error {
 			r.Open = append(r.Open, Open{Subject: rule.Name, Question: "whether the rule " + rule.Name + " is kept", Why: verdict.Undecided})
 		case verdict.Holds:
 		case len(verdict.Failing) == 0:
-			own := spec.Meta.Packages[0]
+			own := mainPackage(spec.Meta)
 			r.add(rule.Code, own.Pos, own.Name, "%s", rule.say(own.Name, verdict.Summary))
 		default:
 			for _, e := range verdict.Failing {

@@ -30,7 +30,8 @@ type question struct {
 	unseen bool
 
 	inquiry *sampler
-	why     string // it stays open, once all has been tried
+	soFar   *solve.Refutation // up to a size
+	why     string            // it stays open, once all has been tried
 }
 
 // needs notes that the answer rests on that about a class.
@@ -60,7 +61,7 @@ func (s *survey) settle(questions []*question) {
 	for _, step := range []step{
 		{s.countNearby, 0, true}, {s.amend, 6_000, false}, {try(0), 4_000, false}, {s.refuteLocally, 40_000, true}, {try(1), 20_000, false}, {s.climb, 60_000, false},
 		{s.refuteByCounts, 0, false}, {s.amend, 60_000, false}, {try(2), 60_000, false}, {s.construct, 100_000, false}, {s.refuteLocally, 200_000, true},
-		{s.climb, earnestWork, false}, {try(4), earnestWork * s.config.Effort, false},
+		{s.climb, earnestWork * s.config.Effort, false}, {try(4), earnestWork * s.config.Effort, false}, {concede, 0, false},
 	} {
 		questions = slices.DeleteFunc(slices.Clone(questions), func(q *question) bool { return q.settled() })
 		reserve := s.work / 3 // for the later steps
@@ -79,25 +80,33 @@ func (s *survey) settle(questions []*question) {
 	}
 }
 
-// accept passes a refutation on, unless a file could get round it by making an attribute with a default null.
+// accept passes a refutation on, unless a file could get round it.
 func (q *question) accept(r *solve.Refutation) {
-	if limitation, ok := restsOnNil(append(slices.Clip(r.Conflict), count.Reason{Invariant: q.Breaks})); ok {
-		q.why = limitation.String()
-	} else if !q.refuted(r) {
+	for _, reason := range append(slices.Clip(r.Conflict), count.Reason{Invariant: q.Breaks}) {
+		if why := loophole(reason); why != "" {
+			q.why = why
+			return
+		}
+	}
+	if !q.refuted(r) {
 		q.why = fmt.Sprintf("no model of up to %s shows it, but larger ones well may", diag.Count(r.UpTo, "object"))
 	}
 }
 
-func restsOnNil(conflict []count.Reason) (count.Reason, bool) {
-	for _, r := range conflict {
-		if r.Invariant == nil {
-			continue
-		}
+// hasUngenerated reports whether a file may hold instances of a class that the solver never builds.
+func hasUngenerated(c *meta.Class) bool { return len(c.Instantiable) > len(c.Concrete) }
+
+// loophole says how a file could satisfy a reason in a way that the solver does not consider, or is empty.
+func loophole(r count.Reason) string {
+	if c := mentioned(r, hasUngenerated); c != nil {
+		return fmt.Sprintf("a file may hold instances of %v that are never generated", c)
+	}
+	if r.Invariant != nil {
 		if limitation, ok := count.NilTest(r.Invariant.Body); ok {
-			return limitation, true
+			return limitation.String()
 		}
 	}
-	return count.Reason{}, false
+	return ""
 }
 
 func (s *survey) refuteLocally(q *question, work int) {
@@ -143,11 +152,23 @@ const spareObjects = 8
 
 func (s *survey) climb(q *question, work int) {
 	limit := leastSize(s.ask(q).Analysis, q.Class) + spareObjects
+	if q.soFar != nil && q.soFar.UpTo == limit {
+		return
+	}
 	switch m, r := q.inquiry.Climb(limit, work); {
 	case m != nil:
 		q.found(m)
-	case r != nil && (r.UpTo == 0 || r.UpTo == limit || work == earnestWork):
+	case r != nil && r.UpTo == 0:
 		q.accept(r)
+	case r != nil:
+		q.soFar = r
+	}
+}
+
+// concede settles for a refutation up to a size, now that no larger model has turned up either.
+func concede(q *question, _ int) {
+	if q.soFar != nil {
+		q.accept(q.soFar)
 	}
 }
 

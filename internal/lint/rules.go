@@ -50,16 +50,7 @@ func (r *Rule) Source() string {
 
 // Summary describes what the rule finds.
 func (r *Rule) Summary() string {
-	subject := "X"
-	if r.Group != ownGroup {
-		subject = "an element"
-		for _, noun := range []string{"a class", "an attribute", "a reference", "a feature"} {
-			if _, kind, _ := strings.Cut(noun, " "); strings.HasPrefix(strings.TrimPrefix(strings.TrimPrefix(r.Property, "no "), "every "), kind) {
-				subject = noun
-			}
-		}
-	}
-	return r.say(subject, r.Property)
+	return r.say(r.parsed().Subject(), strings.Join(strings.Fields(r.Property), " "))
 }
 
 func (r *Rule) parsed() *mmspec.Property {
@@ -90,9 +81,10 @@ const (
 	neverFails        = "S05"
 	implied           = "S06"
 	needsSubclass     = "S07"
-	banned            = "S08"
-	unusedSoFar       = "S09"
-	idleSoFar         = "S10"
+	extensionPoint    = "S08"
+	banned            = "S09"
+	unusedSoFar       = "S10"
+	idleSoFar         = "S11"
 	mutualContainment = "D06"
 )
 
@@ -104,17 +96,19 @@ func solverRules() []*Rule {
 		rule(noInstance, "no-instance", Error, "the metamodel has no valid model at all",
 			"mend the other findings, which give the causes"),
 		rule(deadClass, "dead-class", Error, "the multiplicities leave a class no instance",
-			"relax one of these multiplicities, or give the objects that are needed a way to exist"),
+			"relax one of these multiplicities"),
 		rule(deadReference, "dead-reference", Error, "the multiplicities leave a reference no value",
-			"relax one of these multiplicities, or remove the reference; an object has only one container"),
+			"relax one of these multiplicities, or remove the reference"),
 		rule(clash, "clash", Error, "invariants contradict each other or the multiplicities, so that a class or a reference cannot be used",
-			"correct or remove one of these, since they cannot all hold"),
+			"correct or relax one of these"),
 		rule(neverFails, "never-fails", Warning, "an invariant is true in every well-formed model",
 			"remove it, or correct it to say what was meant"),
 		rule(implied, "implied", Warning, "an invariant follows from others",
 			"remove it, unless its own message is worth having"),
-		rule(needsSubclass, "needs-subclass", Warning, "a class or a reference cannot be used until another metamodel extends an abstract class",
-			"add a concrete subclass, or turn this rule off if the metamodel is there to be extended"),
+		rule(needsSubclass, "needs-subclass", Error, "a class needs an instance of an abstract class that has no concrete subclass",
+			"add a concrete subclass, or turn this rule off if other metamodels are to supply it"),
+		rule(extensionPoint, "extension-point", Warning, "a reference, or a class that needs an interface or an imported class, waits for a concrete subclass",
+			"add a concrete subclass, or turn this rule off if other metamodels are to supply it"),
 		rule(banned, "banned", Warning, "one invariant, or an upper bound of 0, forbids a class or a reference outright",
 			"remove what is forbidden, or turn this rule off if the ban is meant"),
 		rule(unusedSoFar, "unusable-within-bounds", Warning, "no small model can use a class or a reference, and larger ones were not examined",

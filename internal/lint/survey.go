@@ -18,10 +18,11 @@ const workPerEffort = 3_000_000
 // A survey puts the questions that only a solver can answer.
 type survey struct {
 	*Report
-	ctx  context.Context
-	all  *core.Spec
-	spec *core.Spec // without the invariants that cannot be evaluated
-	work int        // that is left
+	ctx       context.Context
+	all       *core.Spec
+	spec      *core.Spec // without the invariants that cannot be evaluated
+	allowance int        // of work for one kind of question
+	work      int        // that is left
 
 	classes    []*meta.Class   // the user's own concrete ones
 	references []*meta.Feature // one end of each
@@ -36,7 +37,7 @@ type survey struct {
 }
 
 func newSurvey(ctx context.Context, spec *core.Spec, r *Report) *survey {
-	s := &survey{Report: r, ctx: ctx, all: spec, used: map[any]bool{}, examples: map[*meta.Class]*model.Model{}, dead: map[any]*Finding{}}
+	s := &survey{Report: r, ctx: ctx, all: spec, allowance: r.config.Effort * workPerEffort, used: map[any]bool{}, examples: map[*meta.Class]*model.Model{}, dead: map[any]*Finding{}}
 	s.spec = withInvariants(spec, slices.DeleteFunc(slices.Clone(spec.Invariants), s.setAside))
 	for _, c := range spec.Meta.Classes {
 		if c.Package.Origin != meta.Main {
@@ -54,9 +55,9 @@ func newSurvey(ctx context.Context, spec *core.Spec, r *Report) *survey {
 	return s
 }
 
-// isAsked leaves out the references whose values are computed, or which are declared to have none.
+// isAsked leaves out the references whose values are computed, may be anything, or are declared to be none.
 func isAsked(f *meta.Feature) bool {
-	return f.Target != nil && !f.Derived && f.Upper > 0 && f.Owner.Package.Origin == meta.Main && len(f.Owner.Concrete) > 0
+	return f.Target != nil && !hasUngenerated(f.Target) && !f.Derived && f.Upper > 0 && f.Owner.Package.Origin == meta.Main && len(f.Owner.Concrete) > 0
 }
 
 func withInvariants(spec *core.Spec, invariants []*core.Invariant) *core.Spec {
@@ -80,13 +81,13 @@ func (s *survey) setAside(inv *core.Invariant) bool {
 }
 
 func (s *survey) run() {
-	s.work, s.Classes, s.References = s.config.Effort*workPerEffort, len(s.classes), len(s.references)
+	s.work, s.Classes, s.References = s.allowance, len(s.classes), len(s.references)
 	s.sampler = s.inquire(s.spec, count.Bounds{})
 	s.counter = s.sampler.Inquiry
 	s.countDeaths(s.counter)
 	s.sampleWidely()
 	s.settle(s.usageQuestions(unsettled(s, s.classes)))
-	s.work = max(s.work, s.config.Effort*workPerEffort/3)
+	s.work = max(s.work, s.allowance/3)
 	s.settle(s.usageQuestions(unsettled(s, s.references)))
 	if !s.noteEmptiness() && s.config.wants(neverFails, implied, idleSoFar) {
 		s.checkInvariants()

@@ -74,7 +74,7 @@ func (s *survey) sampleWidely() {
 	if len(s.spec.Invariants) > 0 {
 		most = 24 // one object that cannot be mended spoils a whole model
 	}
-	for misses, subjects := 0, append(unsettled(s, s.classes), unsettled(s, s.references)...); len(subjects) > 0 && misses < mostMisses && s.work > s.config.Effort*workPerEffort/2 && !s.spent(); {
+	for misses, subjects := 0, append(unsettled(s, s.classes), unsettled(s, s.references)...); len(subjects) > 0 && misses < mostMisses && s.work > s.allowance/2 && !s.spent(); {
 		if m := s.living().sample(min(objectsPerSubject*len(subjects), most), 0, workPerSample, subjects...); m != nil {
 			s.witness(m)
 		} else {
@@ -128,12 +128,12 @@ func (s *survey) bury(q *question, r *solve.Refutation) bool {
 // isTelling reports whether a refutation up to a size is worth a finding: it must rest on invariants that
 // ask for no great numbers, and what it rules out must be easy to have without them.
 func (s *survey) isTelling(q *question, r *solve.Refutation) bool {
-	const margin = 3
+	const margin, leastTelling = 3, 6
 	invariants := invariantsOf(r.Conflict)
 	if q.Breaks != nil {
 		invariants = append(invariants, q.Breaks)
 	}
-	if len(invariants) == 0 || r.UpTo <= margin || slices.ContainsFunc(invariants, func(inv *core.Invariant) bool { return countsBeyond(inv, r.UpTo-margin) }) {
+	if len(invariants) == 0 || r.UpTo < leastTelling || slices.ContainsFunc(invariants, func(inv *core.Invariant) bool { return countsBeyond(inv, r.UpTo-margin) }) {
 		return false
 	}
 	easier := *q

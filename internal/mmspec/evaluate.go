@@ -39,7 +39,7 @@ func (c *Check) Run(ctx context.Context) Verdict {
 		t = c.tallyElements()
 	}
 	if c.ended {
-		return Verdict{Undecided: fmt.Sprintf("it takes more than the limit of %d million steps", mostSteps/1_000_000)}
+		return Verdict{Undecided: fmt.Sprintf("it passes the limit of %d million steps, or of %d kinds of path from one class", mostSteps/1_000_000, mostRoutes)}
 	}
 	q := c.subject.quantifier
 	v := Verdict{Holds: q.Holds(t.meeting, t.meeting+t.missing), Summary: c.summary(t)}

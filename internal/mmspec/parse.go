@@ -85,6 +85,14 @@ func Parse(p *notation.Parser) *Property {
 	return property
 }
 
+// Subject names what the property selects, as "a class".
+func (p *Property) Subject() string {
+	if p.subject.kind == 0 {
+		return p.subject.name.Text
+	}
+	return withArticle(p.subject.kind)
+}
+
 func guesses(cond *condition) (found bool) {
 	cond.EachAtom(func(a *atom) {
 		found = found || a.primitive != nil && a.heuristic || a.argument != nil && guesses(a.argument.filter)

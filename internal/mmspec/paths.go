@@ -23,6 +23,7 @@ type trail struct {
 const (
 	crossed      = 1 // a reference was no containment
 	mostThroughs = 12
+	mostRoutes   = 200_000
 )
 
 // A route counts the paths of a trail, and remembers the shortest.
@@ -186,7 +187,6 @@ func (w *walker) marksOf(id int32) (marks uint32) {
 }
 
 func (w *walker) extend(from *route, via *meta.Feature, next trail, paths int) {
-	const mostRoutes = 2_000_000
 	r := w.routes[next]
 	if w.spend(4); r == nil {
 		r = &route{trail: next, before: from, via: via}

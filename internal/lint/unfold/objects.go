@@ -18,6 +18,9 @@ type term struct {
 
 	from *term // it is a value of via in from, if that is not nil
 	via  *meta.Feature
+
+	values []*core.Expr    // the attributes and sizes that were asked of it
+	asked  []*meta.Feature // by values
 }
 
 // An object is the value of an expression: its term where there, else null where valid, else invalid.
@@ -129,6 +132,7 @@ func (u *unfolder) slot(t *term, f *meta.Feature) *set {
 	} else {
 		s.size = u.counter(key, 1)
 	}
+	t.values, t.asked = append(t.values, s.size), append(t.asked, f)
 	if f.Lower > 0 && !f.Derived {
 		u.assume(reasonOf(f), implies(owned, atMost(number(f.Lower), s.size)))
 	}
@@ -156,6 +160,18 @@ func (u *unfolder) slot(t *term, f *meta.Feature) *set {
 		return value.object()
 	}
 	return s
+}
+
+// equate says that terms which name one object have the same values.
+func (u *unfolder) equate() {
+	for _, pair := range u.compared {
+		a, b := pair[0], pair[1]
+		for i, f := range a.asked {
+			if j := slices.Index(b.asked, f); j >= 0 {
+				u.define(implies(and(u.kind(a, f.Owner), b.there, u.same(a, b)), equal(a.values[i], b.values[j])))
+			}
+		}
+	}
 }
 
 // extent returns all instances of a class.

@@ -165,6 +165,9 @@ func (u *unfolder) rebuild(e *core.Expr, s *scope) *core.Expr {
 // read returns a single attribute of a term. The copy has no default, since a file can make that null.
 func (u *unfolder) read(t *term, f *meta.Feature) *core.Expr {
 	value, isNew := u.attribute(fmt.Sprintf("%s.%d", t.key, f.ID), f.Data)
+	if isNew && f.Data.Kind != meta.Real { // a real may be unequal to itself
+		t.values, t.asked = append(t.values, value), append(t.asked, f)
+	}
 	if isNew && f.Lower > 0 && !f.Derived && !f.HasDefault {
 		u.assume(reasonOf(f), implies(u.kind(t, f.Owner), not(undefined(value))))
 	}
@@ -221,7 +224,13 @@ func (u *unfolder) same(a, b *term) *core.Expr {
 	if a == b {
 		return truth(true)
 	}
-	return u.flag(min(a.key, b.key) + " = " + max(a.key, b.key))
+	if a.key > b.key {
+		a, b = b, a
+	}
+	if !slices.Contains(u.compared, [2]*term{a, b}) {
+		u.compared = append(u.compared, [2]*term{a, b})
+	}
+	return u.flag(a.key + " = " + b.key)
 }
 
 func (u *unfolder) identity(e *core.Expr, s *scope) *core.Expr {

@@ -66,6 +66,7 @@ type unfolder struct {
 	deciders   map[string]*core.Expr
 	kinds      map[string]*core.Expr
 	members    []member // all terms, for allInstances
+	compared   [][2]*term
 	extents    []*set
 	keys       map[string]string
 	nested     int // calls being inlined
@@ -95,6 +96,7 @@ func (q Question) unfold(depth, limit int) *unfolder {
 	for step := 0; step < min(len(u.pending), limit/workPerStep) && len(u.attributes) < limit/workPerAttribute && u.nodes < u.mostNodes; step++ {
 		u.pending[step]()
 	}
+	u.equate()
 	return u
 }
 
