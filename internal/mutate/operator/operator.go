@@ -131,6 +131,9 @@ func (m *mutator) record(c Change) {
 		}
 		m.seen[e] = true
 	}
+	for i, e := range c.Edits {
+		c.Edits[i] = m.spaced(e)
+	}
 	c.Operator = m.operator
 	m.changes = append(m.changes, c)
 }

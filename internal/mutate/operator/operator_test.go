@@ -64,6 +64,7 @@ func TestOperators(t *testing.T) {
 		{"DeleteRule", matched + "«\nrule B extends R { from p : S!Boss }\n" + lazy + "\n»", []string{"\n" + lazy + "\n", "\nrule B extends R { from p : S!Boss }\n"}},
 		{"RemoveBindingOfCompulsoryFeatureMutator", person(" to c : T!Card («label <- 'a', »colour <- #red)"), []string{""}},
 		{"RemoveEnclosingConditional", helper("if «self.lead.oclIsUndefined()» then self.deputy.oclIsUndefined() else self.lead.name endif"), []string{"false"}},
+		{"RemoveEnclosingConditional", helper("if«(self.lead <> OclUndefined)»then self.lead.name else '' endif"), []string{" true "}},
 		{"ReplaceFeatureAccessBySubtypeFeatureMutator", helper("self.members->first().«name»"), []string{"title"}},
 		{"ReplaceHelperCallParameter", lazy + helper("self.members->collect(a | self.members->collect(b | thisModule.L(«b»)))"), []string{"self"}},
 		{"RestrictRuleFilterMutator", person(" (true or false«»)"), []string{" and p.oclIsTypeOf(S!Boss)", " and p.name = ''"}},
@@ -88,6 +89,10 @@ func TestOperators(t *testing.T) {
 		{"FilterConditionChange", person(" («true»)"), []string{"p.name = ''"}},
 		{"OutPatternElementAddition", person(" to\n\t\tc : T!Card«»"), []string{",\n\t\textraBox : T!Box", ",\n\t\textraCard : T!Card", ",\n\t\textraGroup : T!Group"}},
 		{"OutPatternElementDeletion", person(" to «g : T!Group (head <- c), c : T!Card»"), []string{"c : T!Card", "g : T!Group (head <- OclUndefined)"}},
+		{"OutPatternElementDeletion", person(" to «g : T!Group, c : T!Card } rule B extends R { from p : S!Boss to g : T!Group (head <- c, head <- g)»"), []string{
+			"c : T!Card } rule B extends R { from p : S!Boss to g : T!Group (head <- c, head <- g)",
+			"g : T!Group } rule B extends R { from p : S!Boss to g : T!Group (head <- OclUndefined, head <- g)",
+		}},
 		{"OutPatternElementClassChange", person(" to c : T!«Card»"), []string{"Group"}},
 		{"OutPatternElementNameChange", person(" to «c : T!Card do { c».label <- ''; }"), []string{"c_renamed : T!Card do { c_renamed"}},
 		{"BindingAddition", group("«»"), []string{" (label <- 'dummy')", " (head <- c)"}},

@@ -47,7 +47,7 @@ func (m *mutator) renameEach(pattern func(*rule) []*variable, reaches func(r *ru
 				continue
 			}
 			c, name := Change{Equivalent: true}, m.fresh(old+renamed)
-			for _, heir := range keep(m.rules, func(other *rule) bool { return slices.Contains(other.lineage(), r) }) {
+			for _, heir := range m.heirs(r) {
 				if i := declaration(heir); i >= 0 {
 					c.Edits = append(c.Edits, replace(pattern(heir)[i].name.Pos, name))
 				}

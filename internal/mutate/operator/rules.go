@@ -95,16 +95,21 @@ func positions[T any](items []T, of func(T) diag.Pos) (all []diag.Pos) {
 	return all
 }
 
-// deleteEach drops one element of a pattern that has several. Its uses become undefined.
+// deleteEach drops one element of a pattern that has several. Its uses become undefined, but in rules
+// that have it from another as well.
 func (m *mutator) deleteEach(r *rule, variables []*variable, elements []diag.Pos) {
 	if len(elements) < 2 {
 		return
 	}
 	for i, element := range elements {
 		edits := m.eraseItem(elements, i)
-		for _, use := range m.uses(r, variables[i].name.Text) {
-			if use.Start < element.Start || use.Start >= element.End {
-				edits = append(edits, replace(use, "OclUndefined"))
+		name := variables[i].name.Text
+		declares := func(other *rule) bool { return other != r && other.scope.find(name) != nil }
+		for _, heir := range keep(m.heirs(r), func(heir *rule) bool { return !slices.ContainsFunc(heir.lineage(), declares) }) {
+			for _, use := range m.uses(heir, name) {
+				if use.Start < element.Start || use.Start >= element.End {
+					edits = append(edits, replace(use, "OclUndefined"))
+				}
 			}
 		}
 		m.emit(edits...)

@@ -207,6 +207,11 @@ func (r *rule) lineage() (all []*rule) {
 	return all
 }
 
+// heirs returns a rule and those that extend it, directly or not.
+func (m *mutator) heirs(r *rule) []*rule {
+	return keep(m.rules, func(other *rule) bool { return slices.Contains(other.lineage(), r) })
+}
+
 func (m *mutator) matchedRules() []*rule {
 	return keep(m.rules, func(r *rule) bool { return r.Kind == syntax.Matched })
 }

@@ -1,8 +1,11 @@
 package operator
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -13,6 +16,22 @@ import (
 func replace(pos diag.Pos, text string) Edit { return Edit{pos.Start, pos.End, text} }
 
 func after(pos diag.Pos, text string) Edit { return Edit{pos.End, pos.End, text} }
+
+// spaced keeps a word that replaces parentheses, as in if(c)then, apart from its neighbours.
+func (m *mutator) spaced(e Edit) Edit {
+	joins := func(left, right string) bool {
+		last, _ := utf8.DecodeLastRuneInString(left)
+		next, _ := utf8.DecodeRuneInString(right)
+		return !strings.ContainsFunc(string(last)+string(next), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	if joins(m.text[:e.Start], cmp.Or(e.Text, m.text[e.End:])) {
+		e.Text = " " + e.Text
+	}
+	if joins(e.Text, m.text[e.End:]) {
+		e.Text += " "
+	}
+	return e
+}
 
 // margin returns the start of an offset's line, and whether only blanks lie between them.
 func (m *mutator) margin(offset int) (start int, blank bool) {
