@@ -17,6 +17,9 @@ func (m *machine) applyAll() {
 				m.crash(kindNoOperation, "the abstract rule %s matches, since no rule extends it", r.Name.Text)
 			}
 			for i, p := range r.root.params {
+				if !slices.Contains(r.params, p) {
+					m.crash(kindArguments, "%s lacks the source variable %s of %s", r.Name.Text, p.Name, r.root.Name.Text)
+				}
 				m.bind(p, m.current.sources[i])
 			}
 			for i, v := range r.variables {
@@ -165,6 +168,7 @@ func (m *machine) callRule(r *rule, args []value) value {
 
 // prepare binds the variables of a rule that has been called, and pushes its new targets.
 func (m *machine) prepare(r *rule, args []value) {
+	m.checkBorn(r.earlyValue)
 	for _, v := range r.variables {
 		m.bind(v.v, m.evaluate(v.value))
 	}

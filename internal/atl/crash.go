@@ -32,8 +32,12 @@ const (
 	kindConflict    = "atl/rule-conflict"
 	kindNoImage     = "atl/no-image"
 	kindCycle       = "atl/containment-cycle"
+	kindUnborn      = "atl/unborn-variable"
 	kindRecursion   = "atl/recursion"
 )
+
+// Eclipse's compiler lets this pass, and writes code that corrupts its stack.
+const unbornMessage = "%s here means the variable that is declared next, which has no value yet"
 
 // A Crash is why a run ended early. Two with the same Kind and Pos are the same fault.
 type Crash struct {

@@ -17,6 +17,8 @@ type rule struct {
 	children     []*rule
 	variables    []variable
 	targets      []target // its own first; the first of all stands for the sources
+	// The first use of a variable before it exists, in the filter and in the values that come before the targets.
+	earlyFilter, earlyValue *use
 }
 
 // link joins the members of a module, and finds what Eclipse's compiler would refuse.
@@ -230,16 +232,27 @@ func (m *Module) parameter(name string) int {
 // checkScopes checks that each variable is bound where it is used. It returns its scratch list.
 func (r *rule) checkScopes(scope []*core.Var, faults *diag.List) []*core.Var {
 	scope = append(scope, r.root.params...)
-	checkUses(r.filterUses, scope, faults)
 	for _, v := range r.variables {
-		checkUses(v.uses, scope, faults)
 		scope = append(scope, v.v)
 	}
 	for _, t := range r.targets {
-		checkUses(t.earlyUses, scope, faults)
+		scope = append(scope, t.v)
+	}
+	born := len(r.root.params)
+	checkEarly := func(uses []use) *use {
+		checkUses(uses, scope, faults)
+		if i := slices.IndexFunc(uses, func(u use) bool { return !slices.Contains(scope[:born], u.v) }); i >= 0 {
+			return &uses[i]
+		}
+		return nil
+	}
+	r.earlyFilter = checkEarly(r.filterUses)
+	for _, v := range r.variables {
+		r.earlyValue = cmp.Or(r.earlyValue, checkEarly(v.uses))
+		born++
 	}
 	for _, t := range r.targets {
-		scope = append(scope, t.v)
+		r.earlyValue = cmp.Or(r.earlyValue, checkEarly(t.earlyUses))
 	}
 	for _, t := range r.targets {
 		for _, b := range t.bindings {

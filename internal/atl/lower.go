@@ -1,6 +1,7 @@
 package atl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,10 +45,10 @@ type lowerer struct {
 	*setting
 	place   place
 	hasSelf bool
-	scope   []*core.Var
-	deepest int      // of scope
-	free    []use    // of variables outside the scope, since takeUses
-	calls   []string // the names of all operations called, and of all that is navigated
+	scope   []*core.Var // those with no type do not exist yet
+	deepest int         // of scope
+	free    []use       // of variables outside the scope, since takeUses
+	calls   []string    // the names of all operations called, and of all that is navigated
 	faults  diag.List
 
 	level, height int // of the present expression in its member, and of the deepest
@@ -99,6 +100,17 @@ func within[T any](l *lowerer, variables []*core.Var, lower func() T) T {
 	return inner
 }
 
+// before lowers an expression that Eclipse counts into the scope of variables, though it runs before they exist.
+func (l *lowerer) before(e *syntax.Expr, variables ...*core.Var) *core.Expr {
+	outer := len(l.scope)
+	for _, v := range variables {
+		l.scope = append(l.scope, &core.Var{Name: v.Name})
+	}
+	lowered := l.expression(e)
+	l.scope = l.scope[:outer]
+	return lowered
+}
+
 func (l *lowerer) expression(e *syntax.Expr) *core.Expr {
 	levels := 1 + 2*len(e.Decls)
 	l.level += levels
@@ -132,7 +144,8 @@ func (l *lowerer) byForm(e *syntax.Expr) *core.Expr {
 		args[0] = host(isTrue, e.Args[0].Pos, args[0])
 		return node(core.If, core.Any, e.Pos, args...)
 	case syntax.Let:
-		v, first := l.declare(e.Decls[0].Name), l.expression(e.Decls[0].Init)
+		v := l.declare(e.Decls[0].Name)
+		first := l.before(e.Decls[0].Init, v)
 		return bind(core.Let, v, first, within(l, []*core.Var{v}, func() *core.Expr { return l.expression(e.Args[0]) }))
 	case syntax.CollectionLiteral, syntax.MapLiteral:
 		return l.collection(e)
@@ -162,10 +175,15 @@ func (l *lowerer) mention(name syntax.Name) *core.Expr {
 	if name.Text == "thisModule" || name.Text == "self" && !l.hasSelf {
 		return constant(thisModule(), name.Pos)
 	}
-	v := l.variable(name.Text)
-	if !slices.Contains(l.scope, v) {
-		l.free = append(l.free, use{v, name.Pos})
+	for _, v := range slices.Backward(l.scope) {
+		if v.Name == name.Text && v.Type == nil {
+			return host(failure{kindUnborn, fmt.Sprintf(unbornMessage, v.Name)}, name.Pos)
+		} else if v.Name == name.Text {
+			return reference(v, name.Pos)
+		}
 	}
+	v := l.variable(name.Text)
+	l.free = append(l.free, use{v, name.Pos})
 	return reference(v, name.Pos)
 }
 
@@ -192,7 +210,7 @@ func (l *lowerer) call(e *syntax.Expr) *core.Expr {
 		case int64, float64:
 			args = []*core.Expr{constant(int64(0), e.Pos), args[0]}
 		default:
-			return bind(core.Let, &core.Var{Type: core.Any}, args[0], host(failure{kindArguments, "ATL can negate only a literal; write 0 - x"}, e.Name.Pos))
+			return host(failure{kindArguments, "ATL can negate only a literal; write 0 - x"}, e.Name.Pos, args...)
 		}
 	}
 	if name == "resolveTemp" && (l.place == inFilter || l.place == inAttribute) && e.Source.Form == syntax.Variable && e.Source.Name.Text == "thisModule" {

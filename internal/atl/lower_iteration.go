@@ -52,7 +52,7 @@ func (l *lowerer) iteration(e *syntax.Expr) *core.Expr {
 	last := len(variables) - 1
 	switch name := e.Name.Text; {
 	case name == "iterate":
-		return once(l.expression(e.Decls[last].Init), func(first *core.Expr) *core.Expr {
+		return once(l.before(e.Decls[last].Init, variables...), func(first *core.Expr) *core.Expr {
 			return once(source, func(source *core.Expr) *core.Expr {
 				return fold(variables[:last], variables[last], source, first, body)
 			})

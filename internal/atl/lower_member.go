@@ -153,7 +153,8 @@ func (l *lowerer) target(written *syntax.OutElement) target {
 	}
 	var scope []*core.Var
 	if l.place = inBody; written.Iterator != nil {
-		t.iterator, t.collection = l.declare(written.Iterator.Name), l.items(written.Iterator.Init)
+		t.iterator = l.declare(written.Iterator.Name)
+		t.collection = l.items(written.Iterator.Init, t.iterator)
 		t.earlyUses, scope = l.takeUses(), []*core.Var{t.iterator}
 	}
 	l.place = inBinding
@@ -168,7 +169,9 @@ func (l *lowerer) target(written *syntax.OutElement) target {
 	return t
 }
 
-func (l *lowerer) items(e *syntax.Expr) *core.Expr { return host(toSequence, e.Pos, l.expression(e)) }
+func (l *lowerer) items(e *syntax.Expr, iterator *core.Var) *core.Expr {
+	return host(toSequence, e.Pos, l.before(e, iterator))
+}
 
 func (l *lowerer) statements(written []*syntax.Statement) []statement {
 	l.level++
@@ -177,7 +180,8 @@ func (l *lowerer) statements(written []*syntax.Statement) []statement {
 	for i, w := range written {
 		s := &all[i]
 		if s.Statement = w; w.Form == syntax.Loop {
-			s.v, s.value = l.declare(w.Iterator.Name), l.items(w.Value)
+			s.v = l.declare(w.Iterator.Name)
+			s.value = l.items(w.Value, s.v)
 			s.body = within(l, []*core.Var{s.v}, func() []statement { return l.statements(w.Body) })
 			continue
 		}

@@ -127,9 +127,18 @@ func (m *machine) passes(r *rule) bool {
 		return true
 	}
 	m.current.rule = r
+	m.checkBorn(r.earlyFilter)
 	v := m.evaluate(r.filter)
 	m.at = &r.Filter.Pos
 	return m.boolean(v)
+}
+
+// checkBorn crashes on the use, if any, of a variable that its rule declares only later.
+func (m *machine) checkBorn(early *use) {
+	if early != nil {
+		m.at = &early.pos
+		m.crash(kindUnborn, unbornMessage, early.v.Name)
+	}
 }
 
 // choose returns the most specific rule under r that matches the variables, or nil. Rules with a
@@ -165,11 +174,8 @@ func (m *machine) link(r *rule) {
 	t, height := &m.trace, len(m.saved)
 	m.current.rule = r
 	made := link{r, len(t.values)}
-	for i, p := range r.root.params {
-		if t.values = append(t.values, m.current.sources[i]); !slices.Contains(r.params, p) {
-			t.values[len(t.values)-1] = m.missing(p.Name)
-		}
-	}
+	t.values = append(t.values, m.current.sources...)
+	m.checkBorn(r.earlyValue)
 	for _, v := range r.variables {
 		held := m.env.Keep(m.evaluate(v.value))
 		t.values = append(t.values, held)

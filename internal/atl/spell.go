@@ -52,7 +52,7 @@ func (m *machine) spell(out []byte, v value, pretty bool) []byte {
 	case sort == onModule:
 		return append(out, m.module.Unit.Name.Text+" : ASMModule"...)
 	case sort == 0:
-		return append(out, "null"...)
+		return append(out, pick(pretty, "<null>", "null")...)
 	}
 	return m.spellItems(out, v, pretty)
 }

@@ -156,6 +156,9 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 			s.Add(o, f, v.Object().Cell())
 		}
 	case !s.Linked(o, f, v.Object()):
+		if f.IsContainer() {
+			m.checkOutside(s, v.Object(), o, f)
+		}
 		if !f.Many() {
 			s.Clear(o, f)
 		}
@@ -165,6 +168,19 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 		s.Add(o, f, v.Object().Cell())
 	}
 }
+
+// checkOutside follows EMF, which refuses a cycle at once only if it is made from the child's side.
+func (m *machine) checkOutside(s *store, container, child model.Object, f *meta.Feature) {
+	hasContents := slices.ContainsFunc(s.Class(child).Features, func(f *meta.Feature) bool { return f.Containment && s.Len(child, f) > 0 })
+	for left := s.Size(); left > 0 && container != model.None && (hasContents || container == child); left-- {
+		if m.spend(1); container == child {
+			m.crash(kindCycle, cycleMessage, s.Class(child).Name, f)
+		}
+		container = s.Container(container)
+	}
+}
+
+const cycleMessage = "an object of the class %s ends up inside itself, by %s"
 
 func (m *machine) misfit(f *meta.Feature, v value) {
 	wanted := ""
@@ -283,7 +299,7 @@ func (m *machine) checkAcyclic(s *store) {
 		}
 		if o != model.None && walks[o] == start {
 			m.blame(eval.ObjectIn(slices.Index(m.stores, s), o), s.ContainedBy(o))
-			m.crash(kindCycle, "an object of the class %s ends up inside itself, by %s", s.Class(o).Name, s.ContainedBy(o))
+			m.crash(kindCycle, cycleMessage, s.Class(o).Name, s.ContainedBy(o))
 		}
 	}
 }
