@@ -20,7 +20,7 @@ import (
 
 // A compiler turns rules into the text of OCL, in which the objects of the seed go by their names.
 //
-// Rules have two truth values and OCL has four. A condition is compiled as sharp, which is never
+// Rules have two truth values and OCL has four. The user's OCL is compiled as sharp, which is never
 // undefined, wherever its being false counts for something: under a not, or in a count.
 type compiler struct {
 	spec    *core.Spec
@@ -28,9 +28,7 @@ type compiler struct {
 	subject *core.Subject
 	taken   map[string]bool // words that a variable of ours must not be
 	used    map[string]int  // by first letter: the variables of the present rule
-	// partial tells that the atom under way has read something that may be undefined.
-	partial bool
-	env     *eval.Env // to read literals; made when first needed
+	env     *eval.Env       // to read literals; made when first needed
 	errors  diag.List
 }
 
@@ -179,35 +177,29 @@ func (c *compiler) condition(cond *condition, it operand, sharp bool) string {
 
 func (c *compiler) atom(a *atom, it operand, sharp bool) string {
 	switch {
+	case a.verb == satisfy && sharp:
+		return c.sharpen(c.embed(a.ocl, it))
 	case a.verb == satisfy:
-		return c.sharpen(sharp, func() string { return c.embed(a.ocl, it) })
+		return c.embed(a.ocl, it)
 	case a.verb == compare:
-		return c.sharpen(sharp, func() string { return c.comparison(a, it) })
-	}
-	linked := func(to operand, sharp bool) string {
-		return c.sharpen(sharp, func() string { return c.link(a, it, to) })
+		return c.comparison(a, it)
 	}
 	if g := a.target.group; g != nil {
 		class := c.class(g.class)
 		if targets := c.targets(a, it, class); targets != "" && !g.quantifier.Every {
 			return c.quantify(g, class, targets, sharp, func(operand, bool) string { return "true" })
 		}
-		return c.quantify(g, class, "", sharp, linked)
+		return c.quantify(g, class, "", sharp, func(to operand, _ bool) string { return c.link(a, it, to) })
 	}
 	to, ok := c.object(a.target.object, it)
 	if !ok {
 		return "false"
 	}
-	return linked(to, sharp)
+	return c.link(a, it, to)
 }
 
-// sharpen makes a condition false where it would be undefined, if that matters and can happen.
-func (c *compiler) sharpen(sharp bool, compile func() string) string {
-	c.partial = false
-	text := compile()
-	if !sharp || !c.partial {
-		return text
-	}
+// sharpen makes a condition false where it would be undefined.
+func (c *compiler) sharpen(text string) string {
 	return fmt.Sprintf("(let %s = %s in not %[1]s.oclIsUndefined() and %[1]s)", c.variable("holds"), text)
 }
 
@@ -219,7 +211,7 @@ func (c *compiler) embed(e *syntax.Expr, it operand) string {
 		prefix = "let " + name + " = " + it.text + " in "
 	}
 	text, err := c.subject.Respell(e, it.class, name)
-	c.partial, c.errors = true, append(c.errors, diag.From(err)...)
+	c.errors = append(c.errors, diag.From(err)...)
 	return "(" + prefix + text + ")"
 }
 

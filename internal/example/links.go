@@ -54,24 +54,27 @@ func (v verb) follows(f *meta.Feature) bool {
 }
 
 // outgoing returns all references that the verb follows from an object of the class. A derived one
-// counts only if OCL defines it.
+// counts only if OCL defines it, and not if it is Ecore's.
 func (c *compiler) outgoing(class *meta.Class, v verb) []*meta.Feature {
 	return slices.DeleteFunc(c.features(class), func(f *meta.Feature) bool {
 		return !v.follows(f) || f.Derived && !slices.ContainsFunc(c.spec.Clauses, func(clause *core.Clause) bool {
-			return clause.Kind == core.DeriveClause && clause.Feature == f
+			return clause.Kind == core.DeriveClause && clause.Feature == f && f.Owner.Package.URI != meta.EcoreURI
 		})
 	})
 }
 
 // reading returns the condition that an object has a feature, and that the test holds of its value.
 func (c *compiler) reading(it operand, f *meta.Feature, test func(value string) string) string {
-	c.partial = c.partial || f.Derived
 	source, guard := it.text, "true"
 	if owner := c.className(f.Owner); it.class.Feature(f.Name) != f {
 		source = fmt.Sprintf("%s.oclAsType(%s)", it.text, owner)
 		guard = fmt.Sprintf("%s.oclIsKindOf(%s)", it.text, owner)
 	}
-	return all(guard, test(source+"."+syntax.QuoteName(f.Name)))
+	holds := test(source + "." + syntax.QuoteName(f.Name))
+	if f.Derived {
+		holds = c.sharpen(holds)
+	}
+	return all(guard, holds)
 }
 
 // through returns the condition that a reference leads to some object of which the rest holds.

@@ -58,12 +58,20 @@ func (s *search) run(ctx context.Context) *mtest.Result {
 	return result
 }
 
-// find returns the smallest model. A default size only limits the proof: a larger model counts too, if
-// construction comes upon one.
+// within returns any model for a positive example, and the smallest for a negative one.
+func (s *search) within(ctx context.Context, p solve.Problem) (*solve.Found, error) {
+	if s.negative {
+		return solve.Find(ctx, p, s.options.Seed)
+	}
+	m, err := solve.Any(ctx, p, s.options.Seed)
+	return &solve.Found{Model: m}, err
+}
+
+// find lets a default size limit only the proof: a larger model counts too, if construction comes upon one.
 func (s *search) find(ctx context.Context, size *count.Range) (*solve.Found, error) {
 	p := s.planted
 	p.Bounds.Size, p.VerdictOnly = size, true
-	found, err := solve.Find(ctx, p, s.options.Seed)
+	found, err := s.within(ctx, p)
 	none, refuted := errors.AsType[*solve.NoModel](err)
 	if err == nil || s.bounds.Size != nil || refuted && none.AnySize || ctx.Err() != nil {
 		return found, err
@@ -73,6 +81,8 @@ func (s *search) find(ctx context.Context, size *count.Range) (*solve.Found, err
 	larger := solve.Try(ctx, p, s.options.Seed)
 	if larger == nil {
 		return nil, err
+	} else if !s.negative {
+		return &solve.Found{Model: larger}, nil
 	}
 	p.Bounds.Size, p.Attempts = &count.Range{Min: 1, Max: larger.Size()}, s.planted.Attempts
 	if refuted {

@@ -114,7 +114,7 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 		return nil, p.proved(ctx)
 	}
 	if satFirst {
-		if s, err := p.solveWhole(ctx, from, effort{workerGates, 2 * sideWork}); s != nil || err != nil {
+		if s, err := p.solveWhole(ctx, from, effort{workerGates, sideWork / 2}); s != nil || err != nil {
 			return s, err
 		}
 	}

@@ -244,6 +244,7 @@ func (e *encoder) requireTree(s *state) {
 		e.Require(e.AtLeast(2, held).Not())
 		s.isRoot[o.index] = e.And(o.exists, e.Or(held...).Not())
 	}
+	e.requireTops(s, nests)
 }
 
 // requireAbove ranks a container before its child. An object whose container is given shares its
