@@ -17,10 +17,8 @@ func (t *trial) attributeFault(i int32, k *kind) fault {
 			return f
 		}
 	}
-	if f := k.barren; f != nil {
-		return func() *diag.Diagnostic {
-			return noted(diag.New(o.Name.Pos, "consistent/bad-value", "%v can have no %s", o, f.Name), f.Pos, "%v has too few values for %v", f.Data, f)
-		}
+	if f := barrenFault(o, k); f != nil {
+		return f
 	}
 	if t.keys.Has(semantics.ODAttrs) || !slices.ContainsFunc(k.mandatory, func(f *meta.Feature) bool { return t.lacks(o, f) }) {
 		return nil
@@ -36,6 +34,16 @@ func (t *trial) attributeFault(i int32, k *kind) fault {
 		}
 		d.Message = o.Name.Text + " shows no " + diag.Series(names, "or")
 		return d
+	}
+}
+
+func barrenFault(o *object, k *kind) fault {
+	f := k.barren
+	if f == nil {
+		return nil
+	}
+	return func() *diag.Diagnostic {
+		return noted(diag.New(o.Name.Pos, "consistent/bad-value", "%v lacks a %s", o, f.Name), f.Pos, "%v has too few values for %v", f.Data, f)
 	}
 }
 

@@ -94,7 +94,7 @@ func (c *census) findAddable(present []bool) {
 	added := make([]bool, len(c.mm.Classes))
 	add := func(class *meta.Class) {
 		for _, k := range c.kindsOf(class) {
-			if added[k.ID] || k.barren != nil || c.forbids(k) {
+			if added[k.ID] || c.exclusion(k) != nil {
 				continue
 			}
 			if added[k.ID], c.addable = true, append(c.addable, k); !present[k.ID] {
@@ -145,7 +145,8 @@ const (
 	upperBound
 	oneWhole // of the parts at a composite end
 	noCycle
-	linkType // and the way back
+	noEndlessChain // that an object of the class would start at the end
+	linkType       // and the way back
 	uniformity
 )
 
@@ -169,6 +170,34 @@ func (c *census) listRules() (rules []rule) {
 		}
 		if e.Composite && inUse {
 			rules = append(rules, rule{demand: oneWhole, end: e})
+		}
+	}
+	if c.trees {
+		rules = slices.Concat(rules, c.endless(func(e *end) bool { return e.Composite }), c.endless(func(e *end) bool { return e.opposite.Composite }))
+	}
+	return rules
+}
+
+// endless rules out the classes that would need a chain of parts, or of wholes, that never ends.
+func (c *census) endless(leads func(*end) bool) (rules []rule) {
+	ending := map[*kind]bool{}
+	unmet := func(k *kind) int {
+		return slices.IndexFunc(k.ends, func(e *end) bool {
+			return e.Lower > 0 && leads(e) && !slices.ContainsFunc(c.kindsOf(e.target), func(next *kind) bool { return ending[next] })
+		})
+	}
+	for before := -1; before < len(ending); {
+		before = len(ending)
+		for _, k := range c.present {
+			if !ending[k] && unmet(k) < 0 {
+				ending[k] = true
+			}
+		}
+	}
+	for _, k := range c.present {
+		// With no partner at all, the lower bound says it better.
+		if at := unmet(k); at >= 0 && c.isPresent(k.ends[at].target) {
+			rules = append(rules, rule{demand: noEndlessChain, end: k.ends[at], class: k.Class})
 		}
 	}
 	return rules

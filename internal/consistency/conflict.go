@@ -26,6 +26,8 @@ func (r rule) note() diag.Note {
 		return diag.Note{Pos: e.pos, Message: fmt.Sprintf("%v is a composition, and a part has one whole", e)}
 	case noCycle:
 		return diag.Note{Pos: e.pos, Message: fmt.Sprintf("%v is a composition, and nothing is a part of itself", e)}
+	case noEndlessChain:
+		return diag.Note{Pos: e.pos, Message: e.lowerRule() + ", and that chain of compositions could never end"}
 	case uniformity:
 		return diag.Note{Pos: r.class.Pos, Message: fmt.Sprintf("the direct instances of %v agree in the attributes that it does not declare", r.class)}
 	default:
@@ -86,6 +88,9 @@ func (c *census) describe(conflict []rule) *diag.Diagnostic {
 	var shown []string
 	d := diag.New(c.diagram.Name.Pos, "consistent/count", "")
 	for _, r := range conflict {
+		if r.demand == someObject {
+			c.addExclusions(d, r.class)
+		}
 		for _, class := range r.classes() {
 			if r.demand != someObject && !slices.ContainsFunc(heads, func(h headcount) bool { return h.class == class }) {
 				heads = append(heads, c.headcount(class))
@@ -108,7 +113,22 @@ func (c *census) describe(conflict []rule) *diag.Diagnostic {
 		d.Message += ": the diagram has " + diag.Series(shown, "and")
 	}
 	c.addArithmetic(d, conflict, heads)
+	for _, h := range heads {
+		c.addExclusions(d, h.class)
+	}
 	return d
+}
+
+// addExclusions says why no objects of some classes could be added.
+func (c *census) addExclusions(d *diag.Diagnostic, class *meta.Class) {
+	const mostNotes = 12
+	for _, k := range c.kindsOf(class) {
+		if f := c.exclusion(k); f != nil && c.keys.Has(semantics.Objects) && len(d.Notes) < mostNotes {
+			reason := f()
+			noted(d, k.Pos, "%s", reason.Message)
+			d.Notes = append(d.Notes, reason.Notes...)
+		}
+	}
 }
 
 // addArithmetic spells out the commonest conflicts: two bounds of one association, and a second singleton.

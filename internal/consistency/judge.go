@@ -32,10 +32,16 @@ func (t *trial) invariantFault(i int32, k *kind) fault {
 	return t.localFault(o, k, func(f *meta.Feature) bool { return t.settles(o, f) })
 }
 
-// forbids reports whether an invariant is false of every object of a class, as a complete or disjoint
-// generalisation set makes it.
-func (t *trial) forbids(k *kind) bool {
-	return t.localFault(&object{Object: &sketch.Object{}}, k, func(*meta.Feature) bool { return false }) != nil
+// exclusion says why a class can have no object at all, as under a complete or disjoint generalisation set.
+func (t *trial) exclusion(k *kind) fault {
+	if k.barren == nil && len(t.invariants) == 0 {
+		return nil
+	}
+	o := &object{Object: &sketch.Object{Name: notation.Name{Text: "any " + k.Name}}}
+	if f := barrenFault(o, k); f != nil {
+		return f
+	}
+	return t.localFault(o, k, func(*meta.Feature) bool { return false })
 }
 
 func (t *trial) localFault(o *object, k *kind, settled func(*meta.Feature) bool) fault {

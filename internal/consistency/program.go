@@ -134,6 +134,8 @@ func (p *program) heed(r rule) {
 		p.Imply(p.extent[e.owner], p.extent[e.target], e.Lower)
 	case upperBound:
 		p.between(-ilp.Infinity, 0, times(1, p.linksOf(e)), times(-e.most(), p.extent[e.owner]))
+	case noEndlessChain:
+		p.between(0, 0, times(1, p.number[p.census.kind(r.class)]))
 	default:
 		terms := []ilp.Term{times(-1, p.extent[e.target])}
 		for _, rival := range p.census.rivals(e) {
@@ -176,4 +178,3 @@ func (p *program) value(terms []ilp.Term) (total int) {
 	}
 	return total
 }
-

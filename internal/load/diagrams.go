@@ -46,13 +46,13 @@ func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 	m, err := p.Model(path)
 	if err != nil {
 		return nil, err
-	} else if err := m.Faults.Err(); err != nil {
+	} else if err := m.Err(); err != nil {
 		return nil, err
 	} else if m.Spec != p.Spec {
 		return nil, diag.New(m.Layout.Pos(m.Model.FirstRoot()), "model/other-metamodel", "the model has objects of a metamodel other than %s", p.metamodel)
 	}
 	d := umlp.FromModel(m.Model, sketch.Names(m.Model, nil), m.Layout.Pos, false)
-	d.Name, d.Warnings = nameAfter(m.Layout.Documents[0].Source), m.Warnings
+	d.Name = nameAfter(m.Layout.Documents[0].Source)
 	return d, nil
 }
 

@@ -95,7 +95,7 @@ func (s selection) propagate(other map[string]string) {
 
 func listed(src *diag.Source) (all []decision, _ error) {
 	offset := 0
-	for line := range strings.Lines(src.Text) {
+	for line := range strings.Lines(strings.ReplaceAll(src.Text, "\r", "\n")) {
 		at := offset
 		if offset += len(line); strings.HasPrefix(line, "#") {
 			continue
