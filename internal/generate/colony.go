@@ -123,7 +123,7 @@ const (
 // It is more, the more goals each object has to meet.
 func (c *colony) openingIterations() int {
 	const most = 12
-	return min(2*c.search.AllGoals.Len()/c.search.Aim.Max, most)
+	return min(2*c.suite.missing.Len()/c.search.Aim.Max, most)
 }
 
 // runEpoch leaves that many models in c.elites, and returns the number of constructions.

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -31,13 +32,46 @@ func (s *scout) brief(trails *trait.Weights, goals []trait.ID, size int) *trait.
 	copy(s.weights.First, trails.First)
 	s.weights.Again = trails.Again
 	clear(s.weights.Sought)
+	if s.weights.Bare = s.OneIn(4) && s.briefBare(goals); s.weights.Bare {
+		return s.weights
+	}
 	for _, goal := range goals {
 		s.raise(goal)
 	}
+	s.listLinks(goals, size)
 	for range min(1+s.Below(size/objectsPerGoal+1), 2*len(goals)) {
 		s.seek(build.Pick(s.Random, goals))
 	}
 	return s.weights
+}
+
+// briefBare raises the ways to the classes that no bare model has yet, and reports whether there are any.
+func (s *scout) briefBare(goals []trait.ID) (some bool) {
+	for _, goal := range goals {
+		if s.Goals[trait.Bare].Has(int(goal)) {
+			s.seek(goal)
+			some = true
+		}
+	}
+	return some
+}
+
+// listLinks asks for the missing links of subclasses, among which the builder's choices cannot tell.
+func (s *scout) listLinks(goals []trait.ID, size int) {
+	s.weights.Links = s.weights.Links[:0]
+	for i, first := 0, s.Below(len(goals)); i < min(len(goals), 4*size); i++ {
+		if goal := goals[(first+i)%len(goals)]; s.Goals[trait.Inherited].Has(int(goal)) {
+			if f, target := s.Subject(goal); target != nil && !f.Containment {
+				_, heir := s.Heir(goal)
+				s.weights.Links = append(s.weights.Links, trait.Link{From: heir, Feature: f, To: target})
+			}
+		}
+	}
+}
+
+// allow makes odd texts likely, but not the rule, since a program may fail on any of them.
+func (s *scout) allow(oddity trait.ID) {
+	s.weights.First[oddity] = max(s.weights.First[oddity], 4*trait.Unit)
 }
 
 func (s *scout) raise(id trait.ID) {
@@ -45,6 +79,18 @@ func (s *scout) raise(id trait.ID) {
 }
 
 func (s *scout) seek(goal trait.ID) {
+	if a, b := s.Matched(goal); a != nil {
+		s.allow(trait.RepeatedText)
+		s.seek(s.Features[a.ID].Base + trait.Used)
+		s.seek(s.Features[b.ID].Base + trait.Used)
+		return
+	}
+	if back := s.BackLink(goal); back != nil {
+		s.raise(s.Features[back.Reference.ID].Base + trait.ToContainer)
+		s.descend(back.Container, back.Containment, back.Child)
+		return
+	}
+	goal, heir := s.Heir(goal)
 	s.raise(goal)
 	f, class := s.Subject(goal)
 	if f == nil {
@@ -58,7 +104,7 @@ func (s *scout) seek(goal trait.ID) {
 		s.descend(class, f.Opposite, build.Pick(s.Random, owners))
 		return
 	}
-	owner := build.Pick(s.Random, owners)
+	owner := cmp.Or(heir, build.Pick(s.Random, owners))
 	if f.Containment && class != nil {
 		s.descend(owner, f, class)
 		return
@@ -67,6 +113,9 @@ func (s *scout) seek(goal trait.ID) {
 	base := s.Features[f.ID].Base
 	if goal >= base+trait.FirstValue || goal == base+trait.Used {
 		s.raise(base + trait.One) // a goal for a value needs one
+	}
+	if goal == base+trait.Empty && f.Data != nil && f.Data.Kind == meta.String {
+		s.allow(trait.EmptyText)
 	}
 	if targets := s.Slot(owner.ID, f).Targets; class == nil && len(targets) > 0 && goal != base+trait.None && !f.Containment {
 		class = build.Pick(s.Random, targets)

@@ -40,6 +40,7 @@ func (a *Amender) Amend(m *model.Model, size int, seed uint64, stopped func() bo
 	w := a.worker
 	w.search.Size = count.Range{Min: 1, Max: size}
 	w.Seed(seed, 0)
+	w.builder.Forget()
 	w.builder.Resume(m, a.weights)
 	return w.mend(m, repair.Hasty(), stopped)
 }

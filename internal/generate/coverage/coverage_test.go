@@ -49,11 +49,51 @@ Ghost < Node`, "context Node inv: n <= 9 and tint <> Colour::blue\ncontext Ghost
 		"literals: Node.tint = green",
 		"numbers: Node.n negative; Node.n at its lowest, -2147483648",
 		"links: Node.sees to itself; Node.sees to a sibling; Node.sees to a far object",
-		"texts: an empty text; a text used twice",
+		"texts: Node.label empty",
+		"inherited: Node.children to Leaf; Leaf.children with none; Leaf.children with some; Leaf.children to Node; Leaf.children to Leaf; " +
+			"Node.sees to Leaf; Leaf.sees unset; Leaf.sees set; Leaf.sees to Node; Leaf.sees to Leaf; Node.tint = green; Leaf.tint = red; Leaf.tint = green; " +
+			"Leaf.label unset; Leaf.label set",
+		"matches: Node.label with one text twice",
+		"bare: Node in a bare model; Leaf in a bare model",
 	}
 	if !slices.Equal(got, want) || !slices.Equal(report.Impossible, []string{"Ghost"}) {
 		t.Errorf("missed:\n%s\nruled out: %v", strings.Join(got, "\n"), report.Impossible)
 	}
+}
+
+func TestMatchesBackLinksAndBareModels(t *testing.T) {
+	c := catalogue(t, `
+Team { name:String[1,1] *leaders:Person[0,*] *members:Person[0,*] }
+Person { name:String[1,1] team:Team[1,1] *deputy:Person }`, "")
+	team, person := spectest.Class(c.Spec, "Team"), spectest.Class(c.Spec, "Person")
+	m := model.New(c.Spec.Meta)
+	root := m.Create(team)
+	m.Add(root, team.Feature("name"), m.NewText("oak"))
+	add := func(owner model.Object, containment *meta.Feature, name string) model.Object {
+		o := m.Create(person)
+		m.Add(owner, containment, o.Cell())
+		m.Add(o, person.Feature("name"), m.NewText(name))
+		m.Add(o, person.Feature("team"), root.Cell())
+		return o
+	}
+	shows := func(want string) {
+		t.Helper()
+		var p Profile
+		NewObserver(c).Observe(m, &p)
+		var got []string
+		for id := range c.AllGoals.All() {
+			if id := trait.ID(id); p.Traits.Has(int(id)) && (c.BackLink(id) != nil || c.Goals[trait.Matches].Has(int(id)) || c.Goals[trait.Bare].Has(int(id))) {
+				got = append(got, c.Name(id))
+			}
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("got %q, want %q", strings.Join(got, "; "), want)
+		}
+	}
+	leader := add(root, team.Feature("leaders"), "oak")
+	shows("Person.team back along Team.leaders; Team in a bare model; Person in a bare model; Team.name equal to Person.name")
+	add(leader, person.Feature("deputy"), "oak")
+	shows("Person.team back along Team.leaders; Team.name equal to Person.name; Person.name with one text twice")
 }
 
 // graph makes a model whose objects are created in the given order.

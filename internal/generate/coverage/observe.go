@@ -3,6 +3,7 @@ package coverage
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -29,11 +30,13 @@ type Observer struct {
 	SkipShapes bool
 
 	*trait.Catalogue
-	watched   [][]*meta.Feature // by class ID: the features that have goals of interest
-	interest  bitset.Set
-	texts     bool
-	textSeed  maphash.Seed
-	seenTexts table
+	watched       [][]*meta.Feature // by class ID: the features that have goals of interest
+	interest      bitset.Set
+	texts         bool // the goals of interest include odd characters
+	matches, bare bool
+	textSeed      maphash.Seed
+	seenTexts     table
+	keysWith      []uint32 // by index in seenTexts: the keys that have the text, as bits
 	shaper
 }
 
@@ -52,10 +55,17 @@ func (o *Observer) Watch(goals bitset.Set) {
 		return
 	}
 	o.interest = append(o.interest[:0], goals...)
-	o.texts = goals.Shared(o.Goals[trait.Texts]) > 0
+	o.texts = goals.Has(int(trait.NonASCIIText)) || goals.Has(int(trait.MarkupText))
+	o.matches = goals.Shared(o.Goals[trait.Matches]) > 0
+	o.bare = goals.Shared(o.Goals[trait.Bare]) > 0
 	open := make([]bool, len(o.Features))
 	for i, f := range o.Spec.Meta.Features[:len(open)] {
 		open[i] = o.texts && f.Data != nil && f.Data.Kind == meta.String || o.Features[i].AnyIn(goals)
+	}
+	for id := range goals.All() {
+		if a, b := o.Matched(trait.ID(id)); a != nil {
+			open[a.ID], open[b.ID] = true, true
+		}
 	}
 	for _, c := range o.Spec.Meta.Object.Concrete {
 		o.watched[c.ID] = o.watched[c.ID][:0]
@@ -73,8 +83,9 @@ func (o *Observer) Observe(m *model.Model, p *Profile) {
 		p.Traits = bitset.New(o.Len)
 	}
 	clear(p.Traits)
-	if p.Size = m.Size(); o.texts {
+	if p.Size = m.Size(); o.matches {
 		o.seenTexts.reset(2 * p.Size)
+		o.keysWith = o.keysWith[:0]
 	}
 	for object := range m.Objects() {
 		classID := m.ClassID(object)
@@ -82,6 +93,9 @@ func (o *Observer) Observe(m *model.Model, p *Profile) {
 		for _, f := range o.watched[classID] {
 			o.observeFeature(m, object, f, p.Traits)
 		}
+	}
+	if o.bare {
+		o.observeBare(m, p.Traits)
 	}
 	if !o.SkipShapes {
 		o.shape(m, p)
@@ -95,6 +109,17 @@ func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.F
 			shown.Add(int(traits.Base + offset))
 		}
 	}
+	showIf := func(id trait.ID, ok bool) { show(id-traits.Base, ok) }
+	showInClass := func(id trait.ID) {
+		if !m.Class(object).Abstract { // as an Implicit class is
+			showIf(traits.In(m.ClassID(object), id))
+		}
+	}
+	if len(values) == 0 {
+		showInClass(traits.Base + trait.None)
+	} else {
+		showInClass(traits.Base + trait.Used)
+	}
 	show(trait.None+trait.ID(min(len(values), 2)), true)
 	show(trait.Used, len(values) > 0)
 	show(trait.Lower, len(values) == traits.Size.Min)
@@ -107,16 +132,21 @@ func (o *Observer) observeFeature(m *model.Model, object model.Object, f *meta.F
 		case f.Target != nil:
 			if target := m.Class(model.Object(value)); !target.Abstract && target.Is(f.Target) {
 				shown.Add(int(traits.Target(target.ID)))
+				showInClass(traits.Target(target.ID))
 			}
-			show(nearness(m, object, model.Object(value)), true)
+			near := nearness(m, object, model.Object(value))
+			if show(near, true); near == trait.ToContainer {
+				showIf(traits.Back(m.ContainedBy(object)))
+			}
 		case f.Data.Kind == meta.Bool || f.Data.Kind == meta.Enum:
 			show(trait.FirstValue+trait.ID(value), true)
+			showInClass(traits.Base + trait.FirstValue + trait.ID(value))
 		case trait.IsNumber(f.Data):
 			show(sign(m, f.Data, value), true)
 			show(trait.Lowest, !trait.Less(f.Data, traits.Lowest, value))
 			show(trait.Highest, !trait.Less(f.Data, value, traits.Highest))
-		case f.Data.Kind == meta.String && o.texts:
-			o.observeText(m.Text(value), shown)
+		case f.Data.Kind == meta.String:
+			o.observeText(m.Text(value), traits, shown)
 		}
 	}
 }
@@ -150,12 +180,12 @@ func sign(m *model.Model, t *meta.DataType, value meta.Cell) trait.ID {
 	return trait.Positive
 }
 
-func (o *Observer) observeText(text string, shown bitset.Set) {
+func (o *Observer) observeText(text string, traits *trait.Feature, shown bitset.Set) {
 	if text == "" {
-		shown.Add(int(trait.EmptyText))
+		shown.Add(int(traits.Base + trait.Empty))
 		return
 	}
-	for i := range len(text) {
+	for i := 0; o.texts && i < len(text); i++ {
 		switch c := text[i]; {
 		case c >= 0x80:
 			shown.Add(int(trait.NonASCIIText))
@@ -163,7 +193,15 @@ func (o *Observer) observeText(text string, shown bitset.Set) {
 			shown.Add(int(trait.MarkupText))
 		}
 	}
-	if _, isNew := o.seenTexts.insert(maphash.String(o.textSeed, text)); !isNew {
-		shown.Add(int(trait.RepeatedText))
+	if !o.matches || traits.Key == 0 {
+		return
 	}
+	index, isNew := o.seenTexts.insert(maphash.String(o.textSeed, text))
+	if isNew {
+		o.keysWith = append(o.keysWith, 0)
+	}
+	for others := o.keysWith[index]; others != 0; others &= others - 1 {
+		shown.Add(int(o.Match(traits.Key-1, bits.TrailingZeros32(others))))
+	}
+	o.keysWith[index] |= 1 << (traits.Key - 1)
 }

@@ -58,22 +58,27 @@ type Attempt struct {
 	Sparse   bool // make no optional links
 }
 
+// Forget drops the choices that made the last model, which would sway the next ones.
+func (b *Builder) Forget() {
+	for _, id := range b.used {
+		b.uses[id] = 0
+	}
+	b.used = b.used[:0]
+}
+
 // Build replaces m by a new model. All randomness comes from the builder's Random.
 func (b *Builder) Build(m *model.Model, weights *trait.Weights, a Attempt) Outcome {
 	b.m, b.weights, b.whole = m, weights, true
 	b.anyFirst = a.Retry || a.Failures > 0 || weights.Wild
 	b.thrifty = a.Retry && len(b.ledger.opening) > 0 && b.OneIn(2)
 	b.target = b.Size.Min + (b.Between(b.Aim.Min, b.Aim.Max)-b.Size.Min)>>(a.Failures/2)
-	for _, id := range b.used {
-		b.uses[id] = 0
-	}
-	b.used = b.used[:0]
+	b.Forget()
 	b.mood = b.source.Uint64()
 	b.models++
 	if !b.grow() {
 		return Failed
 	}
-	b.link(a.Sparse)
+	b.link(a.Sparse || weights.Bare)
 	b.startTexts()
 	for o := range m.Objects() {
 		b.Furnish(o)

@@ -3,6 +3,7 @@ package build
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
@@ -49,7 +50,9 @@ func (b *Builder) offer(first model.Object) {
 			if isFirst {
 				b.touch(s)
 			}
-			if isFirst && b.weights.Sought.Has(int(s.base+trait.Used)) {
+			if b.weights.Bare && !slices.ContainsFunc(s.Targets, func(c *meta.Class) bool { return b.IsNearest(b.m.ClassID(o), c.ID) }) {
+				v.limit = 0
+			} else if isFirst && b.weights.Sought.Has(int(s.base+trait.Used)) {
 				b.wishes = append(b.wishes, vacancy{o, int32(min(b.sought(s), s.Max)), s})
 			} else if size := b.chooseSize(s); size != anySize {
 				if v.limit = int32(size); isFirst && size > s.Min {
@@ -145,7 +148,7 @@ func (b *Builder) step() bool {
 func (b *Builder) fill(v vacancy) bool {
 	leastRoom := b.leastRoom(v.owner, v.slot)
 	classID, ok := b.chooseIf(&v.slot.targets, func(classID int) bool {
-		return b.classes[classID].room >= leastRoom && b.canFill(v, classID)
+		return b.classes[classID].room >= leastRoom && b.canFill(v, classID) && (!b.weights.Bare || b.IsNearest(b.m.ClassID(v.owner), classID))
 	})
 	b.use(v.slot.base + trait.Used)
 	return ok && b.transact(v.owner, v.slot, classID)

@@ -46,7 +46,7 @@ func LimitsFor(c *trait.Catalogue) Limits {
 // usualSize allows a few objects for each class, and room for the dearest class with what it needs.
 // It also estimates the objects that every model must have.
 func usualSize(c *trait.Catalogue) (usual, demanded int) {
-	const perClass, fewest, most, mostForOneClass = 3, 18, 450, 20_000
+	const perClass, fewest, most, mostForOneClass = 4, 18, 450, 20_000
 	usual = min(max(perClass*len(c.Alive), fewest), most)
 	afford := func(objects int) {
 		if objects <= mostForOneClass {

@@ -33,6 +33,9 @@ func (p *Plan) requiredPass(s *slotPlan) int {
 
 func (b *Builder) link(sparse bool) {
 	for pass := range optionalPass {
+		if pass == requiredPass && !sparse {
+			b.linkWanted()
+		}
 		for o := range b.m.Objects() {
 			for _, s := range b.classes[b.m.ClassID(o)].links[pass] {
 				b.linkRequired(o, s)
@@ -48,6 +51,19 @@ func (b *Builder) link(sparse bool) {
 				if !b.linkOnce(o, s, nil, size > 2) {
 					break
 				}
+			}
+		}
+	}
+}
+
+func (b *Builder) linkWanted() {
+	for _, l := range b.weights.Links {
+		owners, targets := b.m.Extent(l.From), b.m.Extent(l.To)
+		for i, first := 0, b.Below(len(owners)); i < min(len(owners), glance) && len(targets) > 0; i++ {
+			o, target := owners[(first+i)%len(owners)], Pick(&b.Random, targets)
+			if b.canLink(o, &b.slots[b.Slot(l.From.ID, l.Feature).ID], target, nil) {
+				b.m.Add(o, l.Feature, target.Cell())
+				break
 			}
 		}
 	}

@@ -14,23 +14,30 @@ type texts struct {
 	serial       int // values drawn that were meant to be distinct
 	start, jump  int // this model's walk through the words
 	oddities     []trait.ID
-	owedOddities int // of those, how many were not used yet
-	earlier      meta.Cell
-	hasEarlier   bool
+	owedOddities int  // of those, how many were not used yet
+	blank        bool // many texts are empty
+	scarce       bool // most texts are one of a few words
 	scratch      []byte
 }
 
 // Most models have plain texts only, so that a program which fails on odd ones still gets tested.
 const (
 	plainPrior = 12
+	fewWords   = 2
 	oddRate    = 8 // one text in so many is odd, in a model that has any
 )
 
 func (b *Builder) startTexts() {
-	b.serial, b.start, b.jump, b.hasEarlier = 0, b.Below(len(words)), 1+2*b.Below(len(words)/2), false
-	b.oddities = b.oddities[:0]
-	for odd := trait.EmptyText; odd <= trait.MarkupText; odd++ {
-		if weight := int(b.weights.First[odd]); b.Below(plainPrior*trait.Unit+weight) < weight {
+	b.serial, b.start, b.jump = 0, b.Below(len(words)), 1+2*b.Below(len(words)/2)
+	has := func(oddity trait.ID) bool {
+		weight := int(b.weights.First[oddity])
+		return !b.weights.Bare && b.Below(plainPrior*trait.Unit+weight) < weight
+	}
+	if b.blank, b.scarce, b.oddities = has(trait.EmptyText), has(trait.RepeatedText), b.oddities[:0]; b.scarce {
+		b.serial = fewWords
+	}
+	for odd := trait.NonASCIIText; odd <= trait.MarkupText; odd++ {
+		if has(odd) {
 			b.oddities = append(b.oddities, odd)
 		}
 	}
@@ -51,6 +58,11 @@ func (b *Builder) Text(s *count.Slot, length count.Range) meta.Cell {
 const MaxLength = 1 << 16
 
 func (b *Builder) text(s *slotPlan, length count.Range) meta.Cell {
+	if s.freeText && (b.blank || b.scarce) {
+		if common, ok := b.commonText(s); ok && length.Has(len(common)) {
+			return b.m.NewText(common)
+		}
+	}
 	text := b.scratch[:0]
 	if len(b.oddities) > 0 && s.freeText && (b.owedOddities > 0 && b.OneIn(2) || !s.Distinct && b.OneIn(oddRate)) {
 		odd := Pick(&b.Random, b.oddities)
@@ -58,20 +70,15 @@ func (b *Builder) text(s *slotPlan, length count.Range) meta.Cell {
 			b.owedOddities--
 			odd = b.oddities[b.owedOddities]
 		}
-		switch {
-		case odd == trait.EmptyText && length.Min == 0:
-			return b.m.NewText("")
-		case odd == trait.RepeatedText && b.hasEarlier && !s.Distinct && length.Has(utf8.RuneCountInString(b.m.Text(b.earlier))):
-			return b.earlier
-		case odd == trait.NonASCIIText:
+		if odd == trait.NonASCIIText {
 			text = append(text, Pick(&b.Random, nonASCIIWords[:])...)
-		case odd == trait.MarkupText:
+		} else {
 			text = append(text, Pick(&b.Random, markupWords[:])...)
 		}
 	}
 	serial := b.nextSerial()
 	if len(text) == 0 {
-		text = append(text, words[(b.start+serial*b.jump)%len(words)]...)
+		text = append(text, b.word(serial)...)
 	}
 	if serial >= len(words) {
 		text = strconv.AppendInt(text, int64(serial/len(words)+1), 10)
@@ -79,8 +86,27 @@ func (b *Builder) text(s *slotPlan, length count.Range) meta.Cell {
 	if length.Min > 1 || length.Max < meta.Unbounded {
 		text = b.fit(text, length, serial)
 	}
-	b.scratch, b.earlier, b.hasEarlier = text, b.m.NewTextBytes(text), true
-	return b.earlier
+	b.scratch = text
+	return b.m.NewTextBytes(text)
+}
+
+func (b *Builder) word(serial int) string { return words[(b.start+serial*b.jump)%len(words)] }
+
+// commonText draws a text that the attributes of a blank or a scarce model share. The first
+// value of every attribute is the same, so that they all match.
+func (b *Builder) commonText(s *slotPlan) (string, bool) {
+	b.use(s.base + trait.Used)
+	turn := int(b.uses[s.base+trait.Used]) - 1
+	if b.blank {
+		if turn == 0 || !s.Distinct && b.OneIn(oddRate) {
+			return "", true
+		}
+		turn--
+	}
+	if turn == 0 || s.Distinct {
+		return b.word(turn), b.scarce && turn < fewWords
+	}
+	return b.word(b.Below(fewWords)), b.scarce && !b.OneIn(4)
 }
 
 // fit brings a text to a length in the range, now and then to one of its ends. A text that is cut

@@ -23,12 +23,15 @@ const (
 	Numbers
 	Links
 	Texts
+	Inherited
+	Matches
+	Bare
 	// Criteria is their number.
 	Criteria
 )
 
 func (c Criterion) String() string {
-	return [...]string{"classes", "references", "targets", "multiplicities", "optionals", "literals", "numbers", "links", "texts"}[c]
+	return [...]string{"classes", "references", "targets", "multiplicities", "optionals", "literals", "numbers", "links", "texts", "inherited", "matches", "bare"}[c]
 }
 
 // MaxBoundGoal is the highest upper bound that a suite is expected to reach.
@@ -40,10 +43,9 @@ func (c *Catalogue) findGoals() {
 	}
 	for _, class := range c.Alive {
 		c.Goals[Classes].Add(int(OfClass(class.ID)))
+		c.Goals[Bare].Add(int(c.InBareModel(class.ID)))
 	}
-	slots := slices.DeleteFunc(slices.Clone(c.Slots), func(s *count.Slot) bool {
-		return s.Feature.Hidden || s.Feature.Derived || len(s.Owners) == 0
-	})
+	slots := slices.DeleteFunc(slices.Clone(c.Slots), func(s *count.Slot) bool { return !isOpen(s) })
 	for _, s := range slots {
 		c.widen(s)
 	}
@@ -54,13 +56,23 @@ func (c *Catalogue) findGoals() {
 			c.addValueGoals(s)
 		} else if len(s.Targets) > 0 {
 			c.addReferenceGoals(s, parents)
+		} else {
+			continue
 		}
+		c.addInheritedGoals(s)
 	}
+	for id := c.firstBack; id < c.firstBare; id++ {
+		c.Goals[Links].Add(int(id))
+	}
+	c.addMatchGoals()
 	c.AllGoals = bitset.New(c.Len)
 	for _, goals := range c.Goals {
 		c.AllGoals.AddAll(goals)
 	}
 }
+
+// isOpen reports whether a slot is one that models fill.
+func isOpen(s *count.Slot) bool { return !s.Feature.Hidden && !s.Feature.Derived && len(s.Owners) > 0 }
 
 func (c *Catalogue) goal(criterion Criterion, s *count.Slot, offset ID, possible bool) {
 	if possible {
@@ -155,12 +167,9 @@ func (c *Catalogue) addValueGoals(s *count.Slot) {
 		c.goal(Numbers, s, Highest, bounded && c.Features[s.Feature.ID].Highest != 0)
 	}
 	if IsFreeText(s) {
-		for _, id := range []ID{RepeatedText, NonASCIIText, MarkupText} {
-			c.Goals[Texts].Add(int(id))
-		}
-		if s.Domain.Length.Min == 0 {
-			c.Goals[Texts].Add(int(EmptyText))
-		}
+		c.Goals[Texts].Add(int(NonASCIIText))
+		c.Goals[Texts].Add(int(MarkupText))
+		c.goal(Texts, s, Empty, s.Domain.Length.Min == 0)
 	}
 }
 

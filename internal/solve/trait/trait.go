@@ -18,8 +18,7 @@ type ID int32
 
 // The traits of a model's texts come first. The trait of each class follows them.
 const (
-	PlainText ID = iota
-	EmptyText
+	EmptyText ID = iota
 	RepeatedText
 	NonASCIIText
 	MarkupText
@@ -51,6 +50,9 @@ const (
 	numberEnd
 )
 
+// Empty is the offset of the one trait of a string's value.
+const Empty = FirstValue
+
 // Offsets of a reference's traits: where a link goes. Those of its target classes follow.
 const (
 	ToSelf ID = FirstValue + iota
@@ -66,8 +68,13 @@ type Feature struct {
 	Size      count.Range // over all classes that have it
 	// Lowest and Highest are the extremes of a number.
 	Lowest, Highest meta.Cell
+	Key             int // its place among the Keys, from 1; or 0
 
-	ranks []int32 // by class ID: place among the concrete target classes
+	ranks              []int32 // by class ID: place among the concrete target classes
+	heirRanks          []int32 // likewise, among the concrete classes that have the feature
+	firstHeir, perHeir ID
+	backLinks          []BackLink
+	firstBack          ID
 }
 
 // Target returns the trait of linking to the class with that ID.
@@ -75,12 +82,13 @@ func (f *Feature) Target(classID int) ID { return f.Base + firstTarget + ID(f.ra
 
 // AnyIn reports whether a set holds any of the feature's traits.
 func (f *Feature) AnyIn(set bitset.Set) bool {
-	for id := f.Base; id < f.End; id++ {
-		if set.Has(int(id)) {
-			return true
+	anyOf := func(first, end ID) bool {
+		for first < end && !set.Has(int(first)) {
+			first++
 		}
+		return first < end
 	}
-	return false
+	return anyOf(f.Base, f.End) || anyOf(f.firstBack, f.firstBack+ID(len(f.backLinks)))
 }
 
 // A Catalogue numbers the traits of a metamodel. It never changes.
@@ -92,6 +100,12 @@ type Catalogue struct {
 	Goals [Criteria]bitset.Set
 	// AllGoals is their union.
 	AllGoals bitset.Set
+	// Keys are the text attributes whose values are to match.
+	Keys []*meta.Feature
+
+	backLinks []BackLink
+	// These kinds of traits follow those of the features.
+	firstBack, firstBare, firstMatch ID
 }
 
 // New numbers the traits.
@@ -99,6 +113,15 @@ func New(a *count.Analysis) *Catalogue {
 	mm := a.Spec.Meta
 	c := &Catalogue{Analysis: a, Features: make([]Feature, 0, len(mm.Features))}
 	ranks := make([][]int32, len(mm.Classes))
+	ranksOf := func(class *meta.Class) []int32 {
+		if ranks[class.ID] == nil {
+			ranks[class.ID] = make([]int32, len(mm.Classes))
+			for rank, concrete := range class.Concrete {
+				ranks[class.ID][concrete.ID] = int32(rank)
+			}
+		}
+		return ranks[class.ID]
+	}
 	next := OfClass(len(mm.Classes))
 	for _, f := range mm.Features {
 		if f.Hidden {
@@ -107,22 +130,24 @@ func New(a *count.Analysis) *Catalogue {
 		traits := Feature{Base: next, Size: count.Range{Min: meta.Unbounded}}
 		switch {
 		case f.Target != nil:
-			if ranks[f.Target.ID] == nil {
-				ranks[f.Target.ID] = make([]int32, len(mm.Classes))
-				for rank, target := range f.Target.Concrete {
-					ranks[f.Target.ID][target.ID] = int32(rank)
-				}
-			}
-			traits.ranks, next = ranks[f.Target.ID], next+firstTarget+ID(len(f.Target.Concrete))
+			traits.ranks, next = ranksOf(f.Target), next+firstTarget+ID(len(f.Target.Concrete))
 		case IsNumber(f.Data):
 			next += numberEnd
+		case f.Data.Kind == meta.String:
+			next += Empty + 1
 		default:
 			next += FirstValue + ID(count.Choices(f.Data))
 		}
 		traits.End = next
-		c.Features = append(c.Features, traits)
+		traits.numberHeirs(f, ranksOf)
+		c.Features, next = append(c.Features, traits), traits.End
 	}
-	c.Len = int(next)
+	c.firstBack = next
+	c.findBackLinks()
+	c.chooseKeys()
+	c.firstBare = next + ID(len(c.backLinks))
+	c.firstMatch = c.firstBare + ID(len(mm.Classes))
+	c.Len = int(c.firstMatch) + len(c.Keys)*len(c.Keys)
 	c.findGoals()
 	return c
 }
@@ -135,44 +160,76 @@ func IsNumber(t *meta.DataType) bool {
 // Subject returns the feature that a trait is about, and the class: its own, or that of the target.
 func (c *Catalogue) Subject(id ID) (f *meta.Feature, class *meta.Class) {
 	mm := c.Spec.Meta
-	if id < firstClass {
-		return nil, nil
-	}
-	if id < OfClass(len(mm.Classes)) {
+	if id >= firstClass && id < OfClass(len(mm.Classes)) {
 		return nil, mm.Classes[id-firstClass]
 	}
-	f = mm.Features[sort.Search(len(c.Features), func(i int) bool { return c.Features[i].End > id })]
+	if f = c.featureOf(id); f == nil {
+		return nil, c.bareClass(id)
+	}
+	id, _ = c.Heir(id)
 	if rank := id - c.Features[f.ID].Base - firstTarget; f.Target != nil && rank >= 0 {
 		class = f.Target.Concrete[rank]
 	}
 	return f, class
 }
 
-// Name describes a trait in a few words.
+func (c *Catalogue) featureOf(id ID) *meta.Feature {
+	if id < OfClass(len(c.Spec.Meta.Classes)) || id >= c.firstBack {
+		return nil
+	}
+	return c.Spec.Meta.Features[sort.Search(len(c.Features), func(i int) bool { return c.Features[i].End > id })]
+}
+
+// Name describes a goal in a few words.
 func (c *Catalogue) Name(id ID) string {
 	f, class := c.Subject(id)
-	if id < firstClass {
-		return [...]string{"a plain text", "an empty text", "a text used twice", "a non-ASCII text", "a text with XML's special characters"}[id]
-	}
-	if f == nil {
+	switch a, b := c.Matched(id); {
+	case id == NonASCIIText:
+		return "a non-ASCII text"
+	case id == MarkupText:
+		return "a text with XML's special characters"
+	case a != nil && a == b:
+		return a.String() + " with one text twice"
+	case a != nil:
+		return a.String() + " equal to " + b.String()
+	case c.BackLink(id) != nil:
+		return c.BackLink(id).Reference.String() + " back along " + c.BackLink(id).Containment.String()
+	case c.bareClass(id) != nil:
+		return class.Name + " in a bare model"
+	case f == nil:
 		return class.Name
 	}
+	id, heir := c.Heir(id)
+	if heir == nil {
+		return f.String() + c.valueName(f, id, class)
+	}
+	if id == c.Features[f.ID].Base+Used && f.Many() {
+		return heir.Name + "." + f.Name + " with some"
+	} else if id == c.Features[f.ID].Base+Used {
+		id += One
+	}
+	return heir.Name + "." + f.Name + c.valueName(f, id, class)
+}
+
+func (c *Catalogue) valueName(f *meta.Feature, id ID, class *meta.Class) string {
 	traits := &c.Features[f.ID]
 	switch offset := id - traits.Base; {
 	case offset < FirstValue:
-		return f.String() + sizeName(f, traits, offset)
+		return sizeName(f, traits, offset)
 	case f.Target != nil && offset < firstTarget:
-		return f.String() + [...]string{" to itself", " to its container", " to a sibling", " to a far object"}[offset-ToSelf]
+		return [...]string{" to itself", " to its container", " to a sibling", " to a far object"}[offset-ToSelf]
 	case f.Target != nil:
-		return f.String() + " to " + class.Name
+		return " to " + class.Name
+	case f.Data.Kind == meta.String:
+		return " empty"
 	case !IsNumber(f.Data):
-		return string(f.Data.Append([]byte(f.String()+" = "), meta.Cell(offset-FirstValue)))
+		return string(f.Data.Append([]byte(" = "), meta.Cell(offset-FirstValue)))
 	case offset == Lowest:
-		return string(f.Data.Append([]byte(f.String()+" at its lowest, "), traits.Lowest))
+		return string(f.Data.Append([]byte(" at its lowest, "), traits.Lowest))
 	case offset == Highest:
-		return string(f.Data.Append([]byte(f.String()+" at its highest, "), traits.Highest))
+		return string(f.Data.Append([]byte(" at its highest, "), traits.Highest))
 	default:
-		return f.String() + [...]string{" zero", " negative", " positive"}[offset-Zero]
+		return [...]string{" zero", " negative", " positive"}[offset-Zero]
 	}
 }
 
@@ -200,8 +257,19 @@ type Weights struct {
 	Again []uint16 // after that
 	// Sought holds what is to be built first: root classes, and targets of containments with their Used.
 	Sought bitset.Set
+	// Links are made first, where the model has the objects for them.
+	Links []Link
+	// Bare leaves out all that a bare model does not have, as far as the size allows.
+	Bare bool
 	// Wild gives each model extreme proportions, which reach shapes that are otherwise all but never built.
 	Wild bool
+}
+
+// A Link is a cross reference from an object of one concrete class to one of another.
+type Link struct {
+	From    *meta.Class
+	Feature *meta.Feature
+	To      *meta.Class
 }
 
 // Uniform returns weights that favour nothing.
