@@ -140,6 +140,7 @@ func (m *machine) callRule(r *rule, args []value) value {
 		m.crash(kindNoOperation, "the lazy rule %s cannot run while the module's attributes are computed", r.Name.Text)
 	}
 	if r.Kind == syntax.UniqueLazy && len(args) > 0 {
+		m.spend(args[0].Weight())
 		if made, ok := m.cached.get(r, args[0]); ok {
 			return made
 		}

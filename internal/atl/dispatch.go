@@ -260,6 +260,7 @@ func (r *reader) existing() []*helper {
 
 // attribute computes a helper's value once for each receiver.
 func (m *machine) attribute(h *helper, receiver value) value {
+	m.spend(1 + receiver.Weight())
 	held, ok := m.cached.get(h, receiver)
 	if !ok {
 		held = m.env.Keep(m.callHelper(h, receiver, nil))

@@ -53,7 +53,7 @@ type term struct {
 type joinIndex struct {
 	by        int // the term whose keys are indexed, or -1
 	sorts     []receivers
-	positions map[uint64][]int32
+	positions chains[int32]
 	passing   value // the items that the terms of the item alone let pass
 }
 
@@ -136,7 +136,7 @@ func (j *join) addRelation(e *core.Expr, negated bool, keyOnLeft relation) bool 
 }
 
 func (j *join) build(source value) *joinIndex {
-	x := &joinIndex{sorts: make([]receivers, len(j.terms)), positions: map[uint64][]int32{}}
+	x := &joinIndex{sorts: make([]receivers, len(j.terms))}
 	x.by = slices.IndexFunc(j.terms, func(t term) bool { return !t.negated && t.relation >= keyEqualsProbe })
 	height, base, volatile, mark := len(j.saved), len(j.args), j.volatile, j.env.Mark()
 	for position, item := range source.Items() {
@@ -155,7 +155,10 @@ func (j *join) build(source value) *joinIndex {
 		if passes && x.by < 0 {
 			j.args = append(j.args, item)
 		} else if passes {
-			j.enterKeys(x, int32(position), j.keysOf(indexed, j.terms[x.by].relation == keyHoldsProbe))
+			j.spend(1 + indexed.Weight())
+			for _, key := range keysOf(indexed, j.terms[x.by].relation == keyHoldsProbe) {
+				x.positions.add(eval.Hash(key), int32(position))
+			}
 		}
 		j.unbind(height)
 		j.env.Free(mark)
@@ -174,20 +177,11 @@ func sortOrAny(v value) receivers {
 	return onAny
 }
 
-func (j *join) keysOf(v value, many bool) []value {
-	if j.spend(1 + v.Weight()); many {
+func keysOf(v value, many bool) []value {
+	if many {
 		return v.Items()
 	}
 	return []value{v}
-}
-
-func (j *join) enterKeys(x *joinIndex, position int32, keys []value) {
-	for _, key := range keys {
-		hash := eval.Hash(key)
-		if known := x.positions[hash]; len(known) == 0 || known[len(known)-1] != position {
-			x.positions[hash] = append(known, position)
-		}
-	}
 }
 
 // isSafe reports whether a term cannot crash on keys and a probe of those sorts, and hashes as it compares.
@@ -232,10 +226,13 @@ func (j *join) search(x *joinIndex, source value) value {
 	} else if x.by < 0 {
 		return x.passing
 	}
-	var positions []int32
-	for _, key := range j.keysOf(sought, j.terms[x.by].relation == probeHoldsKey) {
-		positions = append(positions, x.positions[eval.Hash(key)]...)
-		j.spend(len(x.positions[eval.Hash(key)]))
+	j.spend(sought.Weight())
+	positions := make([]int32, 0, 16)
+	for _, key := range keysOf(sought, j.terms[x.by].relation == probeHoldsKey) {
+		for position := range x.positions.with(eval.Hash(key)) {
+			j.spend(1)
+			positions = append(positions, *position)
+		}
 	}
 	slices.Sort(positions)
 	for _, position := range slices.Compact(positions) {

@@ -10,9 +10,14 @@ import (
 // A trace records what matched rules have matched and created.
 type trace struct {
 	links   []link
-	values  []value   // of each link in turn: its sources, its variables and its targets
-	byRule  [][]int32 // indexes of links
-	byTuple table     // the index of the link of several sources; stores know those of one
+	values  []value           // of each link in turn: its sources, its variables and its targets
+	byRule  [][]int32         // indexes of links
+	byTuple chains[tupleLink] // the links of several sources; stores know those of one
+}
+
+type tupleLink struct {
+	sources value
+	index   int32
 }
 
 type link struct {
@@ -43,8 +48,11 @@ func (m *machine) linkOf(source value) link {
 			return m.trace.links[links[source.Object()]-1]
 		}
 	case eval.Tuple:
-		if index, ok := m.trace.byTuple.get(nil, source); ok {
-			return m.trace.links[index.Int()]
+		m.spend(source.Weight())
+		for l := range m.trace.byTuple.with(eval.Hash(source)) {
+			if eval.Equal(l.sources, source) {
+				return m.trace.links[l.index]
+			}
 		}
 	}
 	return link{}
@@ -174,20 +182,20 @@ func (m *machine) link(r *rule) {
 	t, height := &m.trace, len(m.saved)
 	m.current.rule = r
 	made := link{r, len(t.values)}
-	t.values = append(t.values, m.current.sources...)
+	t.values = appended(t.values, m.current.sources...)
 	m.checkBorn(r.earlyValue)
 	for _, v := range r.variables {
 		held := m.env.Keep(m.evaluate(v.value))
-		t.values = append(t.values, held)
+		t.values = appended(t.values, held)
 		m.bind(v.v, held)
 	}
 	for i := range r.targets {
-		t.values = append(t.values, m.instantiate(&r.targets[i]))
+		t.values = appended(t.values, m.instantiate(&r.targets[i]))
 	}
 	m.unbind(height)
 	m.at = &r.Name.Pos
 	m.account(3 * (len(t.values) - made.first))
-	t.byRule[r.index], t.links = append(t.byRule[r.index], int32(len(t.links))), append(t.links, made)
+	t.byRule[r.index], t.links = append(t.byRule[r.index], int32(len(t.links))), appended(t.links, made)
 	if !r.NoDefault {
 		m.register(r)
 	}
@@ -208,7 +216,7 @@ func (m *machine) register(r *rule) {
 		m.crash(kindConflict, "the rules %s and %s both match one source", earlier.Name.Text, r.Name.Text)
 	}
 	if r.tuple != nil {
-		t.byTuple.put(nil, key, eval.IntValue(int64(len(t.links)-1)))
+		t.byTuple.add(eval.Hash(key), tupleLink{key, int32(len(t.links) - 1)})
 	} else {
 		m.stores[key.ModelIndex()].setLink(key.Object(), len(t.links))
 	}

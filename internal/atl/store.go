@@ -22,6 +22,7 @@ type store struct {
 	isOutput bool
 	roots    []model.Object
 	own      *model.Model                    // an output, or the copy of an input that the run has changed
+	reserved int                             // the objects that own has room for
 	links    []int32                         // by object: 1 + the index of its link
 	sets     map[model.Place]map[string]bool // the values of long lists that take no value twice
 
@@ -65,7 +66,7 @@ func cleared[T any](list []T, n int) []T {
 
 func (s *store) blank() *model.Model {
 	if s.own == nil || s.own.Meta != s.of.Metamodel {
-		s.own = model.New(s.of.Metamodel)
+		s.own, s.reserved = model.New(s.of.Metamodel), 0
 	}
 	s.own.Reset()
 	return s.own

@@ -55,6 +55,10 @@ func (m *machine) create(index int, c *class) value {
 		m.crash(KindLimit, "the run creates more than %d objects", m.limits.Objects)
 	}
 	m.account(1 + 2*len(c.Slots))
+	if s.Size() > max(s.reserved, 4096) { // growing in a few large steps saves most of the copying
+		s.reserved = 3 * s.Size()
+		s.Reserve(3.1)
+	}
 	o := s.Create(c.Class)
 	for _, f := range c.falsehoods {
 		s.Add(o, f, meta.BoolCell(false))
