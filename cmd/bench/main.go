@@ -96,7 +96,7 @@ func (b *bench) parse(args []string) error {
 	flags := pflag.NewFlagSet("bench [flags] FOLDER [PEER...]", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetInterspersed(false)
-	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes, find and mutation (default: all that have their arguments)")
+	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes, find, mutation and scores (default: all that have their arguments)")
 	flags.StringVar(&b.binary, "binary", "", "the modelsmith to measure (default: built from this checkout)")
 	judge := flags.String("judge", "", "the command that validates models, split at spaces")
 	flags.DurationVar(&b.timeout, "timeout", 30*time.Minute, "limit on each process")
@@ -105,7 +105,7 @@ func (b *bench) parse(args []string) error {
 	flags.StringToIntVar(&b.setSizes, "set-size-for", nil, "validity: another size for a metamodel, as NAME=SIZE")
 	flags.StringVar(&b.scaleMetamodel, "scale", "", "scale: the name of the metamodel to stream")
 	flags.IntSliceVar(&b.scaleModels, "scale-models", []int{1000, 10000}, "scale: the numbers of models")
-	flags.IntVar(&b.seeds, "seeds", 30, "colony: seeds for each metamodel")
+	flags.IntVar(&b.seeds, "seeds", 30, "colony, scores: seeds for each metamodel")
 	flags.IntVar(&b.colonyModels, "colony-models", 10, "colony: models in a suite")
 	flags.IntVar(&b.colonySize, "colony-size", 20, "colony: objects a model")
 	flags.StringVar(&b.scopes, "scopes", "", "scopes, find: a table of problem, objects and counts, beside PROBLEM.ecore and PROBLEM.ocl")
@@ -115,8 +115,8 @@ func (b *bench) parse(args []string) error {
 	flags.IntVar(&b.findSeeds, "find-seeds", 5, "find: seeds for each row")
 	flags.DurationVar(&b.findTimeout, "find-timeout", time.Minute, "find: limit on each search, Alloy's too")
 	alloy := flags.String("alloy", "", "find: the command that runs PROBLEM.als, split at spaces")
-	flags.StringVar(&b.atlCases, "atl-cases", "", "mutation: a folder of cases, each with original.atl, source.ecore, target.ecore, names and mutants")
-	atlPeer := flags.String("atl-peer", "", "mutation: the command that runs the real ATL engine, split at spaces")
+	flags.StringVar(&b.atlCases, "atl-cases", "", "mutation, scores: a folder of cases, each with original.atl, source.ecore, target.ecore, names and mutants")
+	atlPeer := flags.String("atl-peer", "", "mutation, scores: the command that runs the real ATL engine, split at spaces")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -147,6 +147,7 @@ func (b *bench) chosenParts() ([]part, error) {
 		{"scopes", b.hardProblems, b.scopes != "", "--scopes"},
 		{"find", b.find, b.scopes != "", "--scopes"},
 		{"mutation", b.mutation, b.atlCases != "" && len(b.atlPeer) > 0, "--atl-cases and --atl-peer"},
+		{"scores", b.scores, b.atlCases != "" && len(b.atlPeer) > 0 && len(b.peer) > 0, "--atl-cases, --atl-peer and PEER"},
 	}
 	if len(b.parts) == 0 {
 		return slices.DeleteFunc(all, func(p part) bool {

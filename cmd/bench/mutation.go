@@ -62,14 +62,15 @@ func (b *bench) mutationRow(c atlCase) (ourTime, theirTime time.Duration, err er
 			return 0, 0, err
 		}
 	}
-	if _, _, err := b.realVerdicts(c, single); err != nil { // fills its cache of compiled mutants
+	if _, err := b.realMatrix(c, c.file("mutants"), single); err != nil { // fills its cache of compiled mutants
 		return 0, 0, err
 	}
-	theirs, theirTime, errTheirs := b.realVerdicts(c, suite)
+	judged, errTheirs := b.realMatrix(c, c.file("mutants"), suite)
 	ours, ourTime, errOurs := b.ourVerdicts(c, suite)
 	if err := errors.Join(errTheirs, errOurs); err != nil {
 		return 0, 0, err
 	}
+	theirs, theirTime := judged.verdicts, judged.elapsed
 	all, differing := ours.against(theirs)
 	b.row(filepath.Base(string(c)), strconv.Itoa(len(theirs)), strconv.Itoa(all/max(len(theirs), 1)), strconv.Itoa(all), strconv.Itoa(differing),
 		milliseconds(ourTime), milliseconds(theirTime), fmt.Sprintf("%.0f", float64(theirTime)/float64(ourTime)))
@@ -93,21 +94,30 @@ func (v verdicts) against(other verdicts) (all, differing int) {
 	return all, differing
 }
 
-func (b *bench) realVerdicts(c atlCase, suite string) (verdicts, time.Duration, error) {
-	matrix := b.freshFolder()
-	options := []string{"env", "JAVA_OPTS=" + os.Getenv("JAVA_OPTS") + " -Dmatrix=" + matrix}
-	o, err := b.succeed(slices.Concat(options, b.atlPeer, []string{"score", filepath.Base(string(c)), c.file("mutants"), suite}), nil)
+// A matrix is what the real engine says.
+type matrix struct {
+	models   []string // those on which the original runs, as paths within their folder
+	verdicts verdicts
+	elapsed  time.Duration
+}
+
+func (b *bench) realMatrix(c atlCase, mutants, suite string) (*matrix, error) {
+	file := b.freshFolder()
+	options := []string{"env", "JAVA_OPTS=" + os.Getenv("JAVA_OPTS") + " -Dmatrix=" + file}
+	o, err := b.succeed(slices.Concat(options, b.atlPeer, []string{"score", filepath.Base(string(c)), mutants, suite}), nil)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	text, err := os.ReadFile(matrix)
-	all := verdicts{}
+	text, err := os.ReadFile(file)
+	m := &matrix{verdicts: verdicts{}, elapsed: o.elapsed}
 	for line := range strings.Lines(string(text)) {
-		if name, letters, _ := strings.Cut(line, "\t"); name != "#" {
-			all[name] = strings.TrimSpace(letters)
+		if name, rest, _ := strings.Cut(line, "\t"); name != "#" {
+			m.verdicts[name] = strings.TrimSpace(rest)
+		} else {
+			m.models = strings.Fields(strings.TrimPrefix(rest, suite))
 		}
 	}
-	return all, o.elapsed, err
+	return m, err
 }
 
 func (b *bench) ourVerdicts(c atlCase, suite string) (verdicts, time.Duration, error) {
