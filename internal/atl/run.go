@@ -66,6 +66,8 @@ type machine struct {
 	log    io.Writer
 	result *Result
 
+	recent [509]compiled // by position; it spares most evaluations the Env's map
+
 	at        *diag.Pos
 	current   activation
 	lacking   string // the last name that stood for nothing
@@ -91,6 +93,11 @@ type machine struct {
 type activation struct {
 	rule    *rule
 	sources []value
+}
+
+type compiled struct {
+	e    *core.Expr
+	code eval.Code
 }
 
 type savedCell struct {
@@ -130,6 +137,7 @@ func (m *machine) reset(limits Limits) {
 	const mostCompiled = 1 << 16 // nodes, nearly all of mutants that will not run again
 	if m.env == nil || m.env.Compiled() > mostCompiled {
 		m.env, m.fields = eval.NewHostedEnv(m.compile), map[string]value{}
+		clear(m.recent[:])
 	}
 	size := 0
 	for _, in := range m.inputs {
@@ -182,7 +190,11 @@ func (m *machine) callFirst(wanted func(*rule) bool) {
 }
 
 func (m *machine) evaluate(e *core.Expr) value {
-	v := m.env.Eval(e)
+	recent := &m.recent[e.Pos.Start%len(m.recent)]
+	if recent.e != e {
+		*recent = compiled{e, m.env.Compile(e)}
+	}
+	v := recent.code()
 	if v.Kind() == eval.Invalid {
 		m.at = &e.Pos
 		m.giveUp()

@@ -204,8 +204,10 @@ func (j *job) outcome() string {
 		return "3 the same output"
 	case j.ours == j.theirs:
 		return "1 both " + cmp.Or(map[string]string{"same": "create nothing"}[j.ours], j.ours)
-	case j.theirs == "unstable":
+	case j.ours == "same" && j.theirs == "unstable":
 		return "4 Eclipse's output varies from run to run"
+	case j.ours == "same" && j.theirs == "corrupt":
+		return "4 Eclipse's output is corrupt, by an object of the wrong class in a two-way reference"
 	case j.ours == "undecided" || strings.Contains(j.ourWhy, "not supported"):
 		return "5 refused as unsupported"
 	}

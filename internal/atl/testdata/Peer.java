@@ -18,7 +18,7 @@ import org.eclipse.m2m.atl.engine.emfvm.lib.AbstractStackFrame;
  * Runs jobs on Eclipse ATL and compares its outputs with given files. A job is a line of fields
  * between tabs: the module, then "lib NAME FILE", "mm NAME FILE", "in NAME MM FILE" and
  * "out NAME MM FILE" in turn. The answer is a line: rejected, unreadable, crashed, same, reordered,
- * unstable or differs, a tab, and a detail.
+ * unstable, corrupt or differs, a tab, and a detail.
  */
 public class Peer {
     static final long MOST_BYTECODES = 30_000_000;
@@ -45,6 +45,15 @@ public class Peer {
         final List<EObject> roots = new ArrayList<>();
 
         Target(IReferenceModel metamodel, EMFModelFactory factory) { super((EMFReferenceModel) metamodel, factory); }
+
+        /** EMF makes an object that lacks the opposite of such a reference a child of the referrer. */
+        void checkTwoWayReferences() throws Verdict {
+            for (EObject object : getResource() == null ? List.<EObject>of() : getResource().getContents())
+                for (EReference reference : object.eClass().getEAllReferences())
+                    if (reference.isMany() && reference.getEOpposite() != null)
+                        for (Object value : (List<?>) object.eGet(reference))
+                            if (!reference.getEType().isInstance(value)) throw new Verdict("corrupt", reference.getName());
+        }
 
         @Override public void commitToResource() {
             if (getResource() == null) return;
@@ -127,6 +136,7 @@ public class Peer {
         } catch (RuntimeException | StackOverflowError e) {
             throw new Verdict("crashed", e);
         }
+        for (Target target : outputs.keySet()) target.checkTwoWayReferences();
         String verdict = "same\t";
         for (var output : outputs.entrySet()) {
             String own = compare(output.getKey().roots, output.getValue(), factory);

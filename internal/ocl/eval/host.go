@@ -170,4 +170,8 @@ func (v Value) Weight() int { return v.weight() + len(v.Text())/bytesPerStep }
 func (env *Env) ReadsOnly(e *core.Expr, v *core.Var) bool { return env.readsOnly(e, v) }
 
 // SharedEmpty returns an empty sequence that == tells from all others.
-func SharedEmpty() Value { return Value{kind: Sequence, bits: keptBit | 1<<weightBits} }
+func SharedEmpty() Value {
+	return Value{kind: Sequence, bits: keptBit | 1<<weightBits, pointer: unsafe.Pointer(&nowhere)}
+}
+
+var nowhere Value
