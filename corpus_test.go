@@ -15,14 +15,14 @@ import (
 )
 
 // corpus returns the corpus's folder, and the rows of its expected.tsv.
-func corpus(t testing.TB) (dir string, rows [][]string) {
-	t.Helper()
+func corpus(tb testing.TB) (dir string, rows [][]string) {
+	tb.Helper()
 	if dir = os.Getenv("MODELSMITH_CORPUS"); dir == "" {
-		t.Skip("MODELSMITH_CORPUS names no corpus")
+		tb.Skip("MODELSMITH_CORPUS names no corpus")
 	}
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	for line := range strings.Lines(string(table)) {
 		rows = append(rows, strings.Split(line, "\t"))

@@ -176,7 +176,7 @@ func ruleTitle(code, name string) string {
 func withoutMarkup(d modelsmith.Diagnostic) modelsmith.Diagnostic {
 	d.Notes = slices.Clone(d.Notes)
 	for i := range d.Notes {
-		if p := &d.Notes[i].Position; strings.HasPrefix(p.Marked, "<") {
+		if p := &d.Notes[i].Position; strings.HasPrefix(p.Marked+p.After, "<") {
 			p.Before, p.Marked, p.After = "", "", ""
 		}
 	}

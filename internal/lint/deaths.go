@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,6 +64,23 @@ func isImplied(inv *core.Invariant) bool {
 	return at.Source != nil && at.End <= at.Start
 }
 
+// asDrawn gives back, as the multiplicity that a diagram shows, a required container that became an invariant.
+func asDrawn(conflict []count.Reason) []count.Reason {
+	conflict = slices.Clone(conflict)
+	for i, r := range conflict {
+		if r.Invariant == nil || r.Bound != "" || !isImplied(r.Invariant) {
+			continue
+		}
+		if body := r.Invariant.Body; body.Op == core.Not && body.Args[0].Op == core.Equal {
+			if end := body.Args[0].Args[0]; end.Op == core.Get && end.Feature.IsContainer() {
+				required := *end.Feature
+				required.Lower, conflict[i] = 1, count.Reason{Feature: &required}
+			}
+		}
+	}
+	return conflict
+}
+
 // isBan reports whether one invariant says in so many words that a class, or else a feature, is not to be used.
 func isBan(conflict []count.Reason, f *meta.Feature) bool {
 	invariants := invariantsOf(conflict)
@@ -81,6 +99,7 @@ func isBan(conflict []count.Reason, f *meta.Feature) bool {
 // verdict adds the finding for a refutation, about a class or else a reference. The claim ends in "can
 // never have an instance" or the like.
 func (s *survey) verdict(code string, pos diag.Pos, subject, claim string, r *solve.Refutation, about *meta.Feature) *Finding {
+	r = &solve.Refutation{Conflict: asDrawn(r.Conflict), UpTo: r.UpTo}
 	open := childless(append([]count.Reason{{Feature: about}}, r.Conflict...)...)
 	switch invariants := slices.DeleteFunc(invariantsOf(r.Conflict), isImplied); {
 	case r.UpTo > 0:
@@ -175,15 +194,36 @@ func few[T any](things []T, name func(T) string) string {
 	return diag.Series(names, "and")
 }
 
+// A cause is a refutation with the classes that it has been found to rule out.
+type cause struct {
+	*solve.Refutation
+	classes []*meta.Class
+	finding *Finding
+}
+
+// is reports whether another refutation needs the same multiplicities and invariants, and some.
+func (c cause) is(other *solve.Refutation) bool {
+	within := func(a, b []count.Reason) bool {
+		return !slices.ContainsFunc(a, func(r count.Reason) bool { return r.Bound == "" && !slices.Contains(b, r) })
+	}
+	return len(c.Conflict) > 0 && c.UpTo == other.UpTo && within(c.Conflict, other.Conflict) && within(other.Conflict, c.Conflict)
+}
+
 // buryClasses reports classes that one conflict rules out, and with them those that need one of them.
 func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Finding {
+	if at := slices.IndexFunc(s.causes, func(c cause) bool { return c.is(r) }); at >= 0 {
+		earlier := s.causes[at]
+		classes, s.causes = append(classes, earlier.classes...), slices.Delete(s.causes, at, at+1)
+		s.Findings = slices.DeleteFunc(s.Findings, func(f *Finding) bool { return f == earlier.finding })
+		maps.DeleteFunc(s.dead, func(_ any, f *Finding) bool { return f == earlier.finding })
+	}
 	slices.SortStableFunc(classes, func(a, b *meta.Class) int { return len(a.Ancestors) - len(b.Ancestors) })
 	first := classes[0]
 	f := s.verdict(deadClass, first.Pos, first.Name, few(classes, (*meta.Class).String)+" can never have an instance", r, nil)
 	for _, c := range classes {
 		s.dead[c] = f
 	}
-	s.sampler = nil
+	s.sampler, s.causes = nil, append(s.causes, cause{r, classes, f})
 	var followers []*meta.Class
 	for before := -1; before != len(followers) && r.UpTo == 0; {
 		before = len(followers)
@@ -193,7 +233,7 @@ func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Findin
 			}
 		}
 	}
-	for _, c := range append(classes, followers...) {
+	for _, c := range slices.Concat(classes, followers) {
 		f.Classes = append(f.Classes, c.Name)
 	}
 	if followers != nil {

@@ -116,7 +116,7 @@ func (s *survey) reportIdle(inv *core.Invariant, r *solve.Refutation) *Finding {
 	}
 	f := s.add(code, inv.Pos, inv.String(), "%s", claim)
 	f.UpTo = r.UpTo
-	f.explain(r.Conflict)
+	f.explain(asDrawn(r.Conflict))
 	if c := childless(append(slices.Clip(r.Conflict), count.Reason{Invariant: inv})...); c != nil {
 		f.Notes = append(f.Notes, note("that may change if another metamodel gives %v a concrete subclass", c))
 	}

@@ -24,6 +24,10 @@ func (s *survey) inquire(spec *core.Spec, bounds count.Bounds) *sampler {
 
 // sample returns nil if its attempt fails.
 func (s *sampler) sample(size, attempt, work int, subjects ...any) *model.Model {
+	const mostObjects = 6000
+	if size > mostObjects {
+		return nil
+	}
 	catalogue, random := s.Steering()
 	if s.lean == nil {
 		s.lean = leanWeights(catalogue)

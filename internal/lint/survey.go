@@ -32,6 +32,7 @@ type survey struct {
 	examples map[*meta.Class]*model.Model
 	// dead holds those that no model can have, with the finding that says so.
 	dead    map[any]*Finding
+	causes  []cause
 	counter *solve.Inquiry
 	sampler *sampler // nil after a death, which it must learn of
 }
@@ -85,6 +86,7 @@ func (s *survey) run() {
 	s.sampler = s.inquire(s.spec, count.Bounds{})
 	s.counter = s.sampler.Inquiry
 	s.countDeaths(s.counter)
+	s.work = s.allowance
 	s.sampleWidely()
 	s.settle(s.usageQuestions(unsettled(s, s.classes)))
 	s.work = max(s.work, s.allowance/3)

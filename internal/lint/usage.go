@@ -70,7 +70,7 @@ func (s *survey) living() *sampler {
 // sampleWidely builds models that seek many things at once, for as long as that shows new ones.
 func (s *survey) sampleWidely() {
 	const objectsPerSubject, mostMisses, workPerSample = 4, 3, 20_000
-	most := 600
+	most := min(max(600, 2*len(s.classes)), 6000)
 	if len(s.spec.Invariants) > 0 {
 		most = 24 // one object that cannot be mended spoils a whole model
 	}
@@ -126,21 +126,21 @@ func (s *survey) bury(q *question, r *solve.Refutation) bool {
 }
 
 // isTelling reports whether a refutation up to a size is worth a finding: it must rest on invariants that
-// ask for no great numbers, and what it rules out must be easy to have without them.
+// name no great numbers, and without them half as many objects must do.
 func (s *survey) isTelling(q *question, r *solve.Refutation) bool {
-	const margin, leastTelling = 3, 6
+	const leastTelling = 6
 	invariants := invariantsOf(r.Conflict)
-	if q.Breaks != nil {
-		invariants = append(invariants, q.Breaks)
-	}
-	if len(invariants) == 0 || r.UpTo < leastTelling || slices.ContainsFunc(invariants, func(inv *core.Invariant) bool { return countsBeyond(inv, r.UpTo-margin) }) {
+	small := r.UpTo / 2
+	isLarge := func(inv *core.Invariant) bool { return inv != nil && countsBeyond(inv, small) }
+	if len(invariants) == 0 && q.Breaks == nil || r.UpTo < leastTelling || isLarge(q.Breaks) || slices.ContainsFunc(invariants, isLarge) {
 		return false
 	}
 	easier := *q
-	if easier.Breaks = nil; q.Breaks == nil {
-		easier.Spec = withInvariants(q.Spec, slices.DeleteFunc(slices.Clone(q.Spec.Invariants), func(inv *core.Invariant) bool { return slices.Contains(invariants, inv) }))
+	easier.Spec = withInvariants(q.Spec, slices.DeleteFunc(slices.Clone(q.Spec.Invariants), func(inv *core.Invariant) bool { return slices.Contains(invariants, inv) }))
+	if len(invariants) == 0 {
+		easier.Breaks = nil
 	}
-	m, _ := s.inquire(easier.Spec, easier.bounds()).Climb(r.UpTo-margin, earnestWork)
+	m, _ := s.inquire(easier.Spec, easier.bounds()).Climb(small, earnestWork)
 	return m != nil
 }
 

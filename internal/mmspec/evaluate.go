@@ -239,7 +239,8 @@ func (c *Check) related(a *boundAtom, e *element) []int32 {
 
 func (c *Check) listed(a *boundAtom, e *element) (ids []int32) {
 	if a.compare == nil {
-		ids = slices.Compact(slices.Sorted(slices.Values(a.primitive.related(c.Universe, e, a.options))))
+		ids = slices.Clone(a.primitive.related(c.Universe, e, a.options))
+		slices.Sort(ids)
 		c.spend(8 * len(ids))
 		return ids
 	}

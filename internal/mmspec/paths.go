@@ -147,7 +147,7 @@ func (w *walker) holdsOf(a *boundAtom, start int32, t trail) bool {
 func (w *walker) walk(start int32) (ends []*route) {
 	clear(w.routes)
 	w.queue = append(w.queue[:0], &route{trail: trail{end: start}, paths: 1})
-	for i := 0; i < len(w.queue) && !w.ended; i++ { //nolint:intrange // the queue grows
+	for i := 0; i < len(w.queue) && !w.ended; i++ {
 		r := w.queue[i]
 		if !r.typed && r.told == 0 && r.length > 0 {
 			ends = append(ends, r)

@@ -2,6 +2,7 @@ package mmspec
 
 import (
 	"context"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
@@ -29,11 +30,11 @@ func (c *Check) result(ctx context.Context) *mtest.Result {
 	}
 	list := func(elements []Element, remark string) {
 		for _, e := range elements {
-			text := e.Name + remark
+			parts := []string{e.Name + remark}
 			for _, note := range e.Notes {
-				text += " (" + note.Message + ")"
+				parts = append(parts, "("+note.Message+")")
 			}
-			r.Notef(e.Pos, "%s", text)
+			r.Notef(e.Pos, "%s", strings.Join(parts, " "))
 		}
 	}
 	list(v.Failing, "")

@@ -168,21 +168,21 @@ func (u *Universe) named(name string, k kind) (ids []int32, known []string) {
 
 // spread returns the classes that lie at an allowed distance from one, by their shortest route.
 func (u *Universe) spread(from *meta.Class, o options, next func(c *meta.Class, visit func(int32))) (ids []int32) {
-	seen := make([]bool, len(u.mm.Classes))
-	if o.orEqual {
-		ids = []int32{int32(from.ID)}
-	}
+	distances := make([]int32, len(u.mm.Classes)) // 0 until it is reached
 	for distance, level := 1, []int32{int32(from.ID)}; len(level) > 0 && (o.distance.negated || distance <= o.distance.most); distance++ {
 		var found []int32
 		for _, id := range level {
 			next(u.mm.Classes[id], func(id int32) {
-				if !seen[id] {
-					seen[id], found = true, append(found, id)
+				if distances[id] == 0 {
+					distances[id], found = int32(distance), append(found, id)
 				}
 			})
 		}
-		if level = found; o.distance.has(distance) {
-			ids = append(ids, found...)
+		level = found
+	}
+	for id, distance := range distances {
+		if distance > 0 && o.distance.has(int(distance)) || o.orEqual && id == from.ID {
+			ids = append(ids, int32(id))
 		}
 	}
 	return ids

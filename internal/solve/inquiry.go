@@ -22,10 +22,11 @@ type Inquiry struct {
 	// Analysis is what counting concludes.
 	Analysis *count.Analysis
 
-	work    *int
-	stopped func() bool
-	weight  int     // the work of one analysis
-	worker  *Worker // made when first needed
+	work     *int
+	stopped  func() bool
+	weight   int     // the work of one analysis
+	worker   *Worker // made when first needed
+	overfull bool    // some feature must hold more values than a brief question can build
 }
 
 // A Refutation says that there is no model, at any size or up to one.
@@ -40,7 +41,9 @@ func Inquire(ctx context.Context, spec *core.Spec, bounds count.Bounds, work *in
 	q := &Inquiry{work: work, stopped: stopper(ctx, time.Time{})}
 	q.Analysis = count.Read(spec, bounds).Under(func(r count.Reason) bool { return !isLimitation(r) })
 	for _, s := range q.Analysis.Slots {
+		const mostValues = 10_000
 		q.weight += 4 + (len(s.Targets)+len(s.Owners))/4
+		q.overfull = q.overfull || s.Min > mostValues && (s.Feature.Data != nil || !s.Feature.Unique)
 	}
 	for _, inv := range spec.Invariants {
 		*work -= 10 * len(inv.Context.Concrete)
@@ -79,6 +82,9 @@ const repairCost = 2
 // of the attempt chooses the tactic.
 func (q *Inquiry) Sample(weights *trait.Weights, size, attempt, work int) *model.Model {
 	const workPerObject = 50
+	if q.overfull {
+		return nil
+	}
 	w := q.search()
 	m := w.search.NewModel()
 	w.search.Aim, w.search.Size.Max, w.limit = count.Range{Min: size, Max: size}, 2*size+work/workPerObject, 1+work/repairCost
@@ -93,7 +99,7 @@ func (q *Inquiry) Sample(weights *trait.Weights, size, attempt, work int) *model
 func (q *Inquiry) Amend(from *model.Model, attempt, work int) *model.Model {
 	w := q.search()
 	for o := range from.Objects() {
-		if !w.search.IsAlive(from.Class(o)) {
+		if q.overfull || !w.search.IsAlive(from.Class(o)) {
 			return nil
 		}
 	}
@@ -145,7 +151,7 @@ func (q *Inquiry) Climb(limit, work int) (*model.Model, *Refutation) {
 		w := q.search()
 		m := w.search.NewModel()
 		w.Work, w.search.Size.Max, w.limit = 0, 4*limit, work/repairCost
-		found := len(w.search.Alive) == len(q.Analysis.Alive) && w.realise(p.obstacle, m, w.search.Uniform(), q.stopped)
+		found := !q.overfull && len(w.search.Alive) == len(q.Analysis.Alive) && w.realise(p.obstacle, m, w.search.Uniform(), q.stopped)
 		if *q.work -= repairCost * w.Work; found {
 			return m, nil
 		}
