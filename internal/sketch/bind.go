@@ -182,7 +182,7 @@ func (b *binder) addLink(o model.Object, slot *Slot, f *meta.Feature, v Value) {
 	case owning && m.Container(part) != model.None:
 		b.fail(source, slot, v.Pos, TwoContainers, "%s is already contained in %s.%s",
 			b.Sources[part].Name.Text, b.Sources[m.Container(part)].Name.Text, m.ContainedBy(part).Name)
-	case owning && m.Within(whole, part):
+	case owning && (whole == part || hasParts(m, part) && m.Within(whole, part)):
 		b.fail(source, slot, v.Pos, ContainsItself, "%s would contain itself", b.Sources[part].Name.Text)
 	default:
 		m.Add(o, f, target.Cell())
@@ -197,4 +197,9 @@ func (b *binder) state(l link) {
 	if at := (end{l.from, l.feature}); l.feature.Opposite != nil && l.feature.Many() {
 		b.stated[at] = append(b.stated[at], l.to.Cell())
 	}
+}
+
+// hasParts spares the walk up a long chain whose parts are bound from the top down.
+func hasParts(m *model.Model, o model.Object) bool {
+	return slices.ContainsFunc(m.Class(o).Features, func(f *meta.Feature) bool { return f.Containment && m.Len(o, f) > 0 })
 }
