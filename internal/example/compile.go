@@ -28,6 +28,7 @@ type compiler struct {
 	subject *core.Subject
 	taken   map[string]bool // words that a variable of ours must not be
 	used    map[string]int  // by first letter: the variables of the present rule
+	ways    int             // steps of paths in the present rule
 	env     *eval.Env       // to read literals; made when first needed
 	errors  diag.List
 }
@@ -43,20 +44,10 @@ func newCompiler(spec *core.Spec, seed *sketch.Binding, written diag.Pos) *compi
 	for _, name := range seed.Names() {
 		c.taken[name] = true
 	}
-	for _, word := range wordsOf(written) {
+	for _, word := range syntax.Words(written.Text()) {
 		c.taken[word] = true
 	}
 	return c
-}
-
-func wordsOf(pos diag.Pos) (words []string) {
-	scanner := syntax.NewScanner(&diag.Source{Text: pos.Text()})
-	for t := scanner.Next(); t.Kind != syntax.End; t = scanner.Next() {
-		if notation.IsName(t) {
-			words = append(words, t.Text)
-		}
-	}
-	return words
 }
 
 // fail notes a mistake, and returns text to stand for what is wrong.
@@ -104,6 +95,7 @@ func (c *compiler) object(name notation.Name, it operand) (operand, bool) {
 
 func (c *compiler) rule(r *rule) string {
 	clear(c.used)
+	c.ways = 0
 	switch {
 	case r.ocl != nil:
 		return c.embed(r.ocl, operand{})
@@ -206,7 +198,7 @@ func (c *compiler) sharpen(text string) string {
 // embed returns the user's OCL, with the operand, if there is one, for self.
 func (c *compiler) embed(e *syntax.Expr, it operand) string {
 	name, prefix := it.text, ""
-	if slices.Contains(wordsOf(e.Pos), strings.Trim(name, "_'")) && it.class != nil { // it may declare that name anew
+	if it.class != nil && slices.Contains(syntax.Words(e.Pos.Text()), syntax.Words(name)[0]) { // it may declare that name anew
 		name = c.variable(self)
 		prefix = "let " + name + " = " + it.text + " in "
 	}

@@ -154,6 +154,13 @@ func (c *compiler) link(a *atom, from, to operand) string {
 
 // along follows all of a path but its last name, and returns the condition that the end holds there.
 func (c *compiler) along(it operand, path []notation.Name, v verb, end func(operand, notation.Name) string) string {
+	const mostSteps = 10_000 // a name that subclasses declare apart multiplies the ways
+	if c.ways++; c.ways == mostSteps {
+		c.fail(path[0].Pos, "example/too-many-ways", "the paths of this rule can be read in more than %d ways", mostSteps)
+	}
+	if c.ways >= mostSteps {
+		return "false"
+	}
 	if len(path) == 1 {
 		return end(it, path[0])
 	}

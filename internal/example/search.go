@@ -175,6 +175,11 @@ func (s *search) seedWords() *strings.Replacer {
 func (s *search) seedNames() string {
 	const most = 6
 	names := s.seed.Names()[1:]
+	for o := range s.seed.Model.Objects() {
+		if class := s.seed.Model.Class(o); len(class.Concrete) == 0 {
+			return fmt.Sprintf("%s, whose class %v is abstract with no concrete subclass", names[o-1], class)
+		}
+	}
 	if len(names) > most {
 		names = append(names[:most-1], fmt.Sprintf("%d more objects", len(names)-most+1))
 	}
@@ -184,6 +189,7 @@ func (s *search) seedNames() string {
 func (s *search) admit(result *mtest.Result, open *solve.Undecided) {
 	const most = 5
 	result.Status, result.Summary = mtest.Undecided, open.Error()
+	slices.SortStableFunc(open.Blockers, func(a, b solve.Blocker) int { return min(len(b.Limitation), 1) - min(len(a.Limitation), 1) })
 	for _, b := range open.Blockers[:min(len(open.Blockers), most)] {
 		note := s.note(b.Reason, s.planted.Bounds)
 		if note.Message = "in the way: " + note.Message; b.Attempts > 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -180,9 +181,10 @@ func (u *unit) checkAssertion(a assertion, given *sketch.Sketch, bound *sketch.B
 }
 
 func (u *unit) run(spec *core.Spec, bound *sketch.Binding) *mtest.Result {
+	const mostTold = 20
 	flaws := findFlaws(spec, bound, u.fragment)
-	result := &mtest.Result{Model: &mtest.Model{Model: bound.Model, Names: bound.Names(), Given: bound.Sources}}
-	unmet, unexpected, open := 0, 0, 0
+	result := &mtest.Result{Model: &mtest.Model{Model: bound.Model, Names: bound.Names(), Given: bound.Sources, Violating: violating(bound, flaws)}}
+	unmet, unexpected, open, told := 0, 0, 0, 0
 	for _, a := range u.assertions {
 		if !slices.ContainsFunc(flaws, func(f *flaw) bool { return f.meets(a) }) {
 			unmet++
@@ -190,11 +192,7 @@ func (u *unit) run(spec *core.Spec, bound *sketch.Binding) *mtest.Result {
 		}
 	}
 	for _, f := range flaws {
-		asserted := slices.ContainsFunc(u.assertions, f.meets)
-		if o := bound.Object(f.object); bound.Model.Exists(o) && !f.excused && !slices.Contains(result.Model.Violating, o) {
-			result.Model.Violating = append(result.Model.Violating, o)
-		}
-		switch {
+		switch asserted := slices.ContainsFunc(u.assertions, f.meets); {
 		case f.undecided && (asserted || !u.atLeast):
 			open++
 		case asserted || f.excused || u.atLeast && unmet == 0:
@@ -202,10 +200,25 @@ func (u *unit) run(spec *core.Spec, bound *sketch.Binding) *mtest.Result {
 		case !u.atLeast:
 			unexpected++
 		}
-		result.Notes = append(result.Notes, f.notes()...)
+		if told++; told <= mostTold {
+			result.Notes = append(result.Notes, f.notes()...)
+		}
+	}
+	if told > mostTold {
+		result.Notef(diag.Pos{}, "and %d more", told-mostTold)
 	}
 	result.Status, result.Summary = u.verdict(unmet, unexpected, open)
 	return result
+}
+
+func violating(bound *sketch.Binding, flaws []*flaw) (objects []model.Object) {
+	for _, f := range flaws {
+		if o := bound.Object(f.object); o != model.None && !f.excused {
+			objects = append(objects, o)
+		}
+	}
+	slices.Sort(objects)
+	return slices.Compact(objects)
 }
 
 func (u *unit) verdict(unmet, unexpected, open int) (mtest.Status, string) {

@@ -58,7 +58,7 @@ func (p *Parser) scan(s *syntax.Scanner) syntax.Token {
 	t := s.Next()
 	if t.Kind == syntax.Symbol && strings.HasPrefix(p.src.Text[t.Start:], "=>") {
 		t.Text, t.End = "=>", t.Start+len("=>")
-		s.Seek(t.End)
+		s.MoveTo(t.End)
 	}
 	return t
 }
@@ -214,7 +214,7 @@ func (p *Parser) Expression() *syntax.Expr {
 	if len(errs) > 0 {
 		p.stop(errs[0])
 	} else if p.err == nil {
-		p.scanner.Seek(end)
+		p.scanner.MoveTo(end)
 		p.Token.End = end
 		p.Advance()
 	}

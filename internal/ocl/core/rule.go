@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,18 +16,37 @@ import (
 // those objects under the same ids, with those classes or subclasses.
 type Subject struct {
 	spec    *Spec
-	scope   []binding
+	named   map[string]*Var
 	objects map[*Var]model.Object
 }
 
 // Naming returns the subject of a model, given the names of its objects by id.
 func (s *Spec) Naming(m *model.Model, names []string) *Subject {
-	subject := &Subject{spec: s, objects: map[*Var]model.Object{}}
+	subject := &Subject{spec: s, named: map[string]*Var{}, objects: map[*Var]model.Object{}}
 	for o := range m.Objects() {
 		v := &Var{names[o], ClassType(m.Class(o))}
-		subject.scope, subject.objects[v] = append(subject.scope, binding{v.Name, v}), o
+		subject.named[v.Name], subject.objects[v] = v, o
 	}
 	return subject
+}
+
+// checker has in its scope, which is searched in order, only the objects that an expression may name,
+// unless all are few enough to be offered as near names.
+func (s *Subject) checker(written *syntax.Expr) *checker {
+	const few = 50
+	var names []string
+	if len(s.named) <= few {
+		names = slices.Sorted(maps.Keys(s.named))
+	} else {
+		names = syntax.Words(written.Pos.Text())
+	}
+	c := &checker{names: s.spec.names}
+	for _, name := range names {
+		if v := s.named[name]; v != nil {
+			c.scope = append(c.scope, binding{name, v})
+		}
+	}
+	return c
 }
 
 // Rule checks a condition that has no self. The objects that it names become constants.
@@ -35,7 +55,7 @@ func (s *Subject) Rule(src *diag.Source) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{names: s.spec.names, scope: slices.Clip(s.scope)}
+	c := s.checker(written)
 	body := c.require(c.expr(written), Boolean, "a rule")
 	for e := range body.Reachable() {
 		if o, named := s.objects[e.Var]; named {
@@ -48,7 +68,7 @@ func (s *Subject) Rule(src *diag.Source) (*Expr, error) {
 // Respell checks a condition on a self of that class, if there is one. It returns the text of the
 // condition with another name for self, wherever that is written or implied.
 func (s *Subject) Respell(written *syntax.Expr, class *meta.Class, name string) (string, error) {
-	c, self := &checker{names: s.spec.names, scope: slices.Clip(s.scope)}, (*Var)(nil)
+	c, self := s.checker(written), (*Var)(nil)
 	if class != nil {
 		self = &Var{"self", ClassType(class)}
 		c.scope, c.implicit = append(c.scope, binding{"self", self}), []*Var{self}
@@ -74,7 +94,7 @@ func (s *Subject) Respell(written *syntax.Expr, class *meta.Class, name string) 
 func (s *Subject) Spell(t *Type) string {
 	if c := t.Class; c == s.spec.Meta.Object {
 		return "OclElement"
-	} else if c != nil && slices.ContainsFunc(s.scope, func(b binding) bool { return b.name == c.Name }) {
+	} else if c != nil && s.named[c.Name] != nil {
 		return qualified(c.Package, c.Name)
 	}
 	return s.spec.spell(t)

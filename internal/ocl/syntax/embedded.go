@@ -2,9 +2,6 @@ package syntax
 
 import "github.com/modelsmith-dev/modelsmith/internal/diag"
 
-// Seek moves the scanner to an offset that lies between two tokens.
-func (s *Scanner) Seek(offset int) { s.at = offset }
-
 // ParseExprAt parses the longest expression that starts at an offset of a text in another language,
 // and returns the offset at which it ends.
 func ParseExprAt(src *diag.Source, offset int) (e *Expr, end int, errs diag.List) {
@@ -12,4 +9,15 @@ func ParseExprAt(src *diag.Source, offset int) (e *Expr, end int, errs diag.List
 	p.advance()
 	e = p.expression()
 	return e, p.lastEnd, p.errors
+}
+
+// Words returns the names and keywords in a text, in order.
+func Words(text string) (words []string) {
+	scanner := Scanner{text: text}
+	for t := scanner.Next(); t.Kind != End; t = scanner.Next() {
+		if t.Kind == Word || t.Kind == QuotedWord {
+			words = append(words, t.Text)
+		}
+	}
+	return words
 }

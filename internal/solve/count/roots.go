@@ -80,6 +80,13 @@ func (f *Facts) chooseRoots() {
 	}
 	f.Main = len(f.Roots)
 	r.coverTargets(func(s *Slot) []*meta.Class { return []*meta.Class{r.cheapestRoot(s.Targets)} }, 1)
+	for _, c := range concrete {
+		// What no root reaches can have no instance. As a root it lets the proof say why, so that an example
+		// is not refuted for a class that only we cannot generate.
+		if f.Bounds.OpenSeed && len(f.Bounds.RootClasses) == 0 && c.Package.Origin == meta.Main && !r.IsAlive(c) {
+			r.take(c, c)
+		}
+	}
 }
 
 // cheapestRoot returns the class that needs least beside it to stand alone.
