@@ -148,7 +148,7 @@ func (a *analysis) strengthen(ctx context.Context, opts mutate.StrengthenOptions
 			s.KilledBefore++
 		}
 	}
-	found, tried, err := a.matrix.Strengthen(ctx, opts)
+	found, effort, err := a.matrix.Strengthen(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (a *analysis) strengthen(ctx context.Context, opts mutate.StrengthenOptions
 	for _, store := range found {
 		models = append(models, &Model{spec: opts.Search.Problem.Spec, store: store})
 	}
-	s.Tried, s.Found = tried, len(models)
+	s.Tried, s.Failed, s.Found = effort.Tried, effort.Failed, len(models)
 	return s, a.add(ctx, models, nil)
 }
 

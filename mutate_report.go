@@ -89,6 +89,7 @@ type Hunk struct {
 // A Strengthening tells what the search for further models did.
 type Strengthening struct {
 	Tried        int `json:"tried"`
+	Failed       int `json:"failed"`        // of those tried, on which the original fails
 	Found        int `json:"found"`         // they are the last of the report's Models
 	KilledBefore int `json:"killed_before"` // by the suite alone
 }

@@ -112,7 +112,6 @@ func (a *app) mutate(cmd *cobra.Command, flags *mutateFlags, args []string) erro
 	if err := flags.check(cmd, paths); err != nil {
 		return err
 	}
-	debug.SetGCPercent(400) // nearly all that a mutant allocates is garbage at once
 	t, err := flags.atlFlags.load(args[0], &flags.specFlags, inputs.OCL, nil)
 	if err != nil {
 		return err
@@ -142,6 +141,9 @@ func (a *app) score(ctx context.Context, flags *mutateFlags, t *modelsmith.Trans
 	suite, err := flags.readModels(ctx, t, paths)
 	if err != nil {
 		return nil, err
+	}
+	if !slices.ContainsFunc(suite, func(m *modelsmith.Model) bool { return m.Size() > 200 }) {
+		debug.SetGCPercent(400) // little is live, and nearly all that a mutant allocates is garbage at once
 	}
 	bar := startProgress(a.stderr, "done")
 	flags.opts.Progress = bar.update

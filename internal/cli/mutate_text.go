@@ -186,7 +186,11 @@ func writeList(out *strings.Builder, heading string, items []string, most int) {
 }
 
 func writeStrengthening(out *strings.Builder, r *modelsmith.MutationReport, dir string) {
-	switch s := r.Strengthening; {
+	s := r.Strengthening
+	if s.Failed > 0 {
+		fmt.Fprintf(out, "the original fails on %d of the valid models tried; hunt shows why, and an OCL file can rule such models out\n", s.Failed)
+	}
+	switch {
 	case s.Found > 0:
 		fmt.Fprintf(out, "wrote %s to %s, out of %d tried, raising the kills from %d to %d\n", plural(s.Found, "model"), printable(dir), s.Tried, s.KilledBefore, r.Killed)
 		for _, m := range r.Models[len(r.Models)-s.Found:] {

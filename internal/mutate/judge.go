@@ -105,7 +105,7 @@ func (j *judge) prepare(ctx context.Context, inputs []atl.Input) *Test {
 // budget lets a mutant do for each object all that the original does once, as a further source variable
 // or a dropped filter may make it. For large models that would take minutes, so the factor is capped.
 func budget(steps, read, made int) atl.Limits {
-	const spareSteps, spareObjects, leastFactor, mostExtraSteps = 200_000, 100_000, 20, 50_000_000
+	const spareSteps, spareObjects, leastFactor, mostExtraSteps = 500_000, 100_000, 20, 50_000_000
 	return atl.Limits{Steps: spareSteps + leastFactor*steps + min(read*steps, mostExtraSteps), Objects: spareObjects + 2*made}
 }
 

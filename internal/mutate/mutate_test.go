@@ -18,25 +18,25 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
-func firm(t testing.TB, ocl ...string) *atl.Module {
-	t.Helper()
+func firm(tb testing.TB, ocl ...string) *atl.Module {
+	tb.Helper()
 	module, err := atl.Load("testdata/Firm2Chart.atl", atl.Options{SourceOCL: ocl})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return module
 }
 
 // scored runs mutants on the one model of testdata.
-func scored(t testing.TB, module *atl.Module, mutants []*Mutant) *Matrix {
-	t.Helper()
+func scored(tb testing.TB, module *atl.Module, mutants []*Mutant) *Matrix {
+	tb.Helper()
 	input, err := module.ReadInput(0, "testdata/acme.xmi")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	x := NewMatrix(module, mutants)
-	if err := x.Add(t.Context(), [][]atl.Input{{input}}, nil); err != nil {
-		t.Fatal(err)
+	if err := x.Add(tb.Context(), [][]atl.Input{{input}}, nil); err != nil {
+		tb.Fatal(err)
 	}
 	return x
 }

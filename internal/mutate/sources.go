@@ -43,7 +43,7 @@ func (s *strengthener) generated(ctx context.Context, round int, aim *survivor) 
 		return nil
 	})
 	if _, gaveUp := errors.AsType[*solve.Undecided](err); gaveUp {
-		s.tried, err = s.tried+models-len(batch), nil
+		s.Tried, err = min(s.Tried+models-len(batch), s.Models), nil
 	}
 	return batch, err
 }

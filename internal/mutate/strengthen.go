@@ -24,6 +24,9 @@ type StrengthenOptions struct {
 	Progress         func(done, total int)
 }
 
+// An Effort counts the models that a search tried, and those of them on which the original failed.
+type Effort struct{ Tried, Failed int }
+
 // A strengthener works in rounds, each aimed at one survivor. A round generates some models, and
 // varies some earlier ones that made the rules fire in a new way or killed.
 type strengthener struct {
@@ -36,7 +39,7 @@ type strengthener struct {
 	parents   []*candidate
 	firings   map[string]bool
 	killers   []*candidate
-	tried     int
+	Effort
 }
 
 // A candidate is a valid model, in the order in which a file would list it.
@@ -47,30 +50,29 @@ type candidate struct {
 	killed []*survivor
 }
 
-// Strengthen returns few and small valid models that kill survivors, and how many it tried. The same
-// options give the same models.
-func (x *Matrix) Strengthen(ctx context.Context, opts StrengthenOptions) (models []*model.Model, tried int, err error) {
+// Strengthen returns few and small valid models that kill survivors. The same options give the same models.
+func (x *Matrix) Strengthen(ctx context.Context, opts StrengthenOptions) (models []*model.Model, effort Effort, err error) {
 	s := &strengthener{Matrix: x, StrengthenOptions: opts, sources: map[string]*source{"": {Search: opts.Search}}, firings: map[string]bool{}}
 	s.random.Seed(opts.Seed, 0)
 	s.survivors = x.survivors()
 	s.living = slices.Clone(s.survivors)
 	s.adoptSuite()
-	for round := 0; s.tried < opts.Models && len(s.living) > 0; round++ {
+	for round := 0; s.Tried < opts.Models && len(s.living) > 0; round++ {
 		aim := build.Pick(&s.random, s.living)
 		batch, err := s.generated(ctx, round, aim)
 		if err != nil {
-			return nil, 0, err
+			return nil, s.Effort, err
 		}
 		batch = append(batch, s.varied(ctx, aim)...)
-		if err := s.try(ctx, batch[:min(len(batch), opts.Models-s.tried)]); err != nil {
-			return nil, 0, err
+		if err := s.try(ctx, batch[:min(len(batch), opts.Models-s.Tried)]); err != nil {
+			return nil, s.Effort, err
 		}
 		if opts.Progress != nil {
-			opts.Progress(s.tried, opts.Models)
+			opts.Progress(s.Tried, opts.Models)
 		}
 	}
 	models, err = s.distil(ctx)
-	return models, s.tried, err
+	return models, s.Effort, err
 }
 
 // adoptSuite makes parents of the user's models, which may have what is hard to generate.
@@ -98,9 +100,11 @@ func (s *strengthener) try(ctx context.Context, batch []*candidate) error {
 	err := s.panel.each(ctx, len(batch), func(j *judge, i int) { s.examine(ctx, j, batch[i], s.living) })
 	for _, c := range batch {
 		s.living = slices.DeleteFunc(s.living, func(v *survivor) bool { return slices.Contains(c.killed, v) })
-		s.note(c)
+		if s.note(c); c.fired == nil {
+			s.Failed++
+		}
 	}
-	s.tried += len(batch)
+	s.Tried += len(batch)
 	return err
 }
 

@@ -105,7 +105,7 @@ func greedy(needs []bitset.Set, sets int) (chosen []int) {
 // prune sorts a cover, and drops the sets that the others make up for.
 func prune(chosen []int, needs []bitset.Set) []int {
 	slices.Sort(chosen)
-	for i := len(chosen) - 1; i >= 0; i-- {
+	for i := range slices.Backward(chosen) {
 		others := slices.Delete(slices.Clone(chosen), i, i+1)
 		if !slices.ContainsFunc(needs, func(need bitset.Set) bool { return !slices.ContainsFunc(others, need.Has) }) {
 			chosen = others

@@ -83,7 +83,8 @@ func (g *Graph) addLinks(m *model.Model, o model.Object, f *meta.Feature) {
 }
 
 func (g *Graph) addValues(m *model.Model, o model.Object, f *meta.Feature) {
-	values, kind := append(g.scratch[:0], m.Values(o, f)...), f.Data.Kind
+	values, kind := g.scratch[:0], f.Data.Kind
+	values = append(values, m.Values(o, f)...)
 	if len(values) == 0 && f.HasDefault && !f.Many() {
 		values = append(values, f.Default)
 	}

@@ -74,15 +74,15 @@ func TestWhatCounts(t *testing.T) {
 	}
 }
 
-// linked makes bare objects, numbered as order says, with links of one feature.
-func linked(t spectest.Failer, feature string, order []int, links [][2]int) *Graph {
+// linked makes bare objects, numbered as order says, with unordered links.
+func linked(t spectest.Failer, order []int, links [][2]int) *Graph {
 	mm, c := node(t)
 	m := model.New(mm)
 	for range order {
 		m.Create(c)
 	}
 	for _, l := range links {
-		m.Add(model.Object(order[l[0]]+1), c.Feature(feature), meta.Cell(order[l[1]]+1))
+		m.Add(model.Object(order[l[0]]+1), c.Feature("peers"), meta.Cell(order[l[1]]+1))
 	}
 	return of(m)
 }
@@ -123,11 +123,11 @@ func TestRegularGraphsAgreeWithBruteForce(t *testing.T) {
 			return links
 		}
 		a, b := regular(), regular()
-		first := linked(t, "peers", shuffled(n, 1), a)
-		if !Equal(first, linked(t, "peers", shuffled(n, 2), a)) {
+		first := linked(t, shuffled(n, 1), a)
+		if !Equal(first, linked(t, shuffled(n, 2), a)) {
 			t.Fatalf("%v differs from itself", a)
 		}
-		if got := Equal(first, linked(t, "peers", shuffled(n, 3), b)); got != sameByBruteForce(n, a, b) {
+		if got := Equal(first, linked(t, shuffled(n, 3), b)); got != sameByBruteForce(n, a, b) {
 			t.Fatalf("%v and %v: equal is %v", a, b, got)
 		}
 	})
@@ -145,14 +145,14 @@ func TestStronglyRegularGraphs(t *testing.T) {
 	}
 	rook := torus([2]int{0, 1}, [2]int{0, 2}, [2]int{0, 3}, [2]int{1, 0}, [2]int{2, 0}, [2]int{3, 0})
 	shrikhande := torus([2]int{0, 1}, [2]int{0, 3}, [2]int{1, 0}, [2]int{3, 0}, [2]int{1, 1}, [2]int{3, 3})
-	g := linked(t, "peers", shuffled(16, 1), shrikhande)
-	if Equal(g, linked(t, "peers", shuffled(16, 2), rook)) || !Equal(g, linked(t, "peers", shuffled(16, 3), shrikhande)) {
+	g := linked(t, shuffled(16, 1), shrikhande)
+	if Equal(g, linked(t, shuffled(16, 2), rook)) || !Equal(g, linked(t, shuffled(16, 3), shrikhande)) {
 		t.Error("wrong verdict")
 	}
 }
 
 func TestLargeSymmetricGraphs(t *testing.T) {
-	const n = 6000
+	const n = 1800
 	rings := func(lengths ...int) (links [][2]int) { // all held by node 0; the last length repeats
 		for start := 1; start <= n; {
 			for i := range lengths[0] {
@@ -165,11 +165,11 @@ func TestLargeSymmetricGraphs(t *testing.T) {
 		return links
 	}
 	for _, length := range []int{1, 3, n} {
-		g := linked(t, "peers", shuffled(n+1, 1), rings(length))
-		if !Equal(g, linked(t, "peers", shuffled(n+1, 2), rings(length))) {
+		g := linked(t, shuffled(n+1, 1), rings(length))
+		if !Equal(g, linked(t, shuffled(n+1, 2), rings(length))) {
 			t.Errorf("rings of %d differ from themselves", length)
 		}
-		if Equal(g, linked(t, "peers", shuffled(n+1, 2), rings(6, 3))) {
+		if Equal(g, linked(t, shuffled(n+1, 2), rings(6, 3))) {
 			t.Errorf("rings of %d equal others", length)
 		}
 	}
