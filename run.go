@@ -87,7 +87,8 @@ type RunResult struct {
 	Outputs []*Model    `json:"-"` // nil after a crash; they need not be valid
 	Crash   *Crash      `json:"crash,omitempty"`
 	Rules   []RuleCount `json:"rules"`
-	// Warnings name the bindings that lost source objects, because no rule had matched those.
+	// Warnings name the bindings that lost source objects, because no rule had matched those, and
+	// the derived features that could not be computed.
 	Warnings []Diagnostic `json:"warnings,omitempty"`
 	Steps    int          `json:"steps"`
 }
@@ -132,6 +133,10 @@ func (t *Transformation) Run(ctx context.Context, opts RunOptions, models ...*Mo
 		result.Warnings = append(result.Warnings, newDiagnostic(diag.New(lost.Pos, "atl/left-out",
 			"this binding leaves out %s that no rule matches, such as %s", diag.Count(lost.Count, "source object"), lost.First)))
 	}
+	for _, read := range ran.Underived {
+		result.Warnings = append(result.Warnings, newDiagnostic(diag.New(read.Pos, "atl/underived",
+			"%s reads as unset: it is derived, but by no OCL, and the model holds no value for it", read.Feature)))
+	}
 	for i, store := range ran.Outputs {
 		spec := t.module.Outputs[i].Project.Spec
 		for _, m := range models {
@@ -154,7 +159,7 @@ func (t *Transformation) inputs(models []*Model) ([]atl.Input, error) {
 		if got, want := m.spec.Meta.Packages[0].URI, t.module.Inputs[i].Project.Spec.Meta.Packages[0].URI; got != want {
 			return nil, diag.New(header[i].Name.Pos, "atl/inputs", "%s must be a model of %s, and not of %s", header[i].Name.Text, want, got)
 		}
-		if inputs[i] = (atl.Input{Model: m.store}); m.read != nil {
+		if inputs[i] = (atl.Input{Model: m.store, Spec: m.spec}); m.read != nil {
 			if err := m.read.Faults.Err(); err != nil {
 				return nil, err
 			}

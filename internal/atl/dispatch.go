@@ -263,7 +263,7 @@ func (m *machine) attribute(h *helper, receiver value) value {
 	m.spend(1 + receiver.Weight())
 	held, ok := m.cached.get(h, receiver)
 	if !ok {
-		held = m.env.Keep(m.callHelper(h, receiver, nil))
+		held = m.retain(m.callHelper(h, receiver, nil))
 		m.cached.put(h, m.env.Keep(receiver), held)
 	}
 	return held

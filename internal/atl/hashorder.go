@@ -54,6 +54,8 @@ func (m *machine) made(kind eval.Kind, items []value, sizedFor int) value {
 // javaHash returns a value's hashCode, and whether that is the same in every run.
 func javaHash(v value) (hash int32, stable bool) {
 	switch v.Kind() {
+	case eval.Null: // it has an address too, but should not upset the order of all else
+		return 0, true
 	case eval.Int:
 		return int32(v.Int()), true
 	case eval.Real:

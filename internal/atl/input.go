@@ -1,10 +1,12 @@
 package atl
 
 import (
+	"cmp"
+
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
 // An Input is a model to transform. A run only reads it.
@@ -12,11 +14,13 @@ type Input struct {
 	Model *model.Model
 	// Roots are those of its own document: rules match only what lies under them. Nil means all.
 	Roots []model.Object
+	// Spec is needed only if it is not that of the module's parameter, as when the model uses further metamodels.
+	Spec *core.Spec
 }
 
 // InputOf returns the input of a model that was read from files.
 func InputOf(read *load.Model) Input {
-	return Input{Model: read.Model, Roots: append([]model.Object{}, read.Layout.Documents[0].Roots...)}
+	return Input{Model: read.Model, Spec: read.Spec, Roots: append([]model.Object{}, read.Layout.Documents[0].Roots...)}
 }
 
 // ReadInput reads the module's input number i. It refuses a file that can be read only in part.
@@ -40,13 +44,14 @@ func (m *Module) suited(inputs []Input) (*Module, error) {
 	if fits {
 		return m, nil
 	}
-	wider := map[*load.Project]*meta.Metamodel{}
+	wider := map[*load.Project]*core.Spec{}
 	for i, in := range inputs {
 		p := m.Inputs[i].Project
-		if wider[p] != nil && wider[p] != in.Model.Meta {
+		spec := cmp.Or(in.Spec, p.Spec)
+		if cmp.Or(wider[p], spec).Meta != in.Model.Meta {
 			return nil, diag.New(m.Unit.Inputs[i].Name.Pos, KindUnsupported, "the inputs of %s must all use the same further metamodels", m.Inputs[i].Metamodel)
 		}
-		wider[p] = in.Model.Meta
+		wider[p] = spec
 	}
 	return build(m.Unit, m.libraries, m.projects, wider, m.Files)
 }

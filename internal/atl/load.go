@@ -63,7 +63,7 @@ func Load(path string, opts Options) (*Module, error) {
 }
 
 // build compiles a module in a new setting. Wider metamodels stand in for those of some projects.
-func build(unit *syntax.Unit, libraries []*syntax.Unit, projects map[string]*load.Project, wider map[*load.Project]*meta.Metamodel, files []string) (*Module, error) {
+func build(unit *syntax.Unit, libraries []*syntax.Unit, projects map[string]*load.Project, wider map[*load.Project]*core.Spec, files []string) (*Module, error) {
 	s := &setting{
 		projects: projects, libraries: libraries, metamodels: map[string]*metamodel{},
 		variables: map[string]*core.Var{}, members: map[string][]*member{},
@@ -72,7 +72,7 @@ func build(unit *syntax.Unit, libraries []*syntax.Unit, projects map[string]*loa
 	for _, name := range slices.Sorted(maps.Keys(projects)) {
 		p := projects[name]
 		if shared[p] == nil {
-			shared[p] = newMetamodel(name, cmp.Or(wider[p], p.Spec.Meta))
+			shared[p] = newMetamodel(name, cmp.Or(wider[p], p.Spec))
 		}
 		s.metamodels[name] = shared[p]
 	}
@@ -170,6 +170,7 @@ func (l *loader) openMetamodel(name syntax.Name, plain map[string]*load.Project)
 	if path == "" {
 		return nil, diag.New(name.Pos, "atl/not-found", "cannot find the metamodel %s; give --mm %[1]s=FILE, or add the comment -- @path %[1]s=FILE", name.Text)
 	}
+	opts.NoOCL = opts.NoOCL && path != meta.EcoreURI // whose OCL derives its features
 	key := xmlfile.Absolute(path)
 	if len(opts.OCL) > 0 {
 		return load.Open(path, opts)

@@ -185,7 +185,7 @@ func (m *machine) link(r *rule) {
 	t.values = appended(t.values, m.current.sources...)
 	m.checkBorn(r.earlyValue)
 	for _, v := range r.variables {
-		held := m.env.Keep(m.evaluate(v.value))
+		held := m.retain(m.evaluate(v.value))
 		t.values = appended(t.values, held)
 		m.bind(v.v, held)
 	}

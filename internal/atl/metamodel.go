@@ -6,12 +6,14 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
 
 // A metamodel is one as ATL sees it: a flat space of names. Two names for one file share it.
 type metamodel struct {
 	*meta.Metamodel
+	spec    *core.Spec
 	name    string
 	classes []class // by ID
 	byName  map[string]*class
@@ -26,8 +28,9 @@ type class struct {
 	falsehoods []*meta.Feature
 }
 
-func newMetamodel(name string, mm *meta.Metamodel) *metamodel {
-	m := &metamodel{Metamodel: mm, name: name, classes: make([]class, len(mm.Classes)), byName: map[string]*class{}}
+func newMetamodel(name string, spec *core.Spec) *metamodel {
+	mm := spec.Meta
+	m := &metamodel{Metamodel: mm, spec: spec, name: name, classes: make([]class, len(mm.Classes)), byName: map[string]*class{}}
 	for _, origin := range [...]meta.Origin{meta.Builtin, meta.Imported, meta.Main} { // the last of a name counts
 		for _, c := range mm.Classes {
 			if c.Package.Origin != origin {

@@ -44,7 +44,8 @@ type Result struct {
 	Steps   int
 	Crash   *Crash // it is the caller's to keep
 	// LeftOut are the bindings that lost a source object because no rule had matched it.
-	LeftOut []LeftOut
+	LeftOut   []LeftOut
+	Underived []Underived
 }
 
 // A LeftOut counts the objects that one binding could not refer to.

@@ -19,6 +19,7 @@ type store struct {
 	*model.Model
 	Parameter
 	of       *metamodel
+	ocl      *eval.Env // for derived features
 	isOutput bool
 	roots    []model.Object
 	own      *model.Model                    // an output, or the copy of an input that the run has changed
@@ -184,6 +185,11 @@ func (m *machine) get(object value, f *meta.Feature) value {
 	s := m.stores[index]
 	if s.isOutput {
 		m.volatile++
+	}
+	if f.Derived {
+		if v, ok := m.derived(object, f); ok {
+			return v
+		}
 	}
 	if !f.Many() {
 		if cell, ok := s.Value(o, f); ok {

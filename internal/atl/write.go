@@ -17,9 +17,19 @@ const wordsPerObject = 64
 // account pays for memory that lasts as long as the run.
 func (m *machine) account(words int) {
 	if m.stored += words; m.stored/wordsPerObject > m.limits.Objects {
-		m.crash(KindLimit, "the output takes more memory than the limit of %d objects allows", m.limits.Objects)
+		m.crash(KindLimit, "the run takes more memory than the limit of %d objects allows", m.limits.Objects)
 	}
 	m.spend(words)
+}
+
+// retain keeps a value until the run ends.
+func (m *machine) retain(v value) value {
+	const wordsPerValue = 3
+	kept := m.env.Keep(v)
+	if kept != v {
+		m.account(wordsPerValue * v.Weight())
+	}
+	return kept
 }
 
 func (m *machine) noClass(t *syntax.Type) value {

@@ -43,7 +43,7 @@ type project struct {
 
 func openProject(dir string) *project {
 	p := &project{dir: dir, metamodels: map[string]*load.Project{}, samples: map[string][]string{}}
-	for _, file := range append(filesUnder(dir, ".ecore"), meta.EcoreURI) {
+	for _, file := range append(filesUnder(dir, ".ecore", ".xmi"), meta.EcoreURI) {
 		if loaded, err := load.Open(file, load.Options{NoOCL: true}); err == nil {
 			p.metamodels[file] = loaded
 		}
@@ -88,9 +88,8 @@ func (p *project) samplesOf(metamodel string) []string {
 		p.samples[metamodel] = nil
 		for _, file := range filesUnder(p.dir, ".xmi", ".ecore", ".uml", ".model") {
 			m, err := p.metamodels[metamodel].Model(file)
-			if err == nil && m.Faults == nil && m.Model.Size() > 0 && m.Model.Size() < 20_000 &&
-				(m.Spec == p.metamodels[metamodel].Spec || metamodel == meta.EcoreURI) &&
-				(filepath.Ext(file) != ".ecore" || metamodel == meta.EcoreURI || m.Model.Class(1).Package.Origin == meta.Main) {
+			if err == nil && m.Faults == nil && m.Model.Size() > 0 &&
+				(metamodel == meta.EcoreURI || m.Spec == p.metamodels[metamodel].Spec && m.Model.Class(1).Package.Origin == meta.Main) {
 				p.samples[metamodel] = append(p.samples[metamodel], file)
 			}
 		}
@@ -177,6 +176,7 @@ func compareZoo(t *testing.T, source func(p *project, metamodel string) []string
 		}
 	}
 	compare(t, all)
+	recheck(t, all)
 	for _, j := range all {
 		outcome := j.outcome()
 		if outcome == "6 DISAGREE" {
@@ -192,6 +192,19 @@ func compareZoo(t *testing.T, source func(p *project, metamodel string) []string
 	}
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%4d modules: %s", counts[outcome], strings.TrimLeft(outcome, "0123456 "))
+	}
+}
+
+// recheck asks another JVM about outputs in another order. The place of the undefined value in a
+// set follows its address, which is the same throughout one JVM.
+func recheck(t *testing.T, all []*job) {
+	t.Helper()
+	for _, j := range all {
+		if again := *j; j.theirs == "reordered" {
+			if compare(t, []*job{&again}); again.reason != j.reason {
+				j.theirs = "unstable"
+			}
+		}
 	}
 }
 

@@ -28,18 +28,7 @@ func level(t ocl.Token) int {
 // finish gives a node its position, and refuses a tree that has grown too high.
 func (p *parser) finish(start int, e *Expr) *Expr {
 	e.Pos = p.since(start)
-	above := func(child *Expr) {
-		if child != nil {
-			e.height = max(e.height, child.height+1)
-		}
-	}
-	above(e.Source)
-	for _, arg := range e.Args {
-		above(arg)
-	}
-	for _, d := range e.Decls {
-		above(d.Init)
-	}
+	e.eachPart(func(part *Expr) { e.height = max(e.height, part.height+1) })
 	e.height += len(e.Decls)
 	p.checkNesting(e.height)
 	return e

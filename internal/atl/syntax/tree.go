@@ -184,15 +184,22 @@ type Expr struct {
 
 // Walk visits an expression and then, if visit returns true, its parts in the order of the text.
 func (e *Expr) Walk(visit func(*Expr) bool) {
-	if e == nil || !visit(e) {
-		return
+	if e != nil && visit(e) {
+		e.eachPart(func(part *Expr) { part.Walk(visit) })
 	}
-	e.Source.Walk(visit)
+}
+
+func (e *Expr) eachPart(visit func(*Expr)) {
+	if e.Source != nil {
+		visit(e.Source)
+	}
 	for _, d := range e.Decls {
-		d.Init.Walk(visit)
+		if d.Init != nil {
+			visit(d.Init)
+		}
 	}
 	for _, arg := range e.Args {
-		arg.Walk(visit)
+		visit(arg)
 	}
 }
 
