@@ -132,7 +132,8 @@ func (m *Model) focus(opts DrawOptions) (options draw.ObjectOptions, err error) 
 	if seed := m.seed; seed != nil {
 		given, options.Seed = seed.read, seed.store.Exists
 		options.SeedLink = func(l draw.Link) bool {
-			return seed.store.Exists(l.From) && seed.store.Class(l.From).Is(l.Feature.Owner) && seed.store.Linked(l.From, l.Feature, l.To)
+			return seed.store.Exists(l.From) && seed.store.Exists(l.To) &&
+				seed.store.Class(l.From).Is(l.Feature.Owner) && seed.store.Linked(l.From, l.Feature, l.To)
 		}
 	}
 	if given != nil {

@@ -36,7 +36,7 @@ func (n *Node) further() string {
 
 // umlSize is what the node needs as a UML box.
 func (n *Node) umlSize() layout.Size {
-	size := layout.Size{W: max(48, textWidth(shown(n.Heading), headSize*bold), textWidth(n.further(), labelFont)), H: n.headHeight()}
+	size := layout.Size{W: max(48, boldWidth(shown(n.Heading), headSize), textWidth(n.further(), labelFont)), H: n.headHeight()}
 	if n.Stereotype != "" {
 		size.W = max(size.W, textWidth("«"+shown(n.Stereotype)+"»", labelFont))
 	}

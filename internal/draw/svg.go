@@ -174,7 +174,7 @@ func (s *svg) tip(tip Tip, at, from layout.Point) {
 }
 
 func (s *svg) badge(class string, at layout.Point, radius float64, text string) {
-	width := max(2*radius, textWidth(text, radius*1.3*bold)+radius*.6)
+	width := max(2*radius, boldWidth(text, radius*1.3)+radius*.6)
 	box := layout.Rect{X: at.X - width/2, Y: at.Y - radius, W: width, H: 2 * radius}
 	s.bounds = s.bounds.Union(box)
 	s.rect(class, box, radius)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
 )
@@ -15,8 +16,7 @@ const (
 	labelFont  = 11.0
 	headSize   = 13.0
 	lineHeight = 16.0
-	bold       = 1.1 // how much wider bold text is, at most
-	longestRow = 56  // characters
+	longestRow = 56 // characters
 )
 
 // asciiWidths has the advance of each character from the space on, in 18ths of the font's size, counted
@@ -51,6 +51,11 @@ func textWidth(text string, size float64) float64 {
 		ems += advance(r)
 	}
 	return math.Ceil(ems * size * 1.03)
+}
+
+// boldWidth allows for the most that a bold character is wider.
+func boldWidth(text string, size float64) float64 {
+	return textWidth(text, size) + math.Ceil(size/18*float64(utf8.RuneCountInString(text)))
 }
 
 func labelSize(text string) layout.Size {

@@ -18,7 +18,7 @@ type Graph struct {
 // An Order says how much it matters that a line's first end is on the earlier level.
 type Order uint8
 
-// The orders. Strict lines form no cycle.
+// The orders. Strict lines form no cycle, and only a very large and tangled graph turns one round.
 const (
 	Free Order = iota
 	Preferred
@@ -61,7 +61,8 @@ const (
 	partGap    = 36 // between parts that no line joins
 	// The work of a layout is its boxes, its lines, and the levels that those pass.
 	mostWork   = 60_000
-	searchWork = 2_500 // that may go into alternatives
+	easyWork   = 12_000 // past which the least work counts for more than the best picture
+	searchWork = 1_600  // that may go into alternatives
 )
 
 // Layered arranges a graph so that no box or label meets another, and no line crosses a box.
@@ -119,7 +120,11 @@ func bestPlan(g *Graph, budget int) (best *Plan, err error) {
 			}
 		}
 	}
-	drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return d.work > mostWork })
+	if !slices.ContainsFunc(drafts, func(d *draft) bool { return d.work <= easyWork }) {
+		drafts = append(drafts, newDraft(g, fewestLevels(links), false), newDraft(g, fewestLevels(links), true))
+	}
+	cheapest := slices.MinFunc(drafts, func(a, b *draft) int { return a.work - b.work }).work
+	drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return d.work > min(mostWork, max(easyWork, cheapest*5/4)) })
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.estimate, b.estimate) })
 	least, err := math.Inf(1), ErrTangled
 	for _, d := range drafts {

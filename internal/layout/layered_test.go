@@ -2,6 +2,9 @@ package layout
 
 import (
 	"errors"
+	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -104,7 +107,7 @@ func TestAWideFanIsFoldedToFitAPage(t *testing.T) {
 
 func TestATangleIsRefused(t *testing.T) {
 	var g Graph
-	for a := range 120 {
+	for a := range 140 {
 		g.Boxes = append(g.Boxes, Size{50, 20})
 		for b := range a {
 			g.Lines = append(g.Lines, Line{Ends: [2]End{{Box: a}, {Box: b}}})
@@ -112,5 +115,35 @@ func TestATangleIsRefused(t *testing.T) {
 	}
 	if _, err := Layered(g); !errors.Is(err, ErrTangled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func crossLinked(boxes, linksEach int, parent func(int) int) Graph {
+	g, random := Graph{Boxes: slices.Repeat([]Size{{120, 50}}, boxes)}, rand.New(rand.NewPCG(1, 1))
+	for b := 1; b < boxes; b++ {
+		g.Lines = append(g.Lines, Line{Ends: [2]End{{Box: parent(b), Share: 1}, {Box: b}}, Order: Strict})
+		for range linksEach {
+			g.Lines = append(g.Lines, Line{Ends: [2]End{{Box: b, Share: 2}, {Box: random.IntN(boxes), Share: 3}}})
+		}
+	}
+	return g
+}
+
+func TestADeepTreeWithCrossLinksIsFolded(t *testing.T) {
+	if plan, err := Layered(crossLinked(300, 1, func(b int) int { return b - 1 })); err != nil || min(plan.W, plan.H) > 5000 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkLayered(b *testing.B) {
+	for _, linksEach := range []int{1, 3, 10} {
+		g := crossLinked(500, linksEach, func(b int) int { return b / 8 })
+		b.Run(strconv.Itoa(len(g.Lines))+"-lines", func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Layered(g); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -54,6 +54,17 @@ func levels(g *Graph, links [][]link, sideways bool, capacity float64) []int {
 	return v.level
 }
 
+// fewestLevels gives up the direction of lines, for a graph that is too deep or too tangled otherwise.
+func fewestLevels(links [][]link) []int {
+	level := make([]int, len(links))
+	for b := range links {
+		for slices.ContainsFunc(links[b], func(l link) bool { return l.other < b && level[l.other] == level[b] }) {
+			level[b]++
+		}
+	}
+	return level
+}
+
 // spread starts from the box that leads most and follows least, and goes along ordered lines first.
 func (v *leveller) spread() {
 	start, best := 0, -1<<30

@@ -49,7 +49,7 @@ func (n *net) node(level int, width float64) int {
 	return len(n.Nodes) - 1
 }
 
-// edge holds its ends exactly their levels apart, which makes ours the best ranking that dagre can find.
+// edge holds its ends exactly their levels apart, which makes ours the only ranking in which all edges are tight.
 func (n *net) edge(from, to int) int {
 	e, span := dagro.NewLayoutEdge(from, to), n.level[to]-n.level[from]
 	if known, ok := n.direct[[2]int{from, to}]; ok {
@@ -84,7 +84,7 @@ func (d *draft) across() (passes [][]float64, err error) {
 		return passes, nil
 	}
 	n := &net{LayoutInput: dagro.DefaultLayoutInput(), direct: map[[2]int]int{}}
-	n.NodeSep, n.EdgeSep = lineGap, lineGap
+	n.Ranker, n.NodeSep, n.EdgeSep = "tight-tree", lineGap, lineGap // its network simplex can cycle for ever
 	for b, box := range d.boxes {
 		n.node(d.level[b], box.W+boxGap-lineGap)
 	}
@@ -96,6 +96,8 @@ func (d *draft) across() (passes [][]float64, err error) {
 			}
 		}
 	}
+	// Dagre ties a hidden root to every node. A mast keeps that so far up that no such edge becomes tight.
+	n.edge(n.node(-2*len(d.rows)-2, 0), slices.Index(d.level, 0))
 	var out dagro.LayoutOutput
 	if err := dagro.LayoutTyped(&n.LayoutInput, &out); err != nil {
 		return nil, err
