@@ -21,12 +21,15 @@ type question struct {
 	proves bool // a refutation holds of the pair
 }
 
+const outOfWork = "the search ran out of its budget of work, which --timeout lifts"
+
 // tooLarge ends the encoding of a formula.
 type tooLarge struct{}
 
 // ask returns the world of a solution, which has links only if the question is exact. A refutation that proves is a clash.
 func (t *trial) ask(q question) (*world, logic.Verdict) {
 	if t.budget.Work <= 0 || t.stopped() {
+		t.limit = cmp.Or(t.limit, outOfWork)
 		return nil, logic.Unknown
 	}
 	f := t.newFormula(q)
@@ -40,7 +43,7 @@ func (t *trial) ask(q question) (*world, logic.Verdict) {
 	case verdict == logic.Satisfiable:
 		return f.decode(solver.Assignment()), verdict
 	case verdict == logic.Unknown:
-		t.limit = cmp.Or(t.limit, "counting and flows leave it open, and SAT ran out of its budget, which --timeout lifts")
+		t.limit = cmp.Or(t.limit, outOfWork)
 	case q.proves:
 		t.clash(func() *diag.Diagnostic { return f.describe(solver) })
 	}

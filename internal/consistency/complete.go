@@ -121,11 +121,11 @@ func (w *world) completeGreedily(e *end) {
 // partner is one.
 func (t *trial) refuteByFlows(c *census) bool {
 	for _, e := range t.ends {
-		if !t.keys.Has(semantics.Links) || e.Lower == 0 || !c.isPresent(e.owner) || c.canAdd(e.target, 1) {
+		if !t.keys.Has(semantics.Links) || e.Lower == 0 || !c.isPresent(e.owner) || t.stopped() {
 			continue
 		}
 		g := t.widestGraph(e)
-		if short := g.Complete(t.stopped); short != nil {
+		if short := g.Complete(t.stopped); short != nil && !c.canAdd(e.target, 1) {
 			t.clash(func() *diag.Diagnostic { return t.describeShortage(e, g, short) })
 			return true
 		}

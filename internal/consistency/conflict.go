@@ -41,7 +41,10 @@ func (r rule) note() diag.Note {
 
 // refutes reports whether the numbers cannot work out, however many objects may be added.
 func (c *census) refutes() bool {
-	infeasible := func(rules []rule) bool { return c.program(rules).solve() == ilp.Infeasible }
+	infeasible := func(rules []rule) bool {
+		_, verdict := c.solve(rules, func(*program) {})
+		return verdict == ilp.Infeasible
+	}
 	if len(c.rules) == 0 || !infeasible(c.rules) {
 		return false
 	}

@@ -166,24 +166,35 @@ func (t *trial) decide() Verdict {
 const mostFresh = 8
 
 func (t *trial) decideStructure() Verdict {
+	// The program of a small class diagram is quick, and adds the fewest objects.
+	const fewVariables = 200
 	c := t.newCensus(t.domains)
-	if c.refutes() {
-		return Inconsistent
-	} else if t.attempt(c) {
+	switch large := c.variables() > fewVariables; {
+	case large && t.attempt(c.estimate):
 		return Consistent
-	} else if t.refuteByFlows(c) {
+	case c.refutes():
 		return Inconsistent
-	} else if t.dive(c) {
+	case t.attempt(c.plan), !large && t.attempt(c.estimate):
+		return Consistent
+	case t.refuteByFlows(c):
+		return Inconsistent
+	case t.dive(c):
 		return Consistent
 	}
-	switch w, verdict := t.ask(question{census: c, exact: !t.keys.Has(semantics.Links), proves: true}); {
+	closed := !t.keys.Has(semantics.Links)
+	switch w, verdict := t.ask(question{census: c, exact: closed, proves: true}); {
 	case verdict == logic.Unsatisfiable:
 		return Inconsistent
-	case w != nil && t.attempt(t.newCensus(t.pinEntangled(w))):
+	case w != nil && (closed && t.accept(w, nil) || t.attempt(t.newCensus(t.pinEntangled(w)).plan)):
 		return Consistent
-	case !t.keys.Has(semantics.Links):
+	case closed:
 		return Undecided
 	}
+	return t.askForLinks(c)
+}
+
+// askForLinks gives SAT every link that could be needed, with more and more objects if counting allows those.
+func (t *trial) askForLinks(c *census) Verdict {
 	sizes := []int{0}
 	if c.canAdd(t.mm.Object, 1) {
 		sizes = []int{0, 2, mostFresh}

@@ -26,6 +26,7 @@ type reading struct {
 	exact    bool          // the very class of objects
 	extents  bool          // which objects there are
 	local    bool          // nothing but the class and the attributes of self
+	shallow  bool          // nothing but the class and the slots of self, and which objects those hold
 	alone    *validate.Validator
 }
 
@@ -60,7 +61,7 @@ func keysOf(f *meta.Feature) []*meta.Feature {
 }
 
 func readingOf(mm *meta.Metamodel, inv *core.Invariant) *reading {
-	r := &reading{classes: []*meta.Class{inv.Context}}
+	r := &reading{classes: []*meta.Class{inv.Context}, shallow: true}
 	all := func(such func(*meta.Feature) bool) {
 		for _, f := range mm.Features {
 			if such(f) {
@@ -71,8 +72,9 @@ func readingOf(mm *meta.Metamodel, inv *core.Invariant) *reading {
 	for e := range inv.Body.Reachable() {
 		switch {
 		case e.Op == core.Get:
-			r.features = append(r.features, e.Feature)
+			r.features, r.shallow = append(r.features, e.Feature), r.shallow && e.Args[0].Op == core.Variable && e.Args[0].Var == inv.Self
 		case e.Op == core.Container:
+			r.shallow = false
 			all(func(f *meta.Feature) bool { return f.Containment })
 		case e.Op == core.AllInstances || e.Op == core.IsKind || e.Op == core.Cast:
 			r.classes, r.extents = append(r.classes, e.Class), r.extents || e.Op == core.AllInstances
@@ -83,6 +85,7 @@ func readingOf(mm *meta.Metamodel, inv *core.Invariant) *reading {
 			all(func(*meta.Feature) bool { return true })
 		}
 	}
+	r.shallow = r.shallow && !r.exact && len(r.classes) == 1
 	for _, f := range r.features {
 		if r.classes = append(r.classes, f.Owner); f.Target != nil {
 			r.classes = append(r.classes, f.Target)

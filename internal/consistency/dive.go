@@ -43,7 +43,7 @@ func (t *trial) dive(c *census) bool {
 			open = slices.DeleteFunc(open, func(o int32) bool { return !at.isEntangled(o) })
 		}
 	}
-	return plan != nil && t.attempt(plan.census)
+	return plan != nil && t.attempt(plan.census.plan)
 }
 
 func (t *trial) recount(sound bool) *program {

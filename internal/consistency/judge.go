@@ -125,7 +125,7 @@ func (t *trial) isForced(b *sketch.Binding, v validate.Violation, known map[*cor
 	switch {
 	case !shown:
 		return false
-	case r != nil && r.local && t.isFixed(r, o, o+1):
+	case r != nil && r.local && t.isFixed(r, o, o+1), r != nil && r.shallow && t.isFull(r, o):
 		return true
 	case r != nil:
 		if _, asked := known[v.Invariant]; !asked {
@@ -138,6 +138,17 @@ func (t *trial) isForced(b *sketch.Binding, v validate.Violation, known map[*cor
 	other, shown := t.index[b.Sources[v.Other].Name.Text]
 	r = &reading{features: append([]*meta.Feature{v.Feature}, keysOf(v.Feature)...), exact: true}
 	return shown && t.isFixed(r, o, o+1) && t.isFixed(r, other, other+1)
+}
+
+// isFull reports whether an object has all that is read of it already, and no room for more links there.
+func (t *trial) isFull(r *reading, i int32) bool {
+	o := &t.objects[i]
+	return t.must(i, r.classes[0]) && !slices.ContainsFunc(r.features, func(f *meta.Feature) bool {
+		if drawn := f.Drawn(); f.Target != nil {
+			return !drawn.Navigable || t.keys.Has(semantics.Links) && len(withRole(o.out, t.role(drawn.Name))) < drawn.Upper
+		}
+		return !t.settles(o, f)
+	})
 }
 
 // isFixed reports whether all that is read is the same in every witness, for a range of the objects.

@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
-	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count/ilp"
 )
 
 // canAdd reports whether counting lets a witness with no needless object add that many of a class.
 func (c *census) canAdd(class *meta.Class, n int) bool {
-	p := c.program(c.rules)
-	terms := p.added(class)
-	p.between(n, ilp.Infinity, terms...)
-	return terms != nil && p.solve() != ilp.Infeasible
+	if !slices.ContainsFunc(c.addable, func(k *kind) bool { return k.Is(class) }) {
+		return false
+	}
+	_, verdict := c.solve(c.rules, func(p *program) { p.between(n, ilp.Infinity, p.added(class)...) })
+	return verdict != ilp.Infeasible
 }
 
 // A floor demands added objects of a class, beyond what counting sees the need for.
@@ -27,18 +27,16 @@ func (c *census) populate(floors []floor) *program {
 	costs := [...]func(*program) []ilp.Term{(*program).disliked, func(p *program) []ilp.Term { return p.added(c.mm.Object) }}
 	caps := [len(costs)]int{ilp.Infinity, ilp.Infinity}
 	try := func() *program {
-		p := c.program(c.rules)
-		for _, f := range floors {
-			p.between(f.least, ilp.Infinity, p.added(f.class)...)
-		}
-		for i, cost := range costs {
-			if caps[i] != ilp.Infinity {
-				p.between(0, caps[i], cost(p)...)
+		p, _ := c.solve(c.rules, func(p *program) {
+			for _, f := range floors {
+				p.between(f.least, ilp.Infinity, p.added(f.class)...)
 			}
-		}
-		if c.stopped() || p.solve() != ilp.Feasible {
-			return nil
-		}
+			for i, cost := range costs {
+				if caps[i] != ilp.Infinity {
+					p.between(0, caps[i], cost(p)...)
+				}
+			}
+		})
 		return p
 	}
 	best := try()
@@ -57,14 +55,21 @@ func (c *census) populate(floors []floor) *program {
 	return best
 }
 
-// kinds returns the class of each shown object and each added one, or false if those are too many.
-func (p *program) kinds() ([]*kind, bool) {
-	c := p.census
+func (c *census) settledKinds() []*kind {
 	kinds := make([]*kind, len(c.domains))
 	for o, domain := range c.domains {
 		if len(domain) == 1 {
 			kinds[o] = domain[0]
 		}
+	}
+	return kinds
+}
+
+// plan returns the class of each shown object and each added one, or nil.
+func (c *census) plan(floors []floor) []*kind {
+	p, kinds := c.populate(floors), c.settledKinds()
+	if p == nil || c.isTooLarge(p.value(p.added(c.mm.Object)), 0) {
+		return nil
 	}
 	for i, g := range c.groups {
 		rest := g.objects
@@ -76,11 +81,17 @@ func (p *program) kinds() ([]*kind, bool) {
 			rest = rest[n:]
 		}
 	}
-	if p.value(p.added(c.mm.Object)) > solve.MaxSize {
-		return nil, false
-	}
 	for _, k := range c.addable {
 		kinds = append(kinds, slices.Repeat([]*kind{k}, p.Value(p.fresh[k]))...)
 	}
-	return kinds, true
+	return kinds
+}
+
+func addedOf(added []*kind, class *meta.Class) (n int) {
+	for _, k := range added {
+		if k.Is(class) {
+			n++
+		}
+	}
+	return n
 }

@@ -18,8 +18,6 @@ type program struct {
 	links  map[*end]ilp.Var
 }
 
-const programWork = 3_000_000
-
 // program makes the coarsest variables first, since the solver branches in that order, and whole
 // numbers of each class make the rest whole.
 func (c *census) program(rules []rule) *program {
@@ -145,9 +143,29 @@ func (p *program) heed(r rule) {
 	}
 }
 
-func (p *program) solve() ilp.Verdict {
-	verdict, _ := p.Solve(programWork)
-	return verdict
+// solve returns the program of some rules and further bounds, if it has a solution. Its steps come out
+// of the trial's budget, in which several make one of SAT's.
+func (c *census) solve(rules []rule, bound func(*program)) (*program, ilp.Verdict) {
+	const mostWork, mostVariables, stepsPerUnit = 3_000_000, 100_000, 2
+	if c.budget.Work <= 0 || c.stopped() || c.variables() > mostVariables {
+		return nil, ilp.Unknown
+	}
+	p := c.program(rules)
+	bound(p)
+	verdict, left := p.Solve(mostWork)
+	if c.budget.Work -= (mostWork - left) / stepsPerUnit; verdict != ilp.Feasible {
+		return nil, verdict
+	}
+	return p, verdict
+}
+
+// variables is about the size of a program.
+func (c *census) variables() int {
+	n := len(c.present) + len(c.rules)
+	for _, g := range c.groups {
+		n += len(g.kinds)
+	}
+	return n
 }
 
 // added is the number of objects of a class that are added.

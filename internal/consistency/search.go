@@ -17,14 +17,21 @@ import (
 // mostTypings is the number of ways to choose the classes that are tried one by one.
 const mostTypings = 256
 
+// mostToSearch is the size of the largest diagram that is given to package solve.
+const mostToSearch = 10_000
+
 // decideConstraints goes on from the verdict on the structure, which is Consistent or Undecided.
 func (t *trial) decideConstraints(structure Verdict) Verdict {
 	if structure == Consistent {
 		if verdict := t.judge(); verdict != Undecided {
 			return verdict
-		} else if t.mendValues() {
-			return Consistent
 		}
+	}
+	if size := len(t.objects); size > mostToSearch || !t.explain && t.Timeout == 0 && size > mostToSearch/10 {
+		t.limit += fmt.Sprintf("; the search for another is limited to diagrams of %d objects", mostToSearch)
+		return Undecided
+	} else if structure == Consistent && len(t.witness.Objects) <= mostToSearch && t.mendValues() {
+		return Consistent
 	}
 	typings := 1
 	for _, domain := range t.domains {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
-	"github.com/modelsmith-dev/modelsmith/internal/solve"
 )
 
 // A world is objects with classes, the shown ones first, and their links.
@@ -150,22 +149,25 @@ func (w *world) closesCycle(l edge) bool {
 	return true
 }
 
-// mostLinks is the most that a witness may need.
-const mostLinks = 5_000_000
+const mostAdded, mostLinks = 1_000_000, 5_000_000
 
-// attempt builds the world that counting suggests. Where its links do not work out and objects may
-// be added, it tries again with more.
-func (t *trial) attempt(c *census) bool {
+// isTooLarge reports whether a witness that adds so much is beyond the limits, which ends the search.
+func (t *trial) isTooLarge(objects, links int) bool {
+	if objects <= mostAdded && links <= mostLinks {
+		return false
+	}
+	t.limit, t.budget.Work = fmt.Sprintf("a witness would be beyond the limit of %d added objects or %d links", mostAdded, mostLinks), 0
+	return true
+}
+
+// attempt builds a world with the classes that are suggested. Where its links do not work out and
+// objects may be added, it tries again with more.
+func (t *trial) attempt(suggest func([]floor) []*kind) bool {
 	const rounds = 6
 	var floors []floor
 	for range rounds {
-		p := c.populate(floors)
-		if p == nil {
-			return false
-		}
-		kinds, fits := p.kinds()
-		if !fits || linksNeeded(kinds) > 2*mostLinks {
-			t.limit, t.budget.Work = fmt.Sprintf("a witness would be beyond the limit of %d added objects or %d links", solve.MaxSize, mostLinks), 0
+		kinds := suggest(floors)
+		if kinds == nil || t.keys.Has(semantics.Links) && t.isTooLarge(0, linksNeeded(kinds)/2) {
 			return false
 		}
 		w := t.newWorld(kinds)
@@ -177,7 +179,7 @@ func (t *trial) attempt(c *census) bool {
 			return short == nil && t.accept(w, nil)
 		}
 		for _, f := range short {
-			floors = append(floors, floor{f.class, p.value(p.added(f.class)) + f.least})
+			floors = append(floors, floor{f.class, addedOf(kinds[len(t.objects):], f.class) + f.least})
 		}
 	}
 	return false

@@ -112,7 +112,7 @@ func inXML(src *diag.Source) (all []decision, _ error) {
 	top, err := xmlfile.Parse(src)
 	if err != nil {
 		return nil, err
-	} else if top.Name.Local != "configuration" {
+	} else if top.Name.Local != "configuration" && top.Name.Local != "extendedConfiguration" {
 		return nil, diag.New(top.Pos, "semantics/not-a-configuration", "this is no FeatureIDE configuration: it is <%s>, and not <configuration>", top.Name.Local)
 	}
 	for e := range top.Named("feature") {
