@@ -92,7 +92,7 @@ func (d *dot) shape(n *Node) {
 	if n.New || len(n.Faults) > 0 {
 		line, _ = n.colours()
 	}
-	fmt.Fprintf(d, `shape=%s, fixedsize=shape, width=%.3f, height=%.3f, style=filled, fillcolor="%s", color="%s", fontcolor="%s", fontsize=%g, label="%s"`,
+	fmt.Fprintf(d, `shape=%s, fixedsize=true, width=%.3f, height=%.3f, style=filled, fillcolor="%s", color="%s", fontcolor="%s", fontsize=%g, label="%s"`,
 		name, n.Box.W/72, n.Box.H/72, cmp.Or(s.Fill, "none"), line, cmp.Or(s.Caption.Colour, "black"), s.Caption.FontSize, d.text(s.Caption.Text.Text))
 	if s.Caption.Placement == graphml.TopLeft {
 		d.WriteString(", labelloc=t")
@@ -105,11 +105,8 @@ func (d *dot) edge(from, to int, e *Edge) {
 	fmt.Fprintf(d, `  n%d -> n%d [arrowtail=%s, arrowhead=%s, color="%s"`, from, to, tips[e.Ends[0].Tip], tips[e.Ends[1].Tip], line)
 	for i, end := range e.Ends {
 		if text := strings.TrimSpace(end.Texts[0] + " " + end.Texts[1]); text != "" {
-			name := [...]string{"taillabel", "headlabel"}[i]
-			if i == 1 && e.Ends[0].Texts == [2]string{} {
-				name = "label" // for which Graphviz makes room
-			}
-			fmt.Fprintf(d, `, %s="%s"`, name, d.text(text))
+			// Graphviz makes room for a label, but lets headlabels collide.
+			fmt.Fprintf(d, `, %s="%s"`, [...]string{"taillabel", "label"}[i], d.text(text))
 		}
 	}
 	if e.Dashed {

@@ -71,12 +71,29 @@ func (n *Node) captionBelow() layout.Rect {
 	return layout.Rect{X: n.Box.Centre().X - width/2, Y: n.Box.Bottom(), W: width, H: lineHeight + 2}
 }
 
-// settleIn puts a node in the room that a layout gave it. A UML box fills it, and a shape keeps its size.
+// settleIn puts a node in the room that a layout gave it. It fills that, unless it is an icon or has a
+// caption under it.
 func (n *Node) settleIn(room layout.Rect) {
-	if n.Shape != nil {
+	if n.Shape != nil && (n.Shape.Icon != "" || n.captionBelow().W > 0) {
 		room = layout.Rect{X: room.X + (room.W-n.Box.W)/2, Y: room.Y + (room.H-n.footprint().H)/2, W: n.Box.W, H: n.Box.H}
 	}
 	n.Box = room
+}
+
+// reachedBy carries a line on from the edge of the node's room to its outline: straight, if it can.
+func (n *Node) reachedBy(points []layout.Point) []layout.Point {
+	last := len(points) - 1
+	if n.Shape == nil {
+		return points
+	}
+	for step := 0.0; step <= max(n.Box.W, n.Box.H); step++ {
+		at := points[last].Towards(points[last-1], -step)
+		if n.Shape.holds((at.X-n.Box.X)/n.Box.W, (at.Y-n.Box.Y)/n.Box.H) || n.captionBelow().Grown(1).Meets(layout.Rect{X: at.X, Y: at.Y}) && n.captionBelow().W > 0 {
+			points[last] = at
+			return points
+		}
+	}
+	return append(points, n.Box.Exit(points[last]))
 }
 
 // outline returns the corners of a shape in a box of size 1, as x and y in turn. It is nil for a round or

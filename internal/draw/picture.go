@@ -199,10 +199,9 @@ func (p *Picture) arrange(upright bool) error {
 	}
 	for i, e := range p.Edges {
 		e.Points, e.Ends[0].Labels, e.Ends[1].Labels = plan.Routes[i].Points, plan.Routes[i].Labels[0], plan.Routes[i].Labels[1]
-		for j, at := range []*layout.Point{&e.Points[0], &e.Points[len(e.Points)-1]} {
-			if n := e.Ends[j].Node; n.Shape != nil {
-				*at = n.exit(*at)
-			}
+		for _, end := range slices.Backward(e.Ends[:]) {
+			e.Points = end.Node.reachedBy(e.Points)
+			slices.Reverse(e.Points)
 		}
 	}
 	return nil
