@@ -6,7 +6,6 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
@@ -18,7 +17,9 @@ import (
 
 // checkInvariants asks about the last first, so that of two that say the same, the later is reported.
 func (s *survey) checkInvariants() {
-	asked := slices.DeleteFunc(s.authored(), func(inv *core.Invariant) bool { return len(inv.Context.Concrete) == 0 || s.isDead(inv.Context) })
+	asked := slices.DeleteFunc(slices.Clone(s.spec.Invariants), func(inv *core.Invariant) bool {
+		return !s.authored[inv.Body] || isImplied(inv) || len(inv.Context.Concrete) == 0 || s.isDead(inv.Context)
+	})
 	const workPerInvariant = 20_000
 	s.Invariants, s.work = len(asked), s.allowance+min(workPerInvariant*len(asked), s.allowance/3)
 	s.sampleOffenders(asked)
@@ -55,19 +56,6 @@ func (s *survey) checkInvariants() {
 
 func without(invariants []*core.Invariant, inv *core.Invariant) []*core.Invariant {
 	return slices.DeleteFunc(slices.Clone(invariants), func(other *core.Invariant) bool { return other == inv })
-}
-
-// authored returns the invariants that the user wrote on classes, in the metamodel's file or an OCL file.
-// The others are imported, stand for a data type's, or say what UML or a class diagram implies.
-func (s *survey) authored() []*core.Invariant {
-	written := map[*core.Expr]bool{}
-	for _, clause := range s.all.Clauses {
-		if clause.Kind == core.InvariantClause && clause.Context.Kind == core.ObjectType {
-			at := clause.Body.Pos
-			written[clause.Body] = at == at.InFile() || clause.Context.Class.Package.Origin == meta.Main
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(s.spec.Invariants), func(inv *core.Invariant) bool { return !written[inv.Body] || isImplied(inv) })
 }
 
 // sampleOffenders builds small models with no regard to the invariants. One that breaks just one shows

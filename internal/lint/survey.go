@@ -3,7 +3,6 @@ package lint
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -19,7 +18,7 @@ const workPerEffort = 3_000_000
 type survey struct {
 	*Report
 	ctx       context.Context
-	all       *core.Spec
+	authored  map[*core.Expr]bool
 	spec      *core.Spec // without the invariants that cannot be evaluated
 	allowance int        // of work for one kind of question
 	work      int        // that is left
@@ -38,8 +37,8 @@ type survey struct {
 }
 
 func newSurvey(ctx context.Context, spec *core.Spec, r *Report) *survey {
-	s := &survey{Report: r, ctx: ctx, all: spec, allowance: r.config.Effort * workPerEffort, used: map[any]bool{}, examples: map[*meta.Class]*model.Model{}, dead: map[any]*Finding{}}
-	s.spec = withInvariants(spec, slices.DeleteFunc(slices.Clone(spec.Invariants), s.setAside))
+	s := &survey{Report: r, ctx: ctx, authored: authored(spec), allowance: r.config.Effort * workPerEffort, used: map[any]bool{}, examples: map[*meta.Class]*model.Model{}, dead: map[any]*Finding{}}
+	s.spec = withInvariants(spec, s.setAside(spec))
 	for _, c := range spec.Meta.Classes {
 		if c.Package.Origin != meta.Main {
 			continue
@@ -65,20 +64,50 @@ func withInvariants(spec *core.Spec, invariants []*core.Invariant) *core.Spec {
 	return &core.Spec{Meta: spec.Meta, Invariants: invariants}
 }
 
-// setAside reports whether an invariant reads something that only Java code knows, and says so.
-func (s *survey) setAside(inv *core.Invariant) bool {
-	for e := range inv.Body.Reachable() {
-		if e.Op != core.Library || e.Name != core.Unknown && e.Name != core.Stored {
-			continue
+// setAside returns the invariants that can be evaluated, and lists the others as undecided.
+func (s *survey) setAside(all *core.Spec) (evaluable []*core.Invariant) {
+	const consequence = "; the other answers go without it"
+	var foreign []*core.Invariant
+	for _, inv := range all.Invariants {
+		switch why := unknowable(inv); {
+		case why == "":
+			evaluable = append(evaluable, inv)
+		case s.authored[inv.Body]:
+			s.Open = append(s.Open, Open{inv.Pos, inv.String(), fmt.Sprintf("whether %v can hold and can fail", inv), why + consequence})
+		default:
+			foreign = append(foreign, inv)
 		}
-		why := e.Value
-		if e.Name == core.Stored {
-			why = fmt.Sprintf("the derived feature %v has no OCL derivation", e.Feature)
-		}
-		s.Open = append(s.Open, Open{inv.Pos, inv.String(), fmt.Sprintf("whether %v can hold and can fail", inv), fmt.Sprint(why, "; the other answers leave it out")})
-		return true
 	}
-	return false
+	if foreign != nil {
+		question := fmt.Sprintf("whether %s can hold", few(foreign, (*core.Invariant).String))
+		s.Open = append(s.Open, Open{foreign[0].Pos, foreign[0].String(), question, "each reads something that OCL does not define" + consequence})
+	}
+	return evaluable
+}
+
+// unknowable says what an invariant reads that only Java code knows, or is empty.
+func unknowable(inv *core.Invariant) string {
+	for e := range inv.Body.Reachable() {
+		if e.Op == core.Library && e.Name == core.Unknown {
+			return fmt.Sprint(e.Value)
+		} else if e.Op == core.Library && e.Name == core.Stored {
+			return fmt.Sprintf("the derived feature %v has no OCL derivation", e.Feature)
+		}
+	}
+	return ""
+}
+
+// authored returns the bodies of the invariants that the user wrote on classes, in the metamodel's file or
+// an OCL file. The others are imported, or stand for a data type's.
+func authored(spec *core.Spec) map[*core.Expr]bool {
+	bodies := map[*core.Expr]bool{}
+	for _, clause := range spec.Clauses {
+		if clause.Kind == core.InvariantClause && clause.Context.Kind == core.ObjectType {
+			at := clause.Body.Pos
+			bodies[clause.Body] = at == at.InFile() || clause.Context.Class.Package.Origin == meta.Main
+		}
+	}
+	return bodies
 }
 
 func (s *survey) run() {

@@ -75,9 +75,12 @@ func (s *survey) sampleWidely() {
 		most = 24 // one object that cannot be mended spoils a whole model
 	}
 	for misses, subjects := 0, append(unsettled(s, s.classes), unsettled(s, s.references)...); len(subjects) > 0 && misses < mostMisses && s.work > s.allowance/2 && !s.spent(); {
-		if m := s.living().sample(min(objectsPerSubject*len(subjects), most), 0, workPerSample, subjects...); m != nil {
+		work := s.work
+		m := s.living().sample(min(objectsPerSubject*len(subjects), most), 0, workPerSample, subjects...)
+		if m != nil {
 			s.witness(m)
-		} else {
+		}
+		if m == nil || work-s.work > workPerSample+10*most {
 			most = max(most/2, objectsPerSubject)
 		}
 		before := len(subjects)
@@ -128,7 +131,7 @@ func (s *survey) bury(q *question, r *solve.Refutation) bool {
 // isTelling reports whether a refutation up to a size is worth a finding: it must rest on invariants that
 // name no great numbers, and without them half as many objects must do.
 func (s *survey) isTelling(q *question, r *solve.Refutation) bool {
-	const leastTelling = 6
+	leastTelling := min(max(2*len(s.classes), 6), 9) // room for two objects of each class, or what SAT mostly reaches
 	invariants := invariantsOf(r.Conflict)
 	small := r.UpTo / 2
 	isLarge := func(inv *core.Invariant) bool { return inv != nil && countsBeyond(inv, small) }

@@ -88,8 +88,9 @@ func (q *Inquiry) Sample(weights *trait.Weights, size, attempt, work int) *model
 	w := q.search()
 	m := w.search.NewModel()
 	w.search.Aim, w.search.Size.Max, w.limit = count.Range{Min: size, Max: size}, 2*size+work/workPerObject, 1+work/repairCost
+	w.builder.Created, w.builder.Limit = 0, 4*size+w.limit
 	found := w.construct(m, weights, attempt, attempt+1, q.stopped)
-	if *q.work -= repairCost*w.Work + q.weight/4; !found {
+	if *q.work -= repairCost*(w.Work+w.builder.Created) + q.weight/4; !found {
 		return nil
 	}
 	return m

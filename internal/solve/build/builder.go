@@ -9,6 +9,9 @@ import (
 type Builder struct {
 	*Plan
 	Random
+	// Created counts the objects made so far, those that were taken back too.
+	// Past a Limit that is not 0, growth ends.
+	Created, Limit int
 
 	m        *model.Model
 	weights  *trait.Weights

@@ -17,6 +17,7 @@ type debt struct {
 
 // add creates an object in a slot of owner, or as a root, and books what it requires.
 func (b *Builder) add(owner model.Object, s *slotPlan, classID int) model.Object {
+	b.Created++
 	o := b.m.Create(b.Spec.Meta.Classes[classID])
 	if owner != model.None {
 		b.m.Add(owner, s.Feature, o.Cell())
@@ -49,7 +50,7 @@ func (b *Builder) hasRoot(classID int) bool { return b.rootsOf[b.classes[classID
 
 // settle adds objects until no debt is left and no row is broken. It is false if they do not fit.
 func (b *Builder) settle() bool {
-	for b.m.Size() <= b.Size.Max {
+	for b.m.Size() <= b.Size.Max && (b.Limit == 0 || b.Created <= b.Limit) {
 		switch last := len(b.pending) - 1; {
 		case len(b.debts) > 0:
 			if !b.payDebt() {
