@@ -72,7 +72,7 @@ func (t *Transformation) Target() *Spec { return t.Outputs()[0].Spec }
 // Files returns all the files that were read, the module first.
 func (t *Transformation) Files() []string { return slices.Clone(t.module.Files) }
 
-// Warnings names the libraries that could not be found.
+// Warnings names the libraries that could not be found, and says if the module asks for another engine.
 func (t *Transformation) Warnings() []Diagnostic { return Diagnostics(t.module.Warnings.Err()) }
 
 // RunOptions bound a run. A zero limit stands for a default that grows with the input.

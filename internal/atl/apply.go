@@ -135,7 +135,6 @@ func (m *machine) resolveTemp(source, name value) value {
 
 // callRule runs a lazy or a called rule.
 func (m *machine) callRule(r *rule, args []value) value {
-	const levels = 8 // the frames of a call take about as much stack as so many levels of expression
 	if r.Kind != syntax.Called && m.declared < len(m.module.helpers) {
 		m.crash(kindNoOperation, "the lazy rule %s cannot run while the module's attributes are computed", r.Name.Text)
 	}
@@ -146,9 +145,11 @@ func (m *machine) callRule(r *rule, args []value) value {
 		}
 	}
 	outer, recursion, height, base := m.current, m.recursion, len(m.saved), len(m.args)
-	m.enter(levels + r.height)
+	m.enter(r.height)
 	m.bindArguments(r.Name.Text, r.params, r.locals, args)
-	m.current = activation{r, args}
+	if m.current.rule = r; slices.ContainsFunc(args, m.isSource) { // else those of the caller say more
+		m.current.sources = args
+	}
 	result := nothing()
 	if chosen := m.choose(r); chosen != nil {
 		m.current.rule, result = chosen, value{}

@@ -90,12 +90,20 @@ func (m *machine) crashLazily(kind string, describe func() string) value {
 	if r := m.current.rule; r != nil {
 		c.Rule = r.Name.Text
 		for _, v := range m.current.sources {
-			if v.Kind() == eval.Object && v.ModelIndex() < len(m.inputs) {
-				c.Sources = append(c.Sources, Source{v.ModelIndex(), m.inputs[v.ModelIndex()].Model, v.Object()})
+			if m.isSource(v) {
+				c.Sources = append(c.Sources, m.source(v))
 			}
 		}
 	}
 	panic(c)
+}
+
+func (m *machine) isSource(v value) bool {
+	return v.Kind() == eval.Object && v.ModelIndex() < len(m.inputs)
+}
+
+func (m *machine) source(v value) Source {
+	return Source{v.ModelIndex(), m.inputs[v.ModelIndex()].Model, v.Object()}
 }
 
 // giveUp ends the run for the reason that the evaluator has for a value being invalid.

@@ -209,7 +209,7 @@ func nearest(helpers []*helper, mm *metamodel, c *meta.Class, anyHasIt bool) *he
 
 func (m *machine) callHelper(h *helper, receiver value, args []value) value {
 	recursion, height, mark := m.recursion, len(m.saved), m.env.Mark()
-	m.enter(2 + h.height)
+	m.enter(h.height)
 	m.bindArguments(h.Name.Text, h.params, h.locals, args)
 	m.bind(h.self, receiver)
 	result := m.evaluate(h.body)

@@ -29,6 +29,8 @@ type Options struct {
 	Source *load.Project
 }
 
+const emftvmMark = "@atlcompiler emftvm"
+
 type loader struct {
 	Options
 	unit      *syntax.Unit
@@ -49,6 +51,9 @@ func Load(path string, opts Options) (*Module, error) {
 		return nil, err
 	}
 	l := &loader{Options: opts, unit: unit, finder: ecore.NewFinder(path, opts.Path), projects: map[string]*load.Project{}, files: []string{path}}
+	if at := strings.Index(unit.Source.Text, emftvmMark); at >= 0 {
+		l.warnings.Add(unit.Source.At(at, at+len(emftvmMark)), "atl/other-engine", "this module is written for EMFTVM, but is run as EMFVM would run it")
+	}
 	if err := l.openLibraries(unit); err != nil {
 		return nil, err
 	}

@@ -73,7 +73,7 @@ type machine struct {
 	current   activation
 	lacking   string // the last name that stood for nothing
 	ticks     int
-	recursion int
+	recursion depth
 	args      []value
 	saved     []savedCell
 
@@ -146,7 +146,7 @@ func (m *machine) reset(limits Limits) {
 	}
 	m.limits = Limits{cmp.Or(limits.Steps, baseSteps+stepsPerObject*size), cmp.Or(limits.Objects, baseObjects+objectsPerObject*size)}
 	m.env.Restart(m.limits.Steps)
-	m.at, m.current, m.recursion, m.args, m.saved = &m.module.Unit.Name.Pos, activation{}, 0, m.args[:0], m.saved[:0]
+	m.at, m.current, m.recursion, m.args, m.saved = &m.module.Unit.Name.Pos, activation{}, depth{}, m.args[:0], m.saved[:0]
 	m.created, m.stored, m.declared = 0, 0, 0
 	m.revision++
 	clear(m.fields)
@@ -231,14 +231,16 @@ func (m *machine) bindArguments(name string, params []*core.Var, locals int, arg
 	}
 }
 
-// maxRecursion bounds the levels of expression in all calls under way, and with it the stack. It
-// allows deeper calls than Java's stack does.
-const maxRecursion = 120_000
+// A depth measures the calls under way. The limit on calls is beyond what Java's stack takes, and
+// that on their levels of expression bounds our own.
+type depth struct{ calls, levels int }
+
+const maxCalls, maxLevels = 20_000, 600_000
 
 // enter accounts for a call whose body has so many levels.
 func (m *machine) enter(levels int) {
 	m.spend(levels)
-	if m.recursion += levels; m.recursion > maxRecursion {
+	if m.recursion = (depth{m.recursion.calls + 1, m.recursion.levels + levels}); m.recursion.calls > maxCalls || m.recursion.levels > maxLevels {
 		m.crash(kindRecursion, "the recursion does not end, or is too deep")
 	}
 }

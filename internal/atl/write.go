@@ -4,77 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
-
-// wordsPerObject is how much the outputs and the trace may hold for each object that the limits allow.
-const wordsPerObject = 64
-
-// account pays for memory that lasts as long as the run.
-func (m *machine) account(words int) {
-	if m.stored += words; m.stored/wordsPerObject > m.limits.Objects {
-		m.crash(KindLimit, "the run takes more memory than the limit of %d objects allows", m.limits.Objects)
-	}
-	m.spend(words)
-}
-
-// retain keeps a value until the run ends.
-func (m *machine) retain(v value) value {
-	const wordsPerValue = 3
-	kept := m.env.Keep(v)
-	if kept != v {
-		m.account(wordsPerValue * v.Weight())
-	}
-	return kept
-}
-
-func (m *machine) noClass(t *syntax.Type) value {
-	mm := m.module.metamodels[t.Metamodel.Text]
-	switch m.at = &t.Pos; {
-	case t.Metamodel.Text == "":
-		return m.crash(kindNoClass, "%s cannot be used here", t.Name.Text)
-	case mm == nil:
-		return m.crash(kindNoClass, "the module has no metamodel named %s", t.Metamodel.Text)
-	}
-	return m.crashLazily(kindNoClass, func() string { return t.Metamodel.Text + " has no class " + t.Name.Text + mm.suggest(t.Name.Text) })
-}
-
-// outputFor returns the first output with a metamodel of that name, or of any name if it is empty.
-func (m *machine) outputFor(metamodel string, c *class) int {
-	for i, s := range m.stores {
-		if s.isOutput && s.of == c.of && (metamodel == "" || s.Metamodel == metamodel) {
-			return i
-		}
-	}
-	m.crash(kindCreation, "%s cannot be created: no output has its metamodel", c.Name)
-	return -1
-}
-
-func (m *machine) create(index int, c *class) value {
-	s := m.stores[index]
-	switch m.created++; {
-	case !s.isOutput || s.of != c.of:
-		m.crash(kindCreation, "%s cannot be created in the model %s", c.Name, s.Name)
-	case c.Abstract && !c.Implicit:
-		m.crash(kindCreation, "%s cannot be created: it is abstract", c.Name)
-	case m.created > m.limits.Objects:
-		m.crash(KindLimit, "the run creates more than %d objects", m.limits.Objects)
-	}
-	m.account(1 + 2*len(c.Slots))
-	if s.Size() > max(s.reserved, 4096) { // growing in a few large steps saves most of the copying
-		s.reserved = 3 * s.Size()
-		s.Reserve(3.1)
-	}
-	o := s.Create(c.Class)
-	for _, f := range c.falsehoods {
-		s.Add(o, f, meta.BoolCell(false))
-	}
-	return eval.ObjectIn(index, o)
-}
 
 // writable returns the store of an object. ATL lets a block change an input, which is copied first.
 func (m *machine) writable(object value) *store {
@@ -173,6 +107,9 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 		if f.IsContainer() {
 			m.checkOutside(s, v.Object(), o, f)
 		}
+		if via := s.ContainedBy(v.Object()); via != nil && f.Containment {
+			m.spend(s.Len(s.Container(v.Object()), via) / 32) // to take it out of that list
+		}
 		if !f.Many() {
 			s.Clear(o, f)
 		}
@@ -182,19 +119,6 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 		s.Add(o, f, v.Object().Cell())
 	}
 }
-
-// checkOutside follows EMF, which refuses a cycle at once only if it is made from the child's side.
-func (m *machine) checkOutside(s *store, container, child model.Object, f *meta.Feature) {
-	hasContents := slices.ContainsFunc(s.Class(child).Features, func(f *meta.Feature) bool { return f.Containment && s.Len(child, f) > 0 })
-	for left := s.Size(); left > 0 && container != model.None && (hasContents || container == child); left-- {
-		if m.spend(1); container == child {
-			m.crash(kindCycle, cycleMessage, s.Class(child).Name, f)
-		}
-		container = s.Container(container)
-	}
-}
-
-const cycleMessage = "an object of the class %s ends up inside itself, by %s"
 
 func (m *machine) misfit(f *meta.Feature, v value) {
 	wanted := ""
@@ -208,13 +132,13 @@ func (m *machine) misfit(f *meta.Feature, v value) {
 
 // leaveOut notes that a reference to another model is dropped, as Eclipse does by default.
 func (m *machine) leaveOut(v value) {
-	if v.ModelIndex() >= len(m.inputs) {
+	if !m.isSource(v) {
 		return
 	}
 	all, pos := &m.result.LeftOut, m.module.locate(*m.at)
 	i := slices.IndexFunc(*all, func(l LeftOut) bool { return l.Pos == pos })
 	if i < 0 {
-		i, *all = len(*all), append(*all, LeftOut{Pos: pos, First: Source{v.ModelIndex(), m.inputs[v.ModelIndex()].Model, v.Object()}})
+		i, *all = len(*all), append(*all, LeftOut{Pos: pos, First: m.source(v)})
 	}
 	(*all)[i].Count++
 }
@@ -300,35 +224,4 @@ func (m *machine) cellOf(s *store, f *meta.Feature, v value, alone bool) meta.Ce
 	}
 	m.account(len(text) / 8)
 	return s.NewText(text)
-}
-
-// checkAcyclic crashes where Eclipse's engine would never finish tidying the output.
-func (m *machine) checkAcyclic(s *store) {
-	walks := cleared(s.pending, int(s.End())) // by object: the start of the first walk that met it
-	s.pending = walks
-	for start := range s.Objects() {
-		o := start
-		for ; o != model.None && walks[o] == model.None; o = s.Container(o) {
-			walks[o] = start
-		}
-		if o != model.None && walks[o] == start {
-			m.blame(eval.ObjectIn(slices.Index(m.stores, s), o), s.ContainedBy(o))
-			m.crash(kindCycle, cycleMessage, s.Class(o).Name, s.ContainedBy(o))
-		}
-	}
-}
-
-// blame moves to the match that made the container of an object, and to its binding of a feature.
-func (m *machine) blame(child value, f *meta.Feature) {
-	m.at = &m.module.Unit.Name.Pos
-	for _, l := range m.trace.links {
-		if i := slices.Index(m.trace.targets(l), m.container(child)); i >= 0 {
-			m.at, m.current = &l.rule.Name.Pos, activation{l.rule, m.trace.sources(l)}
-			for _, b := range l.rule.targets[i].bindings {
-				if b.Feature.Text == f.Name {
-					m.at = &b.Feature.Pos
-				}
-			}
-		}
-	}
 }
