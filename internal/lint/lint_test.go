@@ -59,6 +59,8 @@ func TestSolverRules(t *testing.T) {
 		{"tautology", house, "context Room inv a: area > 0 or area < 5 inv b: name.oclIsKindOf(String)", "S05 Room::a, S05 Room::b"},
 		{"undefined is failing", house, "context Room inv a: next.area = next.area", ""},
 		{"weaker", house, "context Room inv a: area > 10 inv b: area > 5", "S06 Room::b"},
+		{"fractions", "A { x:Real y:Real }", "context A inv a: x > 0.75 inv b: x >= 0.5 inv c: x < y inv d: y > 0 inv e: x < 0.76", "S06 A::b, S06 A::d"},
+		{"subclass", "A { x:Int c:Colour }\nB < A\nC < A", "context A inv a: x > 0 context B inv b: x < 0 context C inv c: c = Colour::red inv d: c <> Colour::blue", "S04 B, S06 C::d"},
 		{"twins", house, "context House inv a: rooms->isUnique(name) inv b: rooms->isUnique(r | r.name)", "S06 House::b"},
 		{"from the parts", house, "context House inv a: rooms->forAll(area > 0) context Room inv b: area > 5", "S06 House::a"},
 		{"bounded idleness", "N { *kids:N[0,*]#up up:N#kids }", "context N inv a: up->closure(up)->excludes(self)", "S11 N::a"},

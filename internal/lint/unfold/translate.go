@@ -60,7 +60,12 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 			return u.identity(e, s)
 		}
 		return u.rebuild(e, s)
-	case core.Not, core.And, core.Or, core.If, core.Less, core.LessEqual, core.Add, core.Subtract, core.Multiply, core.Length, core.AsSet:
+	case core.Less, core.LessEqual:
+		if comparison := u.compareReals(e, s); comparison != nil {
+			return comparison
+		}
+		return u.rebuild(e, s)
+	case core.Not, core.And, core.Or, core.If, core.Add, core.Subtract, core.Multiply, core.Length, core.AsSet:
 		return u.rebuild(e, s)
 	case core.Library:
 		// SAT reads these exactly. To free the others lets it see that they recur.
