@@ -39,11 +39,15 @@ func parseExample(p *notation.Parser) *mtest.Test {
 	}
 	p.Expect("example")
 	test.Name = p.Name("the name of the example")
-	for p.Expect("{"); e.objects.Parse(p) || e.parseBounds(p); {
+	p.Expect("{")
+	for e.objects.Parse(p); mtest.AtBounds(p); e.objects.Parse(p) {
+		e.bounds.Parse(p)
 	}
 	if p.Accept("extension") {
 		for p.Expect("rules", ":"); p.More() && !p.At("}"); {
-			if !e.parseBounds(p) {
+			if mtest.AtBounds(p) {
+				e.bounds.Parse(p)
+			} else {
 				e.rules = append(e.rules, parseRule(p))
 			}
 		}
@@ -53,14 +57,6 @@ func parseExample(p *notation.Parser) *mtest.Test {
 	}
 	e.pos = p.Since(e.pos)
 	return test
-}
-
-func (e *example) parseBounds(p *notation.Parser) bool {
-	found := mtest.AtBounds(p)
-	if found {
-		e.bounds.Parse(p)
-	}
-	return found
 }
 
 // A demand is a rule, or a line of the seed, as OCL.
@@ -87,6 +83,9 @@ func (e *example) check(f *mtest.File) (mtest.Run, error) {
 	}
 	for _, r := range e.rules {
 		rules = append(rules, demand{"the rule " + oneLine(r.pos), c.rule(r), r.pos})
+	}
+	for _, kept := range f.Project.KeptPlaces(seed.Model, seed.Sources) {
+		rules = append(rules, demand{kept.Words, kept.OCL, kept.Pos})
 	}
 	if c.errors != nil {
 		return nil, c.errors

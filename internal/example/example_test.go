@@ -238,10 +238,11 @@ func TestExamplesAgreeWithEnumeration(t *testing.T) {
 		metamodel, invariants := spectest.Random(t, 4-most)
 		spec := spectest.Spec(t, metamodel, invariants)
 		a := &author{T: t, mm: spec.Meta}
-		text := a.seed(2) + "extension rules:\n"
+		lines := []string{a.seed(2), "extension rules:\n"}
 		for range a.below(3) {
-			text += a.rule()
+			lines = append(lines, a.rule())
 		}
+		text := strings.Join(lines, "")
 		limits, counts := a.counts()
 		t.Logf("%s%s%s%s", metamodel, invariants, text, limits)
 		sign := pick(a, "positive", "negative")

@@ -207,7 +207,8 @@ func (in *inspector) claimsOfLack(at slot) []claim {
 	return claims
 }
 
-// describeInvariant excuses an invariant that read a slot whose values are not all there.
+// describeInvariant excuses an invariant that read a slot whose values are not all there. In a fragment, an
+// attribute that is not given is unknown, whatever its default.
 func (in *inspector) describeInvariant(f *flaw, v validate.Violation) {
 	inv := v.Invariant
 	f.claims, f.members = []claim{violation}, []string{inv.Name, inv.String()}
@@ -234,6 +235,6 @@ func (in *inspector) describeInvariant(f *flaw, v validate.Violation) {
 	value := in.env.Eval(inv.Body)
 	f.excused = in.fragment && !value.IsFalse() || slices.ContainsFunc(reads, func(place model.Place) bool {
 		feature, _ := in.Model.Describe(place)
-		return feature != nil && in.lacking[slot{place.Object, feature}]
+		return feature != nil && (in.lacking[slot{place.Object, feature}] || in.fragment && feature.Data != nil && in.Model.Len(place.Object, feature) == 0)
 	})
 }

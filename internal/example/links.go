@@ -129,6 +129,9 @@ func (c *compiler) targets(a *atom, from operand, class *meta.Class) string {
 	case len(features) == 0:
 		return ""
 	case len(features) > 1:
+		if !slices.ContainsFunc(features, func(f *meta.Feature) bool { return f.Target != class }) {
+			ofKind = "->excluding(null)"
+		}
 		return "Set{" + strings.Join(values, ", ") + "}" + ofKind
 	case !features[0].Unique:
 		values[0] += "->asSet()"
@@ -218,11 +221,11 @@ func (c *compiler) reached(a *atom, from, to operand) string {
 		return fmt.Sprintf("%s->closure(%s | %s)->includes(%s)", successors(from), it.text, successors(it), to.text)
 	}
 	near := c.variable("near")
-	text := fmt.Sprintf("(let %s = %s->asSet()", near, successors(from))
+	rings := []string{near + " = " + successors(from) + "->asSet()"}
 	for range a.within - 1 {
 		further, next := c.variable("near"), c.any(among)
-		text += fmt.Sprintf(", %s = %s->select(%s | %s->exists(%s | %[5]s = %[3]s or %[6]s))", further, instances, next.text, near, it.text, step(it, next))
+		rings = append(rings, fmt.Sprintf("%s = %s->select(%s | %s->exists(%s | %[5]s = %[3]s or %[6]s))", further, instances, next.text, near, it.text, step(it, next)))
 		near = further
 	}
-	return text + " in " + near + "->includes(" + to.text + "))"
+	return "(let " + strings.Join(rings, ", ") + " in " + near + "->includes(" + to.text + "))"
 }

@@ -22,6 +22,9 @@ func (s *search) defaultSize() *count.Range {
 	})
 	most, counted := max(least, s.seed.Model.Size())+spare, 0
 	for _, r := range s.rules {
+		if g := r.subject.group; g != nil && g.filter == nil && r.then == nil {
+			continue // counting has read all of it
+		}
 		most += r.subject.objects(r.then, false) + objectsIn(r.ocl)
 	}
 	for _, c := range bounds.Counts {

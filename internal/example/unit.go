@@ -74,8 +74,8 @@ func parseUnit(p *notation.Parser) *mtest.Test {
 	u := &unit{fragment: p.At("fragment")}
 	test := &mtest.Test{Kind: p.Advance().Text, Check: u.check}
 	test.Name = p.Name("the name of the " + test.Kind)
-	for p.Expect("{"); u.objects.Parse(p); {
-	}
+	p.Expect("{")
+	u.objects.Parse(p)
 	expected := `an object, "fails because:" or "}"`
 	if p.Accept("fails") {
 		u.atLeast, expected = p.Accept("at", "least"), `"," or "}"`
@@ -114,7 +114,7 @@ func parseClaim(p *notation.Parser) claim {
 		multiplicity, wrongType, wrongNature, wrongContainer, abstractType, nonexistentType, nonexistentFeature,
 		missingFeature, missingContainer, missingIncoming, duplicateValue, violation,
 	}
-	for i := 0; i < len(strings.Fields(string(left[0]))); i++ {
+	for i := 0; len(left) > 1 || i < len(strings.Fields(string(left[0]))); i++ {
 		var words []string
 		var next []claim
 		for _, c := range left {

@@ -32,6 +32,7 @@ func TestUnits(t *testing.T) {
 		"model m {" + whole + "fails because: missing feature c.code }":                                                   false,
 		"model m { c : Class {} }":                                                                                        false,
 		"fragment m { c : Class {} }":                                                                                     true,
+		"fragment m { t : Teacher {} }":                                                                                   true,
 		"fragment m { s : School {} }":                                                                                    true,
 		"fragment m { t : Teacher { age = 3 } }":                                                                          false,
 		"fragment m { t : Teacher { age = 3 } fails because: constraint violation on t. }":                                true,

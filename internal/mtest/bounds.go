@@ -48,7 +48,8 @@ func (b *Bounds) Parse(p *notation.Parser) {
 }
 
 func (b *Bounds) parseLimit(p *notation.Parser) {
-	l, repeated := &limit{pos: p.Pos(), Range: parseAmount(p)}, false
+	var repeated bool
+	l := &limit{pos: p.Pos(), Range: parseAmount(p)}
 	switch {
 	case p.Accept("objects"), p.Accept("object"):
 		repeated, b.size = b.size != nil, l

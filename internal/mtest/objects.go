@@ -17,15 +17,14 @@ type Objects struct {
 	written []*sketch.Object
 }
 
-// Parse reads any objects, and lines such as from "plan.xmi", that come next. It reports whether it did.
-func (o *Objects) Parse(p *notation.Parser) bool {
-	if p.Peek(1).Kind == syntax.String && p.Accept("from") {
+// Parse reads any objects, and lines such as from "plan.xmi", that come next.
+func (o *Objects) Parse(p *notation.Parser) {
+	for {
+		if o.written = append(o.written, sketch.Parse(p).Objects...); p.Peek(1).Kind != syntax.String || !p.Accept("from") {
+			return
+		}
 		o.files = append(o.files, p.String("the path of a model"))
-		return true
 	}
-	objects := sketch.Parse(p).Objects
-	o.written = append(o.written, objects...)
-	return objects != nil
 }
 
 // Sketch returns the objects of the files, and then those that are written.

@@ -113,11 +113,12 @@ func (b *binder) create(o *Object) {
 		return
 	}
 	b.named[o.Name.Text] = model.None
-	class, err := b.classes[o.Type.Text], error(nil)
+	class := b.classes[o.Type.Text]
 	if o.Type.Text == "" {
 		b.fail(o, nil, o.Name.Pos, UnknownType, "%s has no class", o.Name.Text)
 		return
 	} else if class == nil {
+		var err error
 		if class, err = b.Model.Meta.FindClass(o.Type.Text); err != nil {
 			b.fail(o, nil, o.Type.Pos, UnknownType, "%v", err)
 			return

@@ -21,7 +21,7 @@ func (problem Problem) begin(ctx context.Context, seed uint64) *preparation {
 
 // Any returns the first model that the search comes upon. Its errors are as for Prepare.
 func Any(ctx context.Context, problem Problem, seed uint64) (*model.Model, error) {
-	p := &preparation{Problem: problem, seed: seed, explain: true}
+	p := &preparation{Problem: problem, seed: seed, explain: true, hopeful: true}
 	_, err := p.run(ctx)
 	return p.witness, err
 }

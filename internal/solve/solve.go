@@ -66,6 +66,7 @@ type preparation struct {
 	Problem
 	seed      uint64
 	explain   bool // look for the reasons of a "none"
+	hopeful   bool // a model is the likelier answer
 	catalogue *trait.Catalogue
 	deadline  time.Time
 	obstacles Obstacles
@@ -114,7 +115,7 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 		return nil, p.proved(ctx)
 	}
 	if satFirst {
-		if s, err := p.solveWhole(ctx, from, effort{workerGates, sideWork / 2}); s != nil || err != nil {
+		if s, err := p.solveWhole(ctx, from, p.firstEffort()); s != nil || err != nil {
 			return s, err
 		}
 	}
@@ -124,11 +125,18 @@ func (p *preparation) run(ctx context.Context) (*Search, error) {
 // satFirst holds among few objects, where SAT settles a doubtful question sooner than repair gives up.
 func (p *preparation) satFirst() bool { return p.VerdictOnly && p.sizes().Max <= fewObjects }
 
+func (p *preparation) firstEffort() effort {
+	if p.hopeful {
+		return effort{workerGates, sideWork / 2}
+	}
+	return effort{workerGates, 2 * sideWork}
+}
+
 func (p *preparation) runInEarnest(ctx context.Context, from int, plain build.Limits, population *count.Population) (*Search, error) {
 	attempts, alternatives := p.Attempts, p.alternatives(plain, population)
 	if p.obstacle.Verdict == ground.Found && p.obstacle.Gaps == nil {
 		attempts = min(attempts, 3) // SAT is sure to be quick
-	} else if p.obstacle.Verdict == ground.OutOfWork && p.satFirst() {
+	} else if p.obstacle.Verdict == ground.OutOfWork && p.satFirst() && !p.hopeful {
 		attempts = min(attempts, 2) // a proof is still the likelier end
 	}
 	for _, limits := range alternatives {

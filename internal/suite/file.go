@@ -43,7 +43,8 @@ func parse(src *diag.Source) (*file, error) {
 		p.Expected(`the first line, such as metamodel "house.ecore"`)
 	}
 	f.metamodel = p.String("the path of a metamodel")
-	for p.More() && f.parseSetting(p) {
+	for more := true; more; {
+		more = f.parseSetting(p)
 	}
 	for all := kinds(); p.More(); {
 		f.parseTest(p, all)
