@@ -97,7 +97,7 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 	case v.Kind() != eval.Object:
 		m.misfit(f, v)
 	case !s.Class(v.Object()).Is(f.Target):
-		if !f.Many() || f.Target.Package.Origin == meta.Builtin {
+		if !f.Many() || f.Opposite != nil || f.Target.Package.Origin == meta.Builtin {
 			m.misfit(f, v)
 		}
 		if s.Loosen(); !s.Linked(o, f, v.Object()) { // EMF checks a list only if it has generated code
