@@ -25,7 +25,7 @@ func openText(path string) (*diag.Source, error) {
 	return &diag.Source{Name: path, Text: text}, nil
 }
 
-// ObjectDiagram reads an .od file, a drawing, or any model that the metamodel can hold, as an object diagram.
+// ObjectDiagram reads an .od file, a drawing, or XMI as an object diagram.
 func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 	if IsOD(path) {
 		src, err := openText(path)
@@ -43,17 +43,26 @@ func (p *Project) ObjectDiagram(path string) (*umlp.ObjectDiagram, error) {
 		d.Name = nameAfter(drawing.Source)
 		return d, err
 	}
+	return p.diagramOfXMI(path)
+}
+
+func (p *Project) diagramOfXMI(path string) (d *umlp.ObjectDiagram, err error) {
 	m, err := p.Model(path)
 	if err != nil {
-		return nil, err
-	} else if err := m.Err(); err != nil {
 		return nil, err
 	} else if m.Spec != p.Spec {
 		return nil, diag.New(m.Layout.Pos(m.Model.FirstRoot()), "model/other-metamodel", "the model has objects of a metamodel other than %s", p.metamodel)
 	}
-	d := umlp.FromModel(m.Model, sketch.Names(m.Model, nil), m.Layout.Pos, false)
-	d.Name = nameAfter(m.Layout.Documents[0].Source)
-	return d, nil
+	src := m.Layout.Documents[0].Source
+	if m.Err() == nil {
+		d = umlp.FromModel(m.Model, sketch.Names(m.Model, nil), m.Layout.Pos, false)
+	} else if loose := p.looseSketch(src); loose != nil {
+		d, err = umlp.FromSketch(loose, p.Spec.Meta)
+	} else {
+		return nil, m.Err()
+	}
+	d.Name, d.Stored = nameAfter(src), true
+	return d, err
 }
 
 func nameAfter(file *diag.Source) notation.Name {

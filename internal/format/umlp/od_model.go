@@ -51,7 +51,7 @@ func bindable(slot *sketch.Slot, f *meta.Feature) *sketch.Slot {
 // FromModel returns the diagram of a model. Names are by object id, and at tells where an object is
 // written. With defaults, it also shows what a file leaves out: defaults, and lists that are empty.
 func FromModel(m *model.Model, names []string, at func(model.Object) diag.Pos, defaults bool) *ObjectDiagram {
-	v, d := NewVocabulary(m.Meta), &ObjectDiagram{Stored: !defaults}
+	v, d := NewVocabulary(m.Meta), &ObjectDiagram{}
 	for o := range m.Objects() {
 		class, pos := m.Class(o), at(o)
 		shown := &sketch.Object{Name: notation.Name{Text: names[o], Pos: pos}, Type: notation.Name{Text: v.TypeName(class), Pos: pos}}
