@@ -94,8 +94,10 @@ func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
 	if resolved.Seed, err = s.seed(b.From); err != nil {
 		return resolved, err
 	}
-	resolved.Where, err = conditions(spec, b.Where, resolved)
-	return resolved, err
+	where, errWhere := conditions(spec, b.Where, resolved)
+	kept, errKept := s.keptPlaces(b.From, resolved)
+	resolved.Where = append(where, kept...)
+	return resolved, cmp.Or(errWhere, errKept)
 }
 
 // inputs returns the files that a search reads, which its output must never replace.

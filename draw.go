@@ -9,8 +9,10 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/draw"
 	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
@@ -212,4 +214,23 @@ func (m *Model) faults(names []string) (faults []draw.Fault, err error) {
 		}
 	}
 	return faults, nil
+}
+
+// keptPlaces returns the conditions that keep a search from moving the objects of a drawing.
+func (s *Spec) keptPlaces(from *Model, bounds count.Bounds) (all []*core.Invariant, err error) {
+	if bounds.Seed == nil || from.read == nil {
+		return nil, nil
+	}
+	kept := s.project.KeptPlaces(from.store, from.read.Sources)
+	if all, err = conditions(from.spec, slices.Repeat([]string{"true"}, len(kept)), bounds); err != nil || kept == nil {
+		return nil, err
+	}
+	subject := from.spec.Naming(from.store, from.read.Names)
+	for i, condition := range kept {
+		all[i].Name, all[i].Pos = condition.Words, condition.Pos
+		if all[i].Body, err = subject.Rule(&diag.Source{Name: condition.Words, Text: condition.OCL}); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }

@@ -2,11 +2,13 @@ package modelsmith_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,13 +52,53 @@ func ExampleSpec_DrawModel() {
 	// 4 boxes and 4 lines
 }
 
+func ExampleSpec_Annotate() {
+	// The references of the house have their annotations already.
+	more, err := house(modelsmith.LoadOptions{}).Annotate("examples/house/cottage.graphml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(more.Found), len(more.Open))
+	// Output: 0 0
+}
+
+// A drawing of the house gives back the annotations that its metamodel has.
+func TestTheHouseAnnotationsAreInducedFromTheCottage(t *testing.T) {
+	ecore, err := os.ReadFile("examples/house/house.ecore")
+	bare := filepath.Join(t.TempDir(), "bare.ecore")
+	if err := cmp.Or(err, os.WriteFile(bare, bytes.ReplaceAll(ecore, []byte("modelsmith/layout"), []byte("other")), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	spec, err := modelsmith.Load(bare, modelsmith.LoadOptions{Legend: "examples/house/house.legend.graphml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	induced, err := spec.Annotate("examples/house/cottage.graphml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, a := range induced.Found {
+		got = append(got, a.Reference+" "+strings.Join(a.Relations, " "))
+	}
+	want := []string{
+		"House.rooms contains", "House.doors contains", "Room.north adjoinsUp alignedVertically", "Room.south adjoinsDown alignedVertically",
+		"Room.east adjoinsRight alignedHorizontally", "Room.west adjoinsLeft alignedHorizontally",
+		"Room.n overlapUp", "Room.s overlapDown", "Room.e overlapRight", "Room.w overlapLeft",
+	}
+	if !slices.Equal(got, want) || induced.Open != nil {
+		t.Errorf("got %q and %v", got, induced.Open)
+	}
+}
+
 // The documentation shows pictures that the product makes. MODELSMITH_UPDATE=1 rewrites them.
 func TestThePicturesInTheDocsAreCurrent(t *testing.T) {
-	report, err := modelsmith.Test(t.Context(), []string{"examples/house/plans.mtest"}, modelsmith.TestOptions{Seed: 1, Run: "drawn_wing"})
-	if err != nil || report.Passed != 1 {
-		t.Fatal(report, err)
+	spec := house(modelsmith.LoadOptions{})
+	cottage, err := spec.ReadModel("examples/house/cottage.graphml")
+	if err != nil {
+		t.Fatal(err)
 	}
-	plan, errPlan := report.Files[0].Tests[0].Draw()
+	plan, errPlan := spec.DrawModel(cottage, modelsmith.DrawOptions{})
 	classes, errClasses := library().Draw(modelsmith.DrawOptions{})
 	if errPlan != nil || errClasses != nil {
 		t.Fatal(errPlan, errClasses)

@@ -175,7 +175,7 @@ func (d *objectDiagram) numberFaults() {
 			continue
 		}
 		if all := d.Picture.Faults; len(all) == 0 || all[len(all)-1] != fault.Message {
-			d.Picture.Faults = append(all, fault.Message)
+			d.Picture.Faults = append(d.Picture.Faults, fault.Message)
 		}
 		if number := len(d.Picture.Faults); fault.Object != model.None {
 			n.Faults = slices.Compact(append(n.Faults, number))

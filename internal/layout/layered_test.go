@@ -64,23 +64,23 @@ func TestNothingOverlapsAndNoLineCrossesABoxOrALabel(t *testing.T) {
 				t.Fatalf("the strict line %d goes back from %v to %v", i, a, b)
 			}
 		}
-		for i, a := range solid {
-			for _, b := range solid[:i] {
-				if a.Meets(b) {
-					t.Fatalf("%v overlaps %v", a, b)
-				}
-			}
-		}
-		for i, r := range plan.Routes {
-			for j, to := range r.Points[1:] {
-				for _, box := range solid {
-					if crosses(r.Points[j], to, box.Grown(-0.01)) {
-						t.Fatalf("line %d crosses %v", i, box)
-					}
-				}
-			}
-		}
+		checkClear(t, solid, plan.Routes)
 	})
+}
+
+func checkClear(t *rapid.T, solid []Rect, routes []Route) {
+	for i, box := range solid {
+		if j := slices.IndexFunc(solid[:i], box.Meets); j >= 0 {
+			t.Fatalf("%v overlaps %v", box, solid[j])
+		}
+		for line, r := range routes {
+			for j, to := range r.Points[1:] {
+				if crosses(r.Points[j], to, box.Grown(-0.01)) {
+					t.Fatalf("line %d crosses %v", line, box)
+				}
+			}
+		}
+	}
 }
 
 // crosses clips a segment to a box, and reports whether any of it is left.

@@ -71,11 +71,12 @@ func (v *leveller) spread() {
 	for b, links := range v.links {
 		merit := 0
 		for _, l := range links {
-			if l.leads && l.order == Preferred {
+			switch {
+			case l.leads && l.order == Preferred:
 				merit += 2
-			} else if l.leads {
+			case l.leads:
 				merit++
-			} else if l.order != Free {
+			case l.order != Free:
 				merit -= len(v.links)
 			}
 		}

@@ -40,24 +40,30 @@ func randomPlan(t *rapid.T) (boxes []Rect, needed []Tie) {
 	return boxes, needed
 }
 
-func TestWhatCanBeDrawnIsDrawn(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		drawn, ties := randomPlan(t)
-		scene, pinning := Scene{Ties: ties}, rapid.Bool().Draw(t, "pinning")
-		for a, box := range drawn {
-			wanted := Box{Size: Size{box.W + float64(rapid.IntRange(0, 30).Draw(t, "more")), box.H}}
-			if pinning && rapid.Bool().Draw(t, "pinned") {
-				wanted.Place = box
-			}
-			scene.Boxes = append(scene.Boxes, wanted)
-			for b := range a {
-				if set := Between(box, drawn[b]); set&SetOf(AdjoinsUp, AdjoinsDown, AdjoinsLeft, AdjoinsRight) != 0 && rapid.IntRange(0, 3).Draw(t, "tied") > 0 {
-					for r := range set.All() {
-						scene.Ties = append(scene.Ties, Tie{A: a, B: b, Relation: r})
-					}
+// randomScene demands some of what a plan shows, and pins some of its boxes.
+func randomScene(t *rapid.T, drawn []Rect, ties []Tie) Scene {
+	scene, pinning := Scene{Ties: ties}, rapid.Bool().Draw(t, "pinning")
+	for a, box := range drawn {
+		wanted := Box{Size: Size{box.W + float64(rapid.IntRange(0, 30).Draw(t, "more")), box.H}}
+		if pinning && rapid.Bool().Draw(t, "pinned") {
+			wanted.Place = box
+		}
+		scene.Boxes = append(scene.Boxes, wanted)
+		for b := range a {
+			if set := Between(box, drawn[b]); set&SetOf(AdjoinsUp, AdjoinsDown, AdjoinsLeft, AdjoinsRight) != 0 && rapid.IntRange(0, 3).Draw(t, "tied") > 0 {
+				for r := range set.All() {
+					scene.Ties = append(scene.Ties, Tie{A: a, B: b, Relation: r})
 				}
 			}
 		}
+	}
+	return scene
+}
+
+func TestWhatCanBeDrawnIsDrawn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		drawn, ties := randomPlan(t)
+		scene := randomScene(t, drawn, ties)
 		got, err := Solve(scene)
 		if err != nil {
 			t.Fatal(err)

@@ -88,7 +88,7 @@ func (s *system) propagate(first bound) bool {
 	if s.raise(first) && first.from == first.to {
 		return false
 	}
-	for i := 0; i < len(s.queue); i++ {
+	for i := 0; i < len(s.queue); i++ { //nolint:intrange // it grows
 		for _, b := range s.out[s.queue[i]] {
 			if s.raise(b) && b.to == first.from {
 				return false

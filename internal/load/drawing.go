@@ -12,6 +12,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
@@ -101,4 +102,13 @@ func (p *Project) induce(read *ecore.Result, opts ecore.Options) (*ecore.Result,
 		read, err = readMetamodel(p.metamodel, opts)
 	}
 	return read, append(slices.Clip(p.ocl), file), err
+}
+
+// KeptPlaces returns what induced constraints demand of a seed that was drawn. It is nil without them.
+func (p *Project) KeptPlaces(seed *model.Model, sources []*sketch.Object) []concrete.Condition {
+	if !p.opts.Induced {
+		return nil
+	}
+	spatial, _ := concrete.SpatialOf(seed.Meta) // it was read without fault to induce the constraints
+	return spatial.Kept(seed, sources)
 }

@@ -1,6 +1,7 @@
 package concrete
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,9 +53,7 @@ type inferrer struct {
 // or to the only one that fits.
 func (s *Syntax) Infer(drawings []*Drawing) Inference {
 	in := &inferrer{spatial: Spatial{}, drawn: map[*meta.Feature]int{}}
-	for f, set := range s.Spatial {
-		in.spatial[f] = set
-	}
+	maps.Copy(in.spatial, s.Spatial)
 	for _, d := range drawings {
 		eachPair(d.figures, func(a, b int, there, _ layout.Set) {
 			for r := range (there &^ alignments).All() {

@@ -42,7 +42,7 @@ func (s Spatial) locate(m *model.Model, c *meta.Class, coordinates []*meta.Featu
 				}
 			}
 		}
-		for i := 0; i < len(part); i++ {
+		for i := 0; i < len(part); i++ { //nolint:intrange // it grows
 			for _, step := range steps {
 				o := part[i]
 				if visit(o, m.Values(o, step.Feature), step.axis, step.by); step.Inverse != nil {
