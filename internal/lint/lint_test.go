@@ -62,6 +62,8 @@ func TestSolverRules(t *testing.T) {
 		{"fractions", "A { x:Real y:Real }", "context A inv a: x > 0.75 inv b: x >= 0.5 inv c: x < y inv d: y > 0 inv e: x < 0.76", "S06 A::b, S06 A::d"},
 		{"subclass", "A { x:Int c:Colour }\nB < A\nC < A", "context A inv a: x > 0 context B inv b: x < 0 context C inv c: c = Colour::red inv d: c <> Colour::blue", "S04 B, S06 C::d"},
 		{"twins", house, "context House inv a: rooms->isUnique(name) inv b: rooms->isUnique(r | r.name)", "S06 House::b"},
+		{"in other words", house, "context House inv a: rooms->isUnique(name) inv b: rooms->forAll(r, s | r <> s implies r.name <> s.name)", "S06 House::b"},
+		{"the other way", house, "context House inv a: rooms->forAll(r, s | r.area = s.area implies r = s) inv b: rooms->isUnique(area)", "S06 House::b"},
 		{"from the parts", house, "context House inv a: rooms->forAll(area > 0) context Room inv b: area > 5", "S06 House::a"},
 		{"bounded idleness", "N { *kids:N[0,*]#up up:N#kids }", "context N inv a: up->closure(up)->excludes(self)", "S11 N::a"},
 		{"odd ring", "R\nN { next:N[1,1] on:Bool }", "context N inv a: next.on <> on inv b: next.next.next = self", "S04 N"},
@@ -72,6 +74,20 @@ func TestSolverRules(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestManyQuantifiersHideNoProof(t *testing.T) {
+	const noise = `context House inv apart: rooms->forAll(a, b | a <> b implies a.name <> b.name) inv named: rooms->forAll(name.size() > 2)
+		inv odd: rooms->exists(name = 'Hall') inv pairs: rooms->forAll(a, b | a.next = b implies b.next <> a)
+		inv big: rooms->forAll(area >= 18) `
+	for more, want := range map[string]string{
+		"inv none: rooms->select(area < 10)->isEmpty() inv sure: rooms->size() >= 0": "S05 House::sure, S06 House::none",
+		"inv tiny: rooms->exists(area < 3)":                                          "S04 House",
+	} {
+		if got := brief(run(t, spectest.Spec(t, house, noise+more), NewConfig())); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

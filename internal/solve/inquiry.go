@@ -189,16 +189,17 @@ func (q *Inquiry) refutation(p *prover, upTo int) *Refutation {
 func RefuteValues(ctx context.Context, spec *core.Spec, limit int, work *int) []count.Reason {
 	facts := count.Read(&core.Spec{Meta: spec.Meta}, count.Bounds{})
 	facts.Spec = spec // counting has nothing to add, so it is spared the reading
+	var used []count.Reason
 	refutes := func(reasons []count.Reason) bool {
 		a := facts.Under(count.Heeding(reasons))
 		budget := &logic.Budget{Work: limit, Stopped: stopper(ctx, time.Time{})}
 		answer := ground.Solve(ground.Query{Analysis: a, Alone: spec.Meta.Classes[0], Gates: limit / 2, VerdictOnly: true}, budget)
-		*work -= answer.Work
+		*work, used = *work-answer.Work, answer.Core
 		return answer.Verdict == ground.Refuted
 	}
 	all := slices.DeleteFunc(facts.Reasons(), func(r count.Reason) bool { return !isInvariant(r) })
 	if !refutes(all) {
 		return nil
 	}
-	return count.Shrink(all, refutes)
+	return count.Shrink(slices.DeleteFunc(all, func(r count.Reason) bool { return !slices.Contains(used, r) }), refutes)
 }

@@ -53,8 +53,11 @@ type member struct {
 func (u *unfolder) term(key string, class *meta.Class, depth int, there *core.Expr) *term {
 	if u.terms[key] == nil {
 		t := &term{key: key, class: class, depth: depth, there: u.named("there "+key, there)}
-		u.terms[key], u.members = t, append(u.members, member{t, t.there})
-		u.constrain(t, class, nil, t.there)
+		u.terms[key] = t
+		if u.constrain(t, class, nil, t.there); u.telling {
+			return t
+		}
+		u.members = append(u.members, member{t, t.there})
 		for _, extent := range u.extents {
 			if class.Is(extent.class) {
 				u.add(extent, member{t, t.there})
@@ -73,7 +76,7 @@ func (u *unfolder) constrain(t *term, class, without *meta.Class, when *core.Exp
 			u.deeper = true
 		default:
 			u.later(func() {
-				u.assume(count.Reason{Invariant: inv}, implies(when, u.value(inv.Body, bind(nil, inv.Self, t.object()))))
+				u.assume(count.Reason{Invariant: inv}, implies(when, u.condition(inv.Body, bind(nil, inv.Self, t.object()))))
 			})
 		}
 	}
@@ -109,14 +112,23 @@ func (u *unfolder) add(s *set, m member) {
 	s.members = append(s.members, m)
 	u.define(implies(m.when, positive(s.size)))
 	for _, watcher := range s.watchers {
-		u.later(func() { watcher(m) })
+		u.tell(watcher, m)
 	}
+}
+
+// tell applies a watcher to a member. The elements picked meanwhile are told to none, or there would be no end.
+func (u *unfolder) tell(watcher func(member), m member) {
+	u.later(func() {
+		u.telling = true
+		watcher(m)
+		u.telling = false
+	})
 }
 
 func (u *unfolder) watch(s *set, watcher func(member)) {
 	s.watchers = append(s.watchers, watcher)
 	for _, m := range s.members {
-		u.later(func() { watcher(m) })
+		u.tell(watcher, m)
 	}
 }
 
@@ -156,7 +168,9 @@ func (u *unfolder) slot(t *term, f *meta.Feature) *set {
 		}
 		value := u.term(name, f.Target, t.depth+1, there)
 		value.from, value.via = t, f
-		u.add(s, member{value, value.there})
+		if !u.telling || !f.Many() {
+			u.add(s, member{value, value.there})
+		}
 		return value.object()
 	}
 	return s

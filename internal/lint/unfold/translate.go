@@ -8,27 +8,36 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
-// value translates a Boolean, a number or the like. It is nil only for what is no Boolean.
+// value translates a Boolean, a number or the like, or returns nil.
 func (u *unfolder) value(e *core.Expr, s *scope) *core.Expr {
-	wanted := e.Type
 	e, s = u.resolve(e, s)
 	if u.nodes++; u.nodes < u.mostNodes {
 		if v := u.lookInto(e, s); v != nil {
 			return v
 		}
 	}
-	var t *meta.DataType
 	switch {
-	case wanted.Kind == core.BooleanType:
-		t = &meta.DataType{Kind: meta.Bool}
+	case e.Type.Kind == core.BooleanType:
+		return u.free(e, s, &meta.DataType{Kind: meta.Bool})
 	case e.Op == core.Size:
-		t = &meta.DataType{Kind: meta.Int, Max: mostElements, Primitive: true}
-	default:
-		return nil
+		return u.free(e, s, &meta.DataType{Kind: meta.Int, Max: mostElements, Primitive: true})
 	}
+	return nil
+}
+
+// condition translates what is used as a Boolean, whatever its static type.
+func (u *unfolder) condition(e *core.Expr, s *scope) *core.Expr {
+	if v := u.value(e, s); v != nil {
+		return v
+	}
+	return u.free(e, s, &meta.DataType{Kind: meta.Bool})
+}
+
+// free returns any value of a type, or invalid.
+func (u *unfolder) free(e *core.Expr, s *scope, t *meta.DataType) *core.Expr {
 	key := u.keyOf(e, s)
-	free, _ := u.attribute(key, t)
-	return given(u.flag("valid "+key), free)
+	value, _ := u.attribute(key, t)
+	return given(u.flag("valid "+key), value)
 }
 
 // lookInto is nil where a value can only be left free.
@@ -46,6 +55,8 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		return u.inline(e, s)
 	case core.ForAll, core.Exists:
 		return u.quantify(e, s)
+	case core.IsUnique:
+		return u.isUnique(e, s)
 	case core.IsKind, core.IsType:
 		return u.classTest(e, s)
 	case core.Size:
@@ -134,8 +145,37 @@ func (u *unfolder) quantify(e *core.Expr, s *scope) *core.Expr {
 		}
 		return x
 	}
-	worst := u.decider(u.keyOf(e, s), c, func(o *object) *core.Expr { return polarised(u.value(e.Args[1], bind(s, e.Var, o))) })
+	worst := u.decider(u.keyOf(e, s), c, func(o *object) *core.Expr { return polarised(u.condition(e.Args[1], bind(s, e.Var, o))) })
 	return given(defined, polarised(choose(positive(c.size), worst, truth(true))))
+}
+
+// isUnique is free, but where it is true any two members differ, and elsewhere two new ones show why not.
+func (u *unfolder) isUnique(e *core.Expr, s *scope) *core.Expr {
+	c, defined := u.set(e.Args[0], s)
+	source, _ := u.resolve(e.Args[0], s)
+	if c == nil || c.pick == nil || source.Op != core.AllInstances && (source.Op != core.Get || !source.Feature.Unique) {
+		return nil
+	}
+	key, keyOf := u.keyOf(e, s), func(o *object) *core.Expr { return u.value(e.Args[1], bind(s, e.Var, o)) }
+	if u.deciders[key] == nil {
+		a, b := c.pick("one of "+key), c.pick("another of "+key)
+		keyA, keyB := keyOf(a), keyOf(b)
+		if keyA == nil || keyB == nil {
+			return nil
+		}
+		holds := u.flag(key)
+		u.deciders[key] = holds
+		alike := equal(keyA, keyB)
+		u.define(or(holds, and(a.there, or(undefined(alike), and(not(u.same(a.term, b.term)), alike)))))
+		u.watch(c, func(m member) {
+			for _, other := range c.members[:slices.Index(c.members, m)] {
+				if mine, theirs := keyOf(m.object()), keyOf(other.object()); mine != nil && theirs != nil {
+					u.define(implies(and(holds, m.when, other.when, not(u.same(m.term, other.term))), not(equal(mine, theirs))))
+				}
+			}
+		})
+	}
+	return given(and(defined, or(u.deciders[key], u.flag("valid "+key))), u.deciders[key])
 }
 
 func (u *unfolder) classTest(e *core.Expr, s *scope) *core.Expr {
@@ -198,57 +238,4 @@ func (u *unfolder) includes(e *core.Expr, s *scope) *core.Expr {
 		u.add(c, member{o.term, has})
 	}
 	return given(and(defined, o.valid), and(o.there, u.deciders[key]))
-}
-
-// object is nil for an expression of another type.
-func (u *unfolder) object(e *core.Expr, s *scope) *object {
-	if e, s = u.resolve(e, s); e.Op == core.Variable {
-		return s.find(e.Var).object
-	}
-	if e.Type.Kind != core.ObjectType {
-		return nil
-	}
-	key := u.keyOf(e, s)
-	if e.Op == core.Get || e.Op == core.Cast {
-		switch o := u.object(e.Args[0], s); {
-		case o == nil:
-		case e.Op == core.Get:
-			value := u.slot(o.term, e.Feature).pick("")
-			return &object{value.term, key, u.named("reaches "+key, and(o.there, value.there)), o.there}
-		default:
-			there := u.named("reaches "+key, and(o.there, u.kind(o.term, e.Class)))
-			return &object{o.term, key, there, and(o.valid, or(there, not(o.there)))}
-		}
-	}
-	t := u.term(key, e.Type.Class, 1, u.flag(key))
-	return &object{t, key, t.there, or(t.there, u.flag("valid "+key))}
-}
-
-// set returns a collection and where it is defined, or nil if it cannot be looked into.
-func (u *unfolder) set(e *core.Expr, s *scope) (c *set, defined *core.Expr) {
-	switch e, s = u.resolve(e, s); e.Op {
-	case core.AllInstances:
-		if e.Class != nil {
-			return u.extent(e.Class), truth(true)
-		}
-	case core.Get:
-		if o := u.object(e.Args[0], s); o != nil && e.Feature.Many() {
-			return u.slot(o.term, e.Feature), o.there
-		}
-	case core.AsSet:
-		if o := u.object(e.Args[0], s); o != nil {
-			return u.single(o), o.valid
-		}
-	case core.Convert:
-		if from := e.Args[0].Type.Kind; from == core.SetType || from == core.OrderedSetType {
-			return u.set(e.Args[0], s)
-		}
-	case core.Select:
-		if c, defined = u.set(e.Args[0], s); c != nil && c.pick != nil {
-			key, test := u.keyOf(e, s), func(o *object) *core.Expr { return u.value(e.Args[1], bind(s, e.Var, o)) }
-			total := u.decider("total "+key, c, func(o *object) *core.Expr { return not(undefined(test(o))) })
-			return u.subset(key, c, test), and(defined, implies(positive(c.size), total))
-		}
-	}
-	return nil, nil
 }

@@ -33,23 +33,30 @@ type Question struct {
 // Refute reports whether it can show that there is no such instance, and from which reasons.
 // The limit is on the work of one trial, and with it on how much is unfolded.
 func (q Question) Refute(ctx context.Context, limit int, work *int) (conflict []count.Reason, refuted bool) {
-	for _, depth := range [...]int{0, 2} {
-		u := q.unfold(depth, limit)
-		spec, reasons := u.spec()
-		*work -= 10*u.nodes + 30*len(u.class.Own)
-		if proof := solve.RefuteValues(ctx, spec, limit, work); proof != nil {
-			for _, r := range proof {
-				if reason := reasons[r.Invariant]; reason != (count.Reason{}) {
-					conflict = append(conflict, reason)
-				}
+	const mostTrials = 2 // at the full limit
+	floor := *work - mostTrials*limit
+	for _, invariants := range q.selections() {
+		for depth, deeper := 0, true; deeper && depth <= 2 && *work > floor; depth += 2 {
+			u := q.unfold(invariants, depth, limit)
+			if conflict, refuted = u.refute(ctx, limit, work); refuted {
+				return conflict, true
 			}
-			return conflict, true
-		}
-		if !u.deeper {
-			break
+			deeper = u.deeper
 		}
 	}
 	return nil, false
+}
+
+func (u *unfolder) refute(ctx context.Context, limit int, work *int) (conflict []count.Reason, refuted bool) {
+	spec, reasons := u.spec()
+	*work -= 10*u.nodes + 30*len(u.class.Own)
+	proof := solve.RefuteValues(ctx, spec, limit, work)
+	for _, r := range proof {
+		if reason := reasons[r.Invariant]; reason != (count.Reason{}) {
+			conflict = append(conflict, reason)
+		}
+	}
+	return conflict, proof != nil
 }
 
 // An unfolder gathers axioms: conditions that are true in every valid model.
@@ -76,12 +83,13 @@ type unfolder struct {
 	reasons []count.Reason // the zero Reason stands for the definitions and the question
 	axioms  map[count.Reason]*core.Expr
 	pending []func()
+	telling bool
 }
 
-func (q Question) unfold(depth, limit int) *unfolder {
+func (q Question) unfold(invariants []*core.Invariant, depth, limit int) *unfolder {
 	const workPerStep, workPerAttribute, workPerNode = 200, 400, 40
 	u := &unfolder{
-		invariants: q.Spec.Invariants, depth: depth, mostNodes: limit / workPerNode, class: &meta.Class{Name: "Unfolded"},
+		invariants: invariants, depth: depth, mostNodes: limit / workPerNode, class: &meta.Class{Name: "Unfolded"},
 		attributes: map[string]*core.Expr{}, terms: map[string]*term{}, sets: map[string]*set{}, keys: map[string]string{},
 		deciders: map[string]*core.Expr{}, kinds: map[string]*core.Expr{}, axioms: map[count.Reason]*core.Expr{},
 	}
@@ -91,7 +99,7 @@ func (q Question) unfold(depth, limit int) *unfolder {
 		u.define(u.slot(subject, q.Links).pick("linked").there)
 	}
 	if q.Breaks != nil {
-		u.define(not(isTrue(u.value(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
+		u.define(not(isTrue(u.condition(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
 	}
 	for step := 0; step < min(len(u.pending), limit/workPerStep) && len(u.attributes) < limit/workPerAttribute && u.nodes < u.mostNodes; step++ {
 		u.pending[step]()

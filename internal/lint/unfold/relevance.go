@@ -1,0 +1,55 @@
+package unfold
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+func featuresOf(inv *core.Invariant) (features []*meta.Feature) {
+	for e := range inv.Body.Reachable() {
+		if e.Op == core.Get && !slices.Contains(features, e.Feature) {
+			features = append(features, e.Feature)
+		}
+	}
+	return features
+}
+
+// selections returns the sets of invariants from which to seek a proof, in turn. Most proofs need only a few
+// that are about the same things, and each further one multiplies the objects that the others apply to.
+func (q Question) selections() (sets [][]*core.Invariant) {
+	reads := map[*core.Invariant][]*meta.Feature{}
+	for _, inv := range q.Spec.Invariants {
+		reads[inv] = featuresOf(inv)
+	}
+	add := func(wanted func(features []*meta.Feature) bool) {
+		set := slices.DeleteFunc(slices.Clone(q.Spec.Invariants), func(inv *core.Invariant) bool { return !wanted(reads[inv]) })
+		if (len(set) > 0 || q.Breaks != nil) && !slices.ContainsFunc(sets, func(other []*core.Invariant) bool { return slices.Equal(set, other) }) {
+			sets = append(sets, set)
+		}
+	}
+	about := func(subjects ...*meta.Feature) {
+		add(func(features []*meta.Feature) bool {
+			return slices.ContainsFunc(features, func(f *meta.Feature) bool { return slices.Contains(subjects, f) })
+		})
+	}
+	isReference := func(f *meta.Feature) bool { return f.Target != nil }
+	if q.Breaks != nil {
+		own := featuresOf(q.Breaks)
+		add(func([]*meta.Feature) bool { return false })
+		add(func(features []*meta.Feature) bool {
+			return !slices.ContainsFunc(features, func(f *meta.Feature) bool { return !slices.Contains(own, f) })
+		})
+		about(slices.DeleteFunc(own, isReference)...)
+	}
+	add(func([]*meta.Feature) bool { return true })
+	for _, inv := range q.Spec.Invariants {
+		if q.Breaks == nil && q.Class.Is(inv.Context) {
+			if attributes := slices.DeleteFunc(slices.Clone(reads[inv]), isReference); len(attributes) > 0 {
+				about(attributes...)
+			}
+		}
+	}
+	return sets
+}
