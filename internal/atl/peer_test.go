@@ -134,12 +134,23 @@ func (j *job) String() string {
 	return fmt.Sprintf("%s\n\there: %s %.300s\n\tEclipse: %s %.400s", j.label, j.ours, j.ourWhy, j.theirs, j.reason)
 }
 
+// excuse says why Eclipse has no output to compare with, if it has none.
+func (j *job) excuse() string {
+	switch {
+	case j.ours == "same" && j.theirs == "unstable":
+		return "Eclipse's output varies from run to run"
+	case j.ours == "crashed" && j.theirs == "corrupt":
+		return "Eclipse's output is corrupt, and we crash at the binding"
+	}
+	return ""
+}
+
 func demandAgreement(t *testing.T, jobs []*job) {
 	t.Helper()
 	compare(t, jobs)
 	counts := map[string]int{}
 	for _, j := range jobs {
-		if counts[j.theirs]++; j.ours != j.theirs {
+		if counts[j.theirs]++; j.ours != j.theirs && j.excuse() == "" {
 			t.Error(j)
 		}
 	}

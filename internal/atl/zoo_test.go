@@ -41,9 +41,14 @@ type project struct {
 	samples    map[string][]string // by metamodel
 }
 
+// openProject borrows KM3, which Eclipse had built in, from the first project of the zoo that has it.
 func openProject(dir string) *project {
 	p := &project{dir: dir, metamodels: map[string]*load.Project{}, samples: map[string][]string{}}
-	for _, file := range append(filesUnder(dir, ".ecore", ".xmi"), meta.EcoreURI) {
+	files, all := append(filesUnder(dir, ".ecore", ".xmi"), meta.EcoreURI), filesUnder(filepath.Dir(dir), ".ecore")
+	if i := slices.IndexFunc(all, func(file string) bool { return filepath.Base(file) == "KM3.ecore" }); i >= 0 {
+		files = append(files, all[i])
+	}
+	for _, file := range files {
 		if loaded, err := load.Open(file, load.Options{NoOCL: true}); err == nil {
 			p.metamodels[file] = loaded
 		}
@@ -82,17 +87,23 @@ func (p *project) metamodel(unit *syntax.Unit, name string) (best string) {
 	return best
 }
 
-// samplesOf returns the models of a metamodel that can be read whole.
+// samplesOf returns the models of a metamodel that can be read whole: empty ones only if there is no other.
 func (p *project) samplesOf(metamodel string) []string {
-	if _, known := p.samples[metamodel]; !known {
-		p.samples[metamodel] = nil
-		for _, file := range filesUnder(p.dir, ".xmi", ".ecore", ".uml", ".model") {
-			m, err := p.metamodels[metamodel].Model(file)
-			if err == nil && m.Faults == nil && m.Model.Size() > 0 &&
-				(metamodel == meta.EcoreURI || m.Spec == p.metamodels[metamodel].Spec && m.Model.Class(1).Package.Origin == meta.Main) {
-				p.samples[metamodel] = append(p.samples[metamodel], file)
-			}
+	if known, ok := p.samples[metamodel]; ok {
+		return known
+	}
+	var full, empty []string
+	for _, file := range filesUnder(p.dir, ".xmi", ".ecore", ".uml", ".model") {
+		switch m, err := p.metamodels[metamodel].Model(file); {
+		case err != nil || m.Faults != nil:
+		case m.Model.Size() == 0:
+			empty = append(empty, file)
+		case metamodel == meta.EcoreURI, m.Spec == p.metamodels[metamodel].Spec && m.Model.Class(1).Package.Origin == meta.Main:
+			full = append(full, file)
 		}
+	}
+	if p.samples[metamodel] = full; full == nil {
+		p.samples[metamodel] = empty
 	}
 	return p.samples[metamodel]
 }
@@ -170,6 +181,7 @@ func compareZoo(t *testing.T, source func(p *project, metamodel string) []string
 			jobs, lack := p.jobs(file, source)
 			if all, seen[text] = append(all, jobs...), jobs != nil; jobs == nil {
 				outcomes[text] = "not tried: " + lack
+				t.Logf("%s: %s", file, lack)
 			} else {
 				delete(outcomes, text)
 			}
@@ -217,10 +229,8 @@ func (j *job) outcome() string {
 		return "3 the same output"
 	case j.ours == j.theirs:
 		return "1 both " + cmp.Or(map[string]string{"same": "create nothing"}[j.ours], j.ours)
-	case j.ours == "same" && j.theirs == "unstable":
-		return "4 Eclipse's output varies from run to run"
-	case j.ours == "same" && j.theirs == "corrupt":
-		return "4 Eclipse's output is corrupt, by an object of the wrong class in a two-way reference"
+	case j.excuse() != "":
+		return "4 " + j.excuse()
 	case j.ours == "undecided" || strings.Contains(j.ourWhy, "not supported"):
 		return "5 refused as unsupported"
 	}

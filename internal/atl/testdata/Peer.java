@@ -6,6 +6,7 @@ import org.eclipse.emf.common.util.URI;
 import org.eclipse.emf.ecore.*;
 import org.eclipse.emf.ecore.resource.Resource;
 import org.eclipse.emf.ecore.resource.impl.ResourceSetImpl;
+import org.eclipse.emf.ecore.util.InternalEList;
 import org.eclipse.emf.ecore.xmi.impl.*;
 import org.eclipse.m2m.atl.common.ATLLogger;
 import org.eclipse.m2m.atl.core.*;
@@ -46,13 +47,14 @@ public class Peer {
 
         Target(IReferenceModel metamodel, EMFModelFactory factory) { super((EMFReferenceModel) metamodel, factory); }
 
-        /** EMF makes an object that lacks the opposite of such a reference a child of the referrer. */
-        void checkTwoWayReferences() throws Verdict {
+        /** EMF lets a list take a string, or an object that lacks the list's opposite, and no file can hold that. */
+        void checkReferences() throws Verdict {
             for (EObject object : getResource() == null ? List.<EObject>of() : getResource().getContents())
                 for (EReference reference : object.eClass().getEAllReferences())
-                    if (reference.isMany() && reference.getEOpposite() != null)
-                        for (Object value : (List<?>) object.eGet(reference))
-                            if (!reference.getEType().isInstance(value)) throw new Verdict("corrupt", reference.getName());
+                    if (reference.isMany() && !reference.isDerived())
+                        for (Object value : ((InternalEList<?>) object.eGet(reference)).basicToArray())
+                            if (!(value instanceof EObject) || reference.getEOpposite() != null && !reference.getEType().isInstance(value))
+                                throw new Verdict("corrupt", reference.getName());
         }
 
         @Override public void commitToResource() {
@@ -136,7 +138,7 @@ public class Peer {
         } catch (RuntimeException | StackOverflowError e) {
             throw new Verdict("crashed", e);
         }
-        for (Target target : outputs.keySet()) target.checkTwoWayReferences();
+        for (Target target : outputs.keySet()) target.checkReferences();
         String verdict = "same\t";
         for (var output : outputs.entrySet()) {
             String own = compare(output.getKey().roots, output.getValue(), factory);
