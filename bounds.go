@@ -94,8 +94,9 @@ func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
 	if resolved.Seed, err = s.seed(b.From); err != nil {
 		return resolved, err
 	}
+	resolved.OpenSeed = resolved.Seed != nil && b.From.isDrawing() // as in an example, its objects may lack containers
 	where, errWhere := conditions(spec, b.Where, resolved)
-	kept, errKept := s.keptPlaces(b.From, resolved)
+	kept, errKept := s.keptPlaces(b.From)
 	resolved.Where = append(where, kept...)
 	return resolved, cmp.Or(errWhere, errKept)
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/draw"
 	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
+	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
@@ -216,21 +216,22 @@ func (m *Model) faults(names []string) (faults []draw.Fault, err error) {
 	return faults, nil
 }
 
+func (m *Model) isDrawing() bool {
+	return m.read != nil && load.IsDrawing(m.read.Layout.Documents[0].Source.Name)
+}
+
 // keptPlaces returns the conditions that keep a search from moving the objects of a drawing.
-func (s *Spec) keptPlaces(from *Model, bounds count.Bounds) (all []*core.Invariant, err error) {
-	if bounds.Seed == nil || from.read == nil {
+func (s *Spec) keptPlaces(from *Model) (all []*core.Invariant, err error) {
+	if from == nil || !from.isDrawing() {
 		return nil, nil
 	}
-	kept := s.project.KeptPlaces(from.store, from.read.Sources)
-	if all, err = conditions(from.spec, slices.Repeat([]string{"true"}, len(kept)), bounds); err != nil || kept == nil {
-		return nil, err
-	}
-	subject := from.spec.Naming(from.store, from.read.Names)
-	for i, condition := range kept {
-		all[i].Name, all[i].Pos = condition.Words, condition.Pos
-		if all[i].Body, err = subject.Rule(&diag.Source{Name: condition.Words, Text: condition.OCL}); err != nil {
+	subject, object := from.spec.Naming(from.store, from.read.Names), from.spec.Meta.Object
+	for _, kept := range s.project.KeptPlaces(from.store, from.read.Sources) {
+		body, err := subject.Rule(&diag.Source{Name: kept.Words, Text: kept.OCL})
+		if err != nil {
 			return nil, err
 		}
+		all = append(all, &core.Invariant{Name: kept.Words, Context: object, Self: &core.Var{Type: core.ClassType(object)}, Body: body, Pos: kept.Pos})
 	}
 	return all, nil
 }

@@ -102,8 +102,9 @@ func (d *draft) across() (passes [][]float64, err error) {
 	if err := dagro.LayoutTyped(&n.LayoutInput, &out); err != nil {
 		return nil, err
 	}
+	turn := d.readingOrder(out.Nodes)
 	for b := range d.boxes {
-		d.boxes[b].X = math.Round(out.Nodes[b].X - d.boxes[b].W/2)
+		d.boxes[b].X = math.Round(turn*out.Nodes[b].X - d.boxes[b].W/2)
 	}
 	for line, path := range paths {
 		for i, e := range path {
@@ -112,14 +113,26 @@ func (d *draft) across() (passes [][]float64, err error) {
 				return nil, errors.New("dagre has changed the levels")
 			}
 			for j := 2; j < len(points)-1; j += 2 {
-				passes[line] = append(passes[line], math.Round(points[j].X))
+				passes[line] = append(passes[line], math.Round(turn*points[j].X))
 			}
 			if i < len(path)-1 {
-				passes[line] = append(passes[line], math.Round(out.Nodes[n.Edges[e].W].X))
+				passes[line] = append(passes[line], math.Round(turn*out.Nodes[n.Edges[e].W].X))
 			}
 		}
 	}
 	return passes, nil
+}
+
+// readingOrder is -1 if a layout, which is as good mirrored, has more boxes against their order than with it.
+func (d *draft) readingOrder(nodes []dagro.NodeLayout) float64 {
+	votes, last := 0.0, map[int]float64{}
+	for b, level := range d.level {
+		if x, ok := last[level]; ok {
+			votes += math.Copysign(1, nodes[b].X-x)
+		}
+		last[level] = nodes[b].X
+	}
+	return math.Copysign(1, votes)
 }
 
 // onward returns the x at which a line from a port meets the next level.

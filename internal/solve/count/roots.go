@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
@@ -13,7 +14,7 @@ import (
 // have a Where condition, or nil if the metamodel has no concrete class.
 func FirstRootClass(spec *core.Spec, bounds Bounds) *meta.Class {
 	switch {
-	case bounds.Seed != nil:
+	case bounds.Seed != nil && !bounds.OpenSeed:
 		return bounds.Seed.Class(bounds.Seed.FirstRoot())
 	case len(bounds.RootClasses) > 0:
 		return bounds.RootClasses[0]
@@ -21,6 +22,11 @@ func FirstRootClass(spec *core.Spec, bounds Bounds) *meta.Class {
 	f := &Facts{Spec: spec, Bounds: bounds}
 	if f.chooseRoots(); len(f.Roots) == 0 {
 		return nil
+	}
+	for o := model.Object(1); bounds.Seed != nil && o < bounds.Seed.End(); o++ {
+		if bounds.Seed.Container(o) == model.None && slices.Contains(f.Roots, bounds.Seed.Class(o)) {
+			return bounds.Seed.Class(o)
+		}
 	}
 	return f.Roots[0]
 }
