@@ -105,6 +105,7 @@ func BenchmarkConsistent(b *testing.B) {
 }
 
 func readPair(tb testing.TB, cd, od string) *modelsmith.ObjectDiagram {
+	tb.Helper()
 	spec, err := modelsmith.Load(cd, modelsmith.LoadOptions{})
 	if err != nil {
 		tb.Fatal(err)

@@ -26,7 +26,8 @@ func ExampleObjectDiagram_Check() {
 		c, err := sketch.Check(context.Background(), modelsmith.CheckOptions{Semantics: semantics})
 		if err != nil {
 			log.Fatal(err)
-		} else if c.Witness != nil {
+		}
+		if c.Witness != nil {
 			fmt.Println(c.Verdict+":", c.Witness.Summary)
 		} else {
 			fmt.Println(c.Verdict+":", c.Relaxations[0].Text)

@@ -67,11 +67,12 @@ func clashesText(c *modelsmith.Consistency, s style) string {
 }
 
 func surveyText(s *modelsmith.Survey) string {
-	text := fmt.Sprintf("%s (%d of %d semantics)\n", s.Summary, s.Consistent, len(s.Verdicts))
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s (%d of %d semantics)\n", s.Summary, s.Consistent, len(s.Verdicts))
 	for _, preset := range modelsmith.SemanticFeatures().Presets {
-		text += fmt.Sprintf("  %-12s %s\n", preset.Name(), s.Presets[preset.Name()])
+		fmt.Fprintf(&out, "  %-12s %s\n", preset.Name(), s.Presets[preset.Name()])
 	}
-	return text
+	return out.String()
 }
 
 func featuresText(m modelsmith.FeatureModel) string {

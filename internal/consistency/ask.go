@@ -115,7 +115,7 @@ func (f *formula) describe(solver *logic.Solver) *diag.Diagnostic {
 		if o := &f.t.objects[r.object]; names == nil {
 			d.Pos = o.Name.Pos
 		} else if len(names) < mostNamed {
-			noted(d, o.Name.Pos, "%v is involved", o)
+			note(d, o.Name.Pos, "%v is involved", o)
 		}
 		names = append(names, f.t.objects[r.object].Name.Text)
 	}

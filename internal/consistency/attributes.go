@@ -29,7 +29,7 @@ func (t *trial) attributeFault(i int32, k *kind) fault {
 		for _, f := range k.mandatory {
 			if t.lacks(o, f) {
 				names = append(names, f.Drawn().Name)
-				noted(d, f.Pos, "each %v has %s", f.Owner, f.Drawn().Name)
+				note(d, f.Pos, "each %v has %s", f.Owner, f.Drawn().Name)
 			}
 		}
 		d.Message = o.Name.Text + " shows no " + diag.Series(names, "or")

@@ -108,7 +108,7 @@ func (c *census) findAddable(present []bool) {
 	for _, class := range c.singletons {
 		add(class)
 	}
-	for i := 0; i < len(c.present); i++ {
+	for i := 0; i < len(c.present); i++ { //nolint:intrange // it grows meanwhile
 		for _, e := range c.present[i].ends {
 			if e.Lower > 0 {
 				add(e.target)

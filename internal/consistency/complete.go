@@ -162,7 +162,7 @@ func (t *trial) describeShortage(e *end, g *flow.Graph, short *flow.Shortage) *d
 	o := &t.objects[node.ID]
 	d := diag.New(o.Name.Pos, "consistent/too-few", "%v can have no more than %s, whatever links are added", o, e.amount(len(node.Edges)))
 	if len(short.Rivals) > 0 {
-		noted(d, t.objects[g[0][short.Rivals[0]].ID].Name.Pos, "it competes with %s, such as this", diag.Count(len(short.Rivals), "other object"))
+		note(d, t.objects[g[0][short.Rivals[0]].ID].Name.Pos, "it competes with %s, such as this", diag.Count(len(short.Rivals), "other object"))
 	}
 	d.Notes = append(d.Notes, rule{demand: lowerBound, end: e}.note())
 	if e.opposite.most() != meta.Unbounded {
@@ -175,10 +175,10 @@ func (t *trial) describeShortage(e *end, g *flow.Graph, short *flow.Shortage) *d
 		}
 		if arcs := t.partners(partner.ID, e.opposite, t.must); len(arcs) > 0 {
 			named++
-			noted(d, *arcs[0].pos, "%v is taken", &t.objects[partner.ID])
+			note(d, *arcs[0].pos, "%v is taken", &t.objects[partner.ID])
 		} else if h, held := t.sureHolder(partner.ID); held && e.Composite {
 			named++
-			noted(d, h.pos, "%v is a part already", &t.objects[partner.ID])
+			note(d, h.pos, "%v is a part already", &t.objects[partner.ID])
 		}
 	}
 	return d

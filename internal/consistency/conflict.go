@@ -128,7 +128,7 @@ func (c *census) addExclusions(d *diag.Diagnostic, class *meta.Class) {
 	for _, k := range c.kindsOf(class) {
 		if f := c.exclusion(k); f != nil && c.keys.Has(semantics.Objects) && len(d.Notes) < mostNotes {
 			reason := f()
-			noted(d, k.Pos, "%s", reason.Message)
+			note(d, k.Pos, "%s", reason.Message)
 			d.Notes = append(d.Notes, reason.Notes...)
 		}
 	}
@@ -139,7 +139,7 @@ func (c *census) addArithmetic(d *diag.Diagnostic, conflict []rule, heads []head
 	if len(conflict) == 1 && conflict[0].demand == oneInstance && heads[0].least > 1 {
 		for o := heads[0].first + 1; ; o++ {
 			if c.must(o, heads[0].class) {
-				noted(d, c.objects[o].Name.Pos, "%v is a second", &c.objects[o])
+				note(d, c.objects[o].Name.Pos, "%v is a second", &c.objects[o])
 				return
 			}
 		}
@@ -150,7 +150,7 @@ func (c *census) addArithmetic(d *diag.Diagnostic, conflict []rule, heads []head
 		}
 		needy, takers := c.headcount(r.end.owner), c.headcount(r.end.target)
 		if need, room := needy.least*r.end.Lower+c.excess[r.end.id], takers.most*r.end.opposite.most(); need > room {
-			noted(d, diag.Pos{}, "that takes at least %s for %s, but there is room for %d at %s",
+			note(d, diag.Pos{}, "that takes at least %s for %s, but there is room for %d at %s",
 				diag.Count(need, "link"), diag.Count(needy.least, needy.class.Name), room, diag.Count(takers.most, takers.class.Name))
 		}
 	}

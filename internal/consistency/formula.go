@@ -154,7 +154,7 @@ func (f *formula) declareCells() {
 				f.eachPair(e, func(a, b int32) { admit(cell{a, e.role, b}, f.Input) })
 			}
 		}
-		for i := 0; i < len(all); i++ {
+		for i := 0; i < len(all); i++ { //nolint:intrange // it grows meanwhile
 			for _, k := range f.domains[all[i].from] {
 				for _, e := range k.roles[all[i].role] {
 					if e.opposite.Navigable {

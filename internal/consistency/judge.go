@@ -87,10 +87,10 @@ func describeViolation(b *sketch.Binding, v validate.Violation) *diag.Diagnostic
 	o := b.Sources[v.Object]
 	d := diag.New(o.Name.Pos, v.Code, "%s %s", o.Name.Text, v.Message)
 	if v.Other != model.None {
-		noted(d, b.Sources[v.Other].Name.Pos, "the other is %s", b.Sources[v.Other].Name.Text)
+		note(d, b.Sources[v.Other].Name.Pos, "the other is %s", b.Sources[v.Other].Name.Text)
 	}
 	if d.Notes = append(d.Notes, v.Notes...); v.Invariant != nil && !slices.ContainsFunc(d.Notes, func(n diag.Note) bool { return n.Pos.Source != nil }) {
-		noted(d, v.Invariant.Pos, "the invariant")
+		note(d, v.Invariant.Pos, "the invariant")
 	}
 	return d
 }

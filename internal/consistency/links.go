@@ -32,10 +32,10 @@ func (t *trial) linkFault(o int32, k *kind) fault {
 		return func() *diag.Diagnostic {
 			d := diag.New(t.objects[o].Name.Pos, "consistent/two-wholes", "%v is a part twice", &t.objects[o])
 			for _, h := range holders[:2] {
-				noted(d, h.pos, "it is a part of %v", &t.objects[h.whole])
+				note(d, h.pos, "it is a part of %v", &t.objects[h.whole])
 			}
 			for _, h := range slices.CompactFunc(holders[:2], func(a, b held) bool { return a.up == b.up }) {
-				noted(d, h.up.opposite.pos, "%v is a composition, and a part has one whole", h.up.opposite)
+				note(d, h.up.opposite.pos, "%v is a composition, and a part has one whole", h.up.opposite)
 			}
 			return d
 		}
@@ -57,14 +57,13 @@ func (t *trial) slotFault(i int32, k *kind, slot []arc) fault {
 	}
 	for _, e := range ends {
 		for _, a := range slot {
-			partner := &t.objects[a.other]
-			if t.excused[a.other] {
-				continue
-			} else if !t.may(a.other, e.target) {
+			switch partner := &t.objects[a.other]; {
+			case t.excused[a.other]:
+			case !t.may(a.other, e.target):
 				return func() *diag.Diagnostic {
 					return t.whyNot(t.wrongPartner(i, e, a.other, t.typeOf(a.other), *a.pos), a.other, e.target)
 				}
-			} else if e.opposite.Navigable && !t.keys.Has(semantics.Links) && !partner.shows(e.opposite.role, i) {
+			case e.opposite.Navigable && !t.keys.Has(semantics.Links) && !partner.shows(e.opposite.role, i):
 				return func() *diag.Diagnostic {
 					d := diag.New(*a.pos, "consistent/one-way", "%v has %v as %s, but %[2]v does not have %[1]v as %[4]s", o, partner, name, e.opposite.Name)
 					return noted(d, e.opposite.pos, "the association leads both ways")
@@ -135,8 +134,9 @@ func (t *trial) partners(o int32, e *end, counts func(int32, *meta.Class) bool) 
 			all = append(all, a)
 		}
 	}
-	t.scratch = append(all, own...)
-	return t.scratch
+	all = append(all, own...)
+	t.scratch = all
+	return all
 }
 
 func (t *trial) boundsFault(i int32, e *end) fault {
@@ -148,7 +148,7 @@ func (t *trial) boundsFault(i int32, e *end) fault {
 			d := diag.New(o.Name.Pos, "consistent/too-many", "%v has %s", o, e.amount(len(arcs)))
 			lines := slices.CompactFunc(arcs, func(a, b arc) bool { return *a.pos == *b.pos })
 			for _, a := range lines[:min(len(lines), mostLines)] {
-				noted(d, *a.pos, "it is linked here")
+				note(d, *a.pos, "it is linked here")
 			}
 			return noted(d, e.pos, "%s", e.upperRule())
 		}

@@ -107,8 +107,12 @@ func (t *trial) typeFault(i int32) fault {
 	}
 }
 
-func noted(d *diag.Diagnostic, pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+func note(d *diag.Diagnostic, pos diag.Pos, format string, args ...any) {
 	d.Notes = append(d.Notes, diag.Note{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+func noted(d *diag.Diagnostic, pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	note(d, pos, format, args...)
 	return d
 }
 
@@ -166,7 +170,7 @@ func (t *trial) noClass(o int32, last test) *diag.Diagnostic {
 }
 
 func because(d *diag.Diagnostic, c *meta.Class, reason *diag.Diagnostic) {
-	noted(d, reason.Pos, "as %v: %s", c, reason.Message)
+	note(d, reason.Pos, "as %v: %s", c, reason.Message)
 	d.Notes = append(d.Notes, reason.Notes...)
 }
 

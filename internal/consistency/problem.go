@@ -110,15 +110,15 @@ func (t *trial) describeNone(none *solve.NoModel, bounds count.Bounds, seed *ske
 	for _, r := range none.Conflict {
 		switch {
 		case r.Bound == "":
-			noted(d, r.Pos(), "%s", solve.Sentence(r, bounds))
+			note(d, r.Pos(), "%s", solve.Sentence(r, bounds))
 		case r.Invariant != nil:
-			noted(d, r.Invariant.Pos, "%s", r.Invariant.Name)
+			note(d, r.Invariant.Pos, "%s", r.Invariant.Name)
 		case bounds.Size != nil && r == count.SizeReason(*bounds.Size):
-			noted(d, diag.Pos{}, "all objects are shown")
+			note(d, diag.Pos{}, "all objects are shown")
 		case r == count.SeedReason:
-			noted(d, diag.Pos{}, "the shown objects, links and values")
+			note(d, diag.Pos{}, "the shown objects, links and values")
 		default:
-			noted(d, diag.Pos{}, "%s", strings.ReplaceAll(r.Bound, count.SeedReason.Bound, "the diagram"))
+			note(d, diag.Pos{}, "%s", strings.ReplaceAll(r.Bound, count.SeedReason.Bound, "the diagram"))
 		}
 	}
 	return d

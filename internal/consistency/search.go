@@ -105,7 +105,7 @@ func (t *trial) tryTypings(typings int) Verdict {
 		return Undecided
 	}
 	if len(t.clashes) > 0 {
-		noted(t.clashes[0], diag.Pos{}, "the other %s of classes fail too", diag.Count(typings-1, "choice"))
+		note(t.clashes[0], diag.Pos{}, "the other %s of classes fail too", diag.Count(typings-1, "choice"))
 	}
 	return Inconsistent
 }
@@ -157,13 +157,13 @@ func (t *trial) search() Verdict {
 
 // adopt takes from a model what the configuration leaves open.
 func (t *trial) adopt(m *model.Model, seed *sketch.Binding) bool {
-	kinds := make([]*kind, len(t.objects))
-	sources, places := make([]model.Object, len(t.objects)), make([]int32, m.End())
+	next, size := int32(len(t.objects)), len(t.objects)+m.Size()-seed.Model.Size()
+	kinds, sources, places := make([]*kind, size), make([]model.Object, size), make([]int32, m.End())
 	for o := range m.Objects() {
-		if places[o] = int32(len(kinds)); o < seed.Model.End() {
+		if o < seed.Model.End() {
 			places[o] = t.index[seed.Sources[o].Name.Text]
 		} else {
-			kinds, sources = append(kinds, nil), append(sources, model.None)
+			places[o], next = next, next+1
 		}
 		kinds[places[o]], sources[places[o]] = t.kind(m.Class(o)), o
 	}

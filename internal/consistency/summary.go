@@ -128,11 +128,12 @@ func (p *Pair) Changes(witness []*sketch.Object) (c Changes) {
 	halves := 0
 	for i, o := range witness {
 		shown := i < len(p.objects)
-		if !shown {
+		switch {
+		case !shown:
 			c.Objects++
-		} else if o == p.objects[i].Object {
+		case o == p.objects[i].Object:
 			continue
-		} else if o.Type.Text != p.objects[i].Type.Text {
+		case o.Type.Text != p.objects[i].Type.Text:
 			c.Retyped++
 		}
 		for _, slot := range o.Slots {

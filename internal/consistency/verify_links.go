@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
@@ -30,30 +31,9 @@ func (v *verifier) checkLinks(mm *meta.Metamodel, trees bool) error {
 		if f.Target == nil || f.Derived || !f.Drawn().Navigable {
 			continue
 		}
-		forth, back := f.Drawn(), meta.Member{Upper: meta.Unbounded}
-		if f.Opposite != nil && !f.Opposite.Derived {
-			back = f.Opposite.Drawn()
-		}
 		clear(referrers)
-		for o := range v.instances(f.Owner) {
-			partners := v.partners(o, forth.Name)
-			if len(partners) < forth.Lower || len(partners) > forth.Upper {
-				return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f)
-			}
-			for _, partner := range partners {
-				referrers[partner]++
-				if class := v.classes[partner]; class == nil || !class.Is(f.Target) || back.Navigable && !v.holds(partner, back.Name, o) {
-					return fmt.Errorf("%s has a bad partner in %v", v.objects[o].Name.Text, f)
-				}
-				if forth.Composite && !lay(&places[partner], o, forth, trees) || back.Composite && !lay(&places[o], partner, withID(back, f), trees) {
-					return fmt.Errorf("a part has two wholes by %v", f)
-				}
-			}
-		}
-		for o := range v.instances(f.Target) {
-			if referrers[o] < back.Lower || referrers[o] > back.Upper {
-				return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f.Opposite)
-			}
+		if err := v.checkRole(f, trees, places, referrers); err != nil {
+			return err
 		}
 	}
 	if trees && hasCycle(places) {
@@ -62,12 +42,35 @@ func (v *verifier) checkLinks(mm *meta.Metamodel, trees bool) error {
 	return nil
 }
 
-// withID tells apart the ends that have no slot, and so may share a name without sharing their links.
-func withID(end meta.Member, f *meta.Feature) meta.Member {
-	if !end.Navigable {
-		end.Name = fmt.Sprint(f.ID)
+func (v *verifier) checkRole(f *meta.Feature, trees bool, places []place, referrers []int) error {
+	forth, back := f.Drawn(), meta.Member{Upper: meta.Unbounded}
+	if f.Opposite != nil && !f.Opposite.Derived {
+		back = f.Opposite.Drawn()
 	}
-	return end
+	if !back.Navigable { // ends that have no slot may share a name without sharing their links
+		back.Name = strconv.Itoa(f.ID)
+	}
+	for o := range v.instances(f.Owner) {
+		partners := v.partners(o, forth.Name)
+		if len(partners) < forth.Lower || len(partners) > forth.Upper {
+			return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f)
+		}
+		for _, partner := range partners {
+			referrers[partner]++
+			if class := v.classes[partner]; class == nil || !class.Is(f.Target) || back.Navigable && !v.holds(partner, back.Name, o) {
+				return fmt.Errorf("%s has a bad partner in %v", v.objects[o].Name.Text, f)
+			}
+			if forth.Composite && !lay(&places[partner], o, forth, trees) || back.Composite && !lay(&places[o], partner, back, trees) {
+				return fmt.Errorf("a part has two wholes by %v", f)
+			}
+		}
+	}
+	for o := range v.instances(f.Target) {
+		if referrers[o] < back.Lower || referrers[o] > back.Upper {
+			return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f.Opposite)
+		}
+	}
+	return nil
 }
 
 func lay(part *place, whole int32, end meta.Member, trees bool) bool {

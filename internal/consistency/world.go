@@ -79,9 +79,7 @@ func (w *world) link(a int32, e *end, b int32) bool {
 	w.push(a, e, b)
 	w.journal = append(w.journal, edge{a, e, b})
 	for _, side := range [...]edge{{a, e, b}, {b, e.opposite, a}} {
-		if w.degree(side.from, side.end) > side.end.most() {
-			return false
-		} else if side.end.opposite.Composite && w.heldElsewhere(side.from, w.holder(side.end, side.to)) {
+		if w.degree(side.from, side.end) > side.end.most() || side.end.opposite.Composite && w.heldElsewhere(side.from, w.holder(side.end, side.to)) {
 			return false
 		} else if !side.end.tangled {
 			continue
@@ -116,17 +114,16 @@ func (w *world) heldElsewhere(part int32, own holder) bool {
 }
 
 // tryLink adds a new link if that breaks no rule.
-func (w *world) tryLink(a int32, e *end, b int32) bool {
+func (w *world) tryLink(a int32, e *end, b int32) {
 	w.journal = w.journal[:0]
 	if w.link(a, e, b) && !slices.ContainsFunc(w.journal, w.closesCycle) {
-		return len(w.journal) > 0
+		return
 	}
 	for _, l := range slices.Backward(w.journal) {
 		for _, slot := range [...]*[]int32{w.at(l.from, l.end), w.at(l.to, l.end.opposite)} {
 			*slot = (*slot)[:len(*slot)-1]
 		}
 	}
-	return false
 }
 
 func (w *world) closesCycle(l edge) bool {

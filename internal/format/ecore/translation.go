@@ -2,6 +2,7 @@ package ecore
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -124,4 +125,22 @@ func BuiltinDataType(name string) *meta.DataType {
 	t := javaType(class)
 	t.Name = name
 	return &t
+}
+
+// ReadTranslated reads what another format made of some files, the first of which the user named.
+func ReadTranslated(translation *diag.Source, files []string, warnings diag.List, opts Options) (*Result, error) {
+	path := files[0]
+	opts.Source = translation
+	result, err := Read(path, opts)
+	if err != nil {
+		return nil, err
+	}
+	result.Files, result.Warnings = append(result.Files, files[1:]...), warnings
+	// Instances lead Eclipse to where an export would lie, since it cannot use the original.
+	for _, p := range result.Meta.Packages {
+		if p.Origin == meta.Main {
+			p.File = strings.TrimSuffix(path, filepath.Ext(path)) + ".ecore"
+		}
+	}
+	return result, nil
 }

@@ -7,13 +7,9 @@
 package uml
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 type element = xmlfile.Element
@@ -33,20 +29,11 @@ func Read(path string, opts ecore.Options) (*ecore.Result, error) {
 		t.errors.Sort()
 		return nil, t.errors
 	}
-	opts.Source = t.write(path)
-	result, err := ecore.Read(path, opts)
-	if err != nil {
-		return nil, err
+	result, err := ecore.ReadTranslated(t.write(path), t.files, t.warnings, opts)
+	if err == nil {
+		t.tellMembers(result.Meta)
 	}
-	result.Files, result.Warnings = append(result.Files, t.files[1:]...), t.warnings
-	t.tellMembers(result.Meta)
-	// Instances lead Eclipse to where an export would lie, since it cannot use the UML itself.
-	for _, p := range result.Meta.Packages {
-		if p.Origin == meta.Main {
-			p.File = strings.TrimSuffix(path, filepath.Ext(path)) + ".ecore"
-		}
-	}
-	return result, nil
+	return result, err
 }
 
 type translator struct {

@@ -10,82 +10,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
-// A unit is one .cd file.
-type unit struct {
-	header
-	root         *pack
-	classifiers  []*classifier
-	associations []*association
-}
-
-type pack struct {
-	name
-	unit        *unit
-	parent      *pack
-	subpackages []*pack
-	classifiers []*classifier
-}
-
-type classifierKind uint8
-
-const (
-	classKind classifierKind = iota
-	interfaceKind
-	enumKind
-	dataKind
-)
-
-type classifier struct {
-	name
-	modifiers
-	kind       classifierKind
-	pack       *pack // nil for one of Ecore's data types
-	parameters []string
-	extends    []typeRef
-	constants  []name
-	attributes []attribute
-	methods    []*method
-
-	supers     []*classifier
-	ancestors  []*classifier // itself first
-	heirs      []*classifier // itself too
-	features   []*feature
-	invariants []invariant
-}
-
-// An attribute is also a parameter, or the result of a method.
-type attribute struct {
-	name
-	modifiers
-	of      typeRef
-	initial string
-}
-
-type method struct {
-	attribute
-	generics   []string
-	parameters []attribute
-
-	signature []*feature // its result, then its parameters
-}
-
-type association struct {
-	name
-	direction
-	composition bool
-	pack        *pack
-	ends        [2]associationEnd
-}
-
-type associationEnd struct {
-	of                 name
-	class              *classifier // set if the association stands in the class's body
-	role               name
-	lower, upper       int
-	ordered, qualified bool
-	pos                diag.Pos
-}
-
 type cdParser struct {
 	parser
 	unit *unit
@@ -102,7 +26,7 @@ func parseCD(src *diag.Source) (*unit, error) {
 func (p *cdParser) elements(in *pack) {
 	p.enter()
 	defer p.leave()
-	for p.until("}") {
+	for p.inBlock() {
 		switch m := p.modifiers(); {
 		case p.accept("package"):
 			inner := in.descend(p.qualifiedName())
@@ -155,7 +79,7 @@ func (p *cdParser) classifier(in *pack, kind classifierKind, m modifiers) {
 	if kind == enumKind {
 		p.constants(c)
 	}
-	for p.until("}") {
+	for p.inBlock() {
 		p.member(c)
 	}
 }
@@ -271,7 +195,7 @@ func (p *parser) atCardinality() bool {
 func (p *cdParser) leftEnd() (e associationEnd) {
 	start := p.token.Start
 	e.ordered = p.ordered()
-	p.trailingModifiers()
+	p.skipModifiers()
 	e.lower, e.upper = p.cardinality()
 	e.of, e.qualified, e.role = p.qualifiedName(), p.qualifier(), p.role()
 	e.pos = p.since(start)
@@ -282,7 +206,7 @@ func (p *cdParser) rightEnd() (e associationEnd) {
 	start := p.token.Start
 	e.role, e.qualified, e.of = p.role(), p.qualifier(), p.qualifiedName()
 	e.lower, e.upper = p.cardinality()
-	p.trailingModifiers()
+	p.skipModifiers()
 	e.ordered = p.ordered()
 	e.pos = p.since(start)
 	return e

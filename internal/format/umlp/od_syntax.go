@@ -30,7 +30,7 @@ type odParser struct {
 func parseOD(src *diag.Source) (*odParser, header, error) {
 	p := &odParser{parser: newParser("od", src), nested: map[int]*sketch.Object{}}
 	h := p.header("objectdiagram")
-	for p.until("}") {
+	for p.inBlock() {
 		if p.modifiers(); p.atObject() {
 			p.object()
 		} else if p.atAny("link", "aggregation", "composition") {
@@ -80,7 +80,7 @@ func (p *odParser) object() *sketch.Object {
 	o := &sketch.Object{Name: notation.Name{Text: own.text, Pos: own.pos}, Type: notation.Name{Text: class.text, Pos: class.pos}}
 	p.objects = append(p.objects, o)
 	p.expect("{")
-	for p.until("}") {
+	for p.inBlock() {
 		o.Slots = append(o.Slots, p.attribute())
 	}
 	return o
@@ -95,11 +95,12 @@ func (p *odParser) attribute() *sketch.Slot {
 		feature = p.name()
 	}
 	slot := &sketch.Slot{Feature: notation.Name{Text: feature.text, Pos: feature.pos}}
-	if !p.accept("=") && !p.accept("->") {
+	switch {
+	case !p.accept("=") && !p.accept("->"):
 		mark(slot, unknownMark)
-	} else if p.at("[") {
+	case p.at("["):
 		p.collection(slot)
-	} else {
+	default:
 		p.item(slot, ";")
 	}
 	slot.Pos = p.since(start)
@@ -175,7 +176,7 @@ func (p *odParser) link() {
 	l.roles[0], l.direction, l.roles[1] = p.role().text, p.direction(), p.role().text
 	p.qualifier()
 	l.names[1] = p.objectNames()
-	p.trailingModifiers()
+	p.skipModifiers()
 	l.pos = p.since(start)
 	p.links = append(p.links, l)
 }

@@ -67,12 +67,13 @@ func Misfit(slot *sketch.Slot, f *meta.Feature) error {
 		seen = map[string]bool{}
 	}
 	for _, v := range values {
-		text, err := v.Spelling(f.Data)
-		if err != nil && (f.Member == nil || f.Data.Kind != meta.Date || v.Kind != sketch.String) {
+		switch text, err := v.Spelling(f.Data); {
+		case err != nil && f.Member != nil && f.Data.Kind == meta.Date && v.Kind == sketch.String: // a class diagram's Date takes any string
+		case err != nil:
 			return err
-		} else if seen[text] && err == nil {
+		case seen[text]:
 			return fmt.Errorf("it is a set, and holds %v twice", v)
-		} else if seen != nil {
+		case seen != nil:
 			seen[text] = true
 		}
 	}

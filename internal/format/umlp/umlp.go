@@ -43,14 +43,11 @@ func ReadCD(path string, open func(path string) (*diag.Source, error), opts ecor
 			return nil, t.errors
 		}
 	}
-	opts.Source = t.write(path)
-	result, err := ecore.Read(path, opts)
-	if err != nil {
-		return nil, err
+	result, err := ecore.ReadTranslated(t.write(path), t.files, t.warnings, opts)
+	if err == nil {
+		t.annotate(result.Meta)
 	}
-	result.Files, result.Warnings = append(result.Files, t.files[1:]...), t.warnings
-	t.annotate(result.Meta, strings.TrimSuffix(path, filepath.Ext(path))+".ecore")
-	return result, nil
+	return result, err
 }
 
 func (t *translator) read(path string) {
@@ -116,14 +113,12 @@ func (t *translator) underFolders(base string) []string {
 	return t.listed[base]
 }
 
-// annotate tells the metamodel what was drawn. Instances lead Eclipse to where an export would lie.
-func (t *translator) annotate(mm *meta.Metamodel, export string) {
+// annotate tells the metamodel what was drawn.
+func (t *translator) annotate(mm *meta.Metamodel) {
 	packages := map[string]*meta.Package{}
 	types := map[[2]string]*meta.DataType{}
 	for _, p := range mm.Packages {
-		if packages[p.URI] = p; p.Origin == meta.Main {
-			p.File = export
-		}
+		packages[p.URI] = p
 		for _, d := range p.DataTypes {
 			types[[2]string{p.URI, d.Name}] = d
 		}

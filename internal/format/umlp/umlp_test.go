@@ -36,13 +36,13 @@ func outline(p *load.Project) (lines []string) {
 		if f.Target != nil {
 			of = f.Target.Name
 		}
-		line := strings.Replace(fmt.Sprintf("%v %s %d..%d", f, of, f.Lower, f.Upper), fmt.Sprint(meta.Unbounded), "*", 1)
+		words := []string{strings.Replace(fmt.Sprintf("%v %s %d..%d", f, of, f.Lower, f.Upper), fmt.Sprint(meta.Unbounded), "*", 1)}
 		for i, flag := range []bool{f.Containment, !f.Drawn().Navigable, f.Derived, f.DefaultLiteral != nil} {
 			if flag {
-				line += []string{" parts", " hidden", " derived", " default"}[i]
+				words = append(words, []string{"parts", "hidden", "derived", "default"}[i])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	for _, inv := range p.Spec.Invariants {
 		lines = append(lines, inv.String())
