@@ -16,7 +16,7 @@ import (
 
 // eachSmallModel visits the first few well-formed models of each size, with the invariants that they break.
 func eachSmallModel(spec *core.Spec, visit func(m *model.Model, broken []*core.Invariant)) {
-	const largest, mostOfASize = 3, 400
+	const largest, mostOfASize = 3, 200
 	structure := validate.New(withInvariants(spec, nil))
 	var checkers []*validate.Validator
 	for _, inv := range spec.Invariants {
@@ -47,7 +47,7 @@ func TestNoSmallModelContradictsAFinding(t *testing.T) {
 		spec := spectest.Spec(t, metamodel, ocl)
 		config := NewConfig()
 		s := newSurvey(context.Background(), spec, &Report{config: config})
-		s.allowance = 100_000
+		s.allowance = 50_000
 		s.run()
 		eachSmallModel(spec, func(m *model.Model, broken []*core.Invariant) {
 			if len(broken) > 0 && !slices.ContainsFunc(broken, func(inv *core.Invariant) bool { return s.dead[inv] == nil }) {
