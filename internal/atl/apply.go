@@ -152,8 +152,7 @@ func (m *machine) callRule(r *rule, args []value) value {
 	}
 	result := nothing()
 	if chosen := m.choose(r); chosen != nil {
-		m.current.rule, result = chosen, value{}
-		if chosen != r {
+		if m.current.rule = chosen; chosen != r {
 			m.enter(chosen.height)
 		}
 		m.prepare(chosen, args)

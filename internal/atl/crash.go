@@ -2,6 +2,7 @@ package atl
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -70,9 +71,12 @@ func (c *Crash) Message() string { return c.describe() }
 func (c *Crash) Diagnostic() *diag.Diagnostic {
 	d := &diag.Diagnostic{Pos: c.Pos, Code: c.Kind, Message: c.Message()}
 	if c.Rule != "" {
-		where := "in rule " + c.Rule
+		where, names := "in rule "+c.Rule, make([]string, len(c.Sources))
 		for i, s := range c.Sources {
-			where += [...]string{", on ", " and "}[min(i, 1)] + s.String()
+			names[i] = s.String()
+		}
+		if len(names) > 0 {
+			where += ", on " + strings.Join(names, " and ")
 		}
 		d.Notes = []diag.Note{{Message: where}}
 	}

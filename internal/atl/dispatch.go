@@ -223,8 +223,8 @@ func (m *machine) callHelper(h *helper, receiver value, args []value) value {
 // A reader is the state of one navigation in the text.
 type reader struct {
 	*machine
-	name    string
-	feature *meta.Feature // the last that it read
+	name string
+	last *meta.Feature // that it read
 
 	linked  *Module
 	helpers []*helper
@@ -242,11 +242,8 @@ func (r *reader) read(source value) value {
 	if source.Kind() != eval.Object {
 		return r.part(source)
 	}
-	c := r.classOf(source)
-	if r.feature = c.feature(r.name, r.feature); r.feature == nil {
-		return r.noFeature(c, r.name)
-	}
-	return r.get(source, r.feature)
+	r.last = r.feature(r.classOf(source), r.name, r.last)
+	return r.get(source, r.last)
 }
 
 // existing leaves out the helpers after the attribute of the module that is being computed.

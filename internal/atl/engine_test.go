@@ -3,7 +3,9 @@ package atl_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -138,6 +140,31 @@ func TestRecompiledModulesPointIntoTheirOwnText(t *testing.T) {
 		if want := fmt.Sprintf("test.atl:%d:30: there is no variable t here", 2+lines); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestGoroutinesShareAModuleAndAnInput(t *testing.T) {
+	base, in := shopToTree(t)
+	cases := dialectCases()
+	all := func() string {
+		var text strings.Builder
+		runner := atl.NewRunner()
+		runner.Limits.Steps = 10_000
+		for _, c := range cases {
+			result, fault := outcome(t, runner, base, c.text, in)
+			if text.WriteString(fault); result != nil {
+				text.WriteString(listing(result.Outputs[0]))
+			}
+		}
+		return text.String()
+	}
+	var texts [3]string
+	var group sync.WaitGroup
+	for i := range texts {
+		group.Go(func() { texts[i] = all() })
+	}
+	if group.Wait(); slices.ContainsFunc(texts[:], func(text string) bool { return text != all() }) {
+		t.Error("the results depend on the other goroutines")
 	}
 }
 

@@ -171,7 +171,7 @@ func (l catalogue) addOrdered() {
 func (l catalogue) addSetsAndMaps() {
 	l.add("intersection", onSet, 1, func(c *caller, a []value) value { return c.filtered(a[0], c.holder(a[1])) })
 	l.add("-", onSet, 1, func(c *caller, a []value) value { return c.filtered(a[0], negated(c.holder(a[1]))) })
-	l.add("symetricDifference", onSet, 1, func(c *caller, a []value) value { //nolint:misspell // as ATL spells it
+	l.add("symetricDifference", onSet, 1, func(c *caller, a []value) value { // as ATL spells it
 		ours, theirs := c.filtered(a[0], negated(c.holder(a[1]))), c.filtered(a[1], negated(c.holder(a[0])))
 		return c.with(ours, theirs.Items()...)
 	})

@@ -73,18 +73,22 @@ func (c *class) value() value { return eval.HandleValue(&c.thing) }
 
 func (c *class) is(other *class) bool { return c.of == other.of && c.Is(other.Class) }
 
-// feature returns the feature with a name, or nil. It tries first a guess, from any metamodel.
-func (c *class) feature(name string, guess *meta.Feature) *meta.Feature {
+// feature returns the feature with a name, or crashes. It tries first a guess, from any metamodel.
+func (m *machine) feature(c *class, name string, guess *meta.Feature) *meta.Feature {
 	if all := c.of.Features; guess != nil && guess.ID < len(all) && all[guess.ID] == guess && c.Is(guess.Owner) {
 		return guess
 	}
-	return c.Feature(name)
-}
-
-func (c *class) featureNames() []string {
-	names := make([]string, len(c.Features))
-	for i, f := range c.Features {
-		names[i] = f.Name
+	f := c.Feature(name)
+	if f == nil && name == "__xmiID__" {
+		m.crash(KindUnsupported, "__xmiID__ is not supported")
+	} else if f == nil {
+		m.crashLazily(kindNoFeature, func() string {
+			names := make([]string, len(c.Features))
+			for i, other := range c.Features {
+				names[i] = other.Name
+			}
+			return c.Name + " has no feature " + name + diag.Suggest(name, names)
+		})
 	}
-	return names
+	return f
 }

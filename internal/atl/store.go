@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
@@ -278,13 +277,4 @@ func (m *machine) contents(object value) value {
 		}
 	}
 	return m.gather(eval.Sequence, base)
-}
-
-func (m *machine) noFeature(c *class, name string) value {
-	if name == "__xmiID__" {
-		return m.crash(KindUnsupported, "__xmiID__ is not supported")
-	}
-	return m.crashLazily(kindNoFeature, func() string {
-		return c.Name + " has no feature " + name + diag.Suggest(name, c.featureNames())
-	})
 }

@@ -1,6 +1,7 @@
 package atl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,11 +35,7 @@ func (m *machine) unset(object value, name string) {
 		return
 	}
 	s, o := m.writable(object), object.Object()
-	f := s.classOf(o).feature(name, nil)
-	if f == nil {
-		m.noFeature(s.classOf(o), name)
-	}
-	s.clear(o, f)
+	s.clear(o, m.feature(s.classOf(o), name, nil))
 }
 
 func (s *store) clear(o model.Object, f *meta.Feature) {
@@ -59,10 +56,7 @@ func (m *machine) set(object value, name string, guess *meta.Feature, v value) {
 		return
 	}
 	s, o := m.writable(object), object.Object()
-	f := s.classOf(o).feature(name, guess)
-	if f == nil {
-		m.noFeature(s.classOf(o), name)
-	}
+	f := m.feature(s.classOf(o), name, guess)
 	if f.ReadOnly && !f.Many() {
 		m.crash(kindBinding, "%s cannot be changed", f)
 	}
@@ -121,11 +115,9 @@ func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 }
 
 func (m *machine) misfit(f *meta.Feature, v value) {
-	wanted := ""
-	if f.Target != nil {
-		wanted = f.Target.Name
-	} else {
-		wanted = f.Data.Name
+	var wanted fmt.Stringer = f.Target
+	if f.Data != nil {
+		wanted = f.Data
 	}
 	m.crash(kindBinding, "%s takes %s, but this is %s", f, wanted, m.describe(v))
 }
