@@ -57,6 +57,7 @@ type objectDiagram struct {
 	nodes      map[model.Object]*Node
 	links      []Link
 	linkFaults map[Link][]int
+	framed     map[Link]bool // nil where no frames are to be drawn
 }
 
 // Objects returns a picture of a model. One whose spatial relations allow no layout is drawn as an
@@ -69,7 +70,11 @@ func Objects(m *model.Model, opts ObjectOptions) (*Picture, error) {
 	if opts.Syntax == nil {
 		return d.inLevels()
 	}
-	err = d.inOwnSyntax()
+	d.framed = map[Link]bool{}
+	if err = d.inOwnSyntax(); err != nil && len(d.framed) > 0 {
+		d, _ = newObjectDiagram(m, opts) // frames are our idea, so they must not stand in the way
+		err = d.inOwnSyntax()
+	}
 	conflict, impossible := errors.AsType[*Conflict](err)
 	if !impossible {
 		return &d.Picture, err

@@ -24,7 +24,7 @@ Room { name:String east:Room#west west:Room#east below:Room top:Button[0,*]#on n
 Hall < Room { colour:Colour area:Real }
 Button { lit:Bool on:Room[0,*]#top calls:Room }`
 
-func siteSyntax(t spectest.Failer, spatial, legend bool) *concrete.Syntax {
+func siteSyntax(t spectest.Failer, annotated string, legend bool) *concrete.Syntax {
 	mm := spectest.Spec(t, site, "").Meta
 	s := &concrete.Syntax{Meta: mm, Spatial: concrete.Spatial{}, Legend: &concrete.Legend{}}
 	for _, f := range mm.Features {
@@ -32,7 +32,7 @@ func siteSyntax(t spectest.Failer, spatial, legend bool) *concrete.Syntax {
 			"zones": layout.SetOf(layout.Contains), "rooms": layout.SetOf(layout.Contains), "watches": layout.SetOf(layout.Contains),
 			"east": layout.SetOf(layout.AdjoinsRight, layout.AlignedHorizontally), "below": layout.SetOf(layout.AdjoinsDown), "top": layout.SetOf(layout.OverlapUp),
 		}[f.Name]
-		if spatial && set != 0 {
+		if slices.Contains(strings.Fields(annotated), f.Name) {
 			s.Spatial[f] = set
 		}
 	}
@@ -104,9 +104,9 @@ func facts(m *model.Model, names []string) (all []string) {
 }
 
 func TestImportingAnExportGivesTheSameObjectsAndLinks(t *testing.T) {
-	for _, spatial := range []bool{false, true} {
+	for _, annotated := range []string{"", "east below top", "east below top zones rooms watches"} {
 		for _, legend := range []bool{false, true} {
-			s, placed := siteSyntax(t, spatial, legend), 0
+			s, placed := siteSyntax(t, annotated, legend), 0
 			rapid.Check(t, func(t *rapid.T) {
 				m := randomModel(t, s.Meta)
 				opts := ObjectOptions{Syntax: s, Seed: func(o model.Object) bool { return o%2 == 0 }, Faults: []Fault{{Object: 1, Message: "wrong"}}}
@@ -129,7 +129,7 @@ func TestImportingAnExportGivesTheSameObjectsAndLinks(t *testing.T) {
 					t.Fatalf("the boxes %v became %v: %v, %v", boxes(p), boxes(again), err, again.Conflict)
 				}
 			})
-			if spatial != (placed > 0) {
+			if (annotated != "") != (placed > 0) {
 				t.Errorf("%d pictures are spatial", placed)
 			}
 		}

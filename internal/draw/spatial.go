@@ -11,7 +11,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
 // A Conflict is links, and places that objects keep, which no layout can honour together.
@@ -32,6 +31,9 @@ func (c *Conflict) faults() []Fault {
 // inOwnSyntax gives objects their shapes, and shows by their places the links that can be shown so.
 func (d *objectDiagram) inOwnSyntax() error {
 	scene, parts := d.ties()
+	if d.framed != nil {
+		d.frame(&scene, parts)
+	}
 	for i, o := range d.objects {
 		d.dress(o, parts[i])
 		box := layout.Box{Size: d.Nodes[i].Box.Size(), Place: d.placeOf(o), Title: lineHeight}
@@ -138,7 +140,7 @@ func (d *objectDiagram) compare() (unshown []Link) {
 	for _, seen := range d.Syntax.Spatial.Shown(figures) {
 		l := Link{d.objects[seen.From], seen.Feature, d.objects[seen.To]}
 		if shown[l] = true; !d.m.Linked(l.From, l.Feature, l.To) {
-			d.nodes[l.From].property(concrete.UnlinkedProperty, syntax.QuoteName(l.Feature.Name)+" = "+syntax.QuoteName(visible(d.Names[l.To])))
+			d.nodes[l.From].property(concrete.UnlinkedProperty, d.slot(l.Feature.Name, l.To))
 			d.Warnings = append(d.Warnings, "the picture suggests "+d.spell(l)+", a link that the model lacks")
 		}
 	}
@@ -146,7 +148,7 @@ func (d *objectDiagram) compare() (unshown []Link) {
 	for _, l := range d.links {
 		uses[l]++
 	}
-	return slices.DeleteFunc(slices.Clone(d.links), func(l Link) bool { return shown[l] && uses[l] == 1 && d.linkFaults[l] == nil })
+	return slices.DeleteFunc(slices.Clone(d.links), func(l Link) bool { return d.framed[l] || shown[l] && uses[l] == 1 && d.linkFaults[l] == nil })
 }
 
 // stack orders the nodes so that each lies over those that it is in or on.

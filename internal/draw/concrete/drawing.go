@@ -20,6 +20,8 @@ const (
 	ValuesProperty = "Values" // slots
 	// UnlinkedProperty has slots for links that its place shows only by chance, by the ObjectProperty of their targets.
 	UnlinkedProperty = "Not linked"
+	// PartOfProperty has a composition with no annotation, and likewise the owner whose frame is around it.
+	PartOfProperty = "Part of"
 )
 
 // MaxShapes is the most shapes that a drawing can have. Each is compared with every other.

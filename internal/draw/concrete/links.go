@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/graphml"
+	"github.com/modelsmith-dev/modelsmith/internal/layout"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
@@ -84,7 +85,10 @@ func (r *reader) unclear(e *graphml.Edge, from, to int, meant []Link) {
 
 // spatialLinks adds the links that places show, and that a group has to its members, unless edges have.
 func (r *reader) spatialLinks(nodes []*graphml.Node) {
-	settled, held := r.denied(nodes), map[int]bool{}
+	settled, held := map[Link]bool{}, map[int]bool{}
+	r.stated(nodes, UnlinkedProperty, func(from int, feature string, to int) {
+		settled[Link{from, r.figures[from].Class.Feature(feature), to}] = true
+	})
 	note := func(l Link) { settled[l], held[l.To] = true, held[l.To] || l.Feature.Containment }
 	for _, l := range r.edges {
 		note(l)
@@ -95,6 +99,12 @@ func (r *reader) spatialLinks(nodes []*graphml.Node) {
 			r.link(l.From, l.Feature.Name, l.To, nodes[l.To].Pos)
 		}
 	}
+	r.stated(nodes, PartOfProperty, func(part int, feature string, owner int) {
+		if !held[part] && layout.Between(nodes[owner].Box, nodes[part].Box).Has(layout.Contains) {
+			held[part] = true
+			r.link(owner, feature, part, nodes[part].Pos)
+		}
+	})
 	for member, n := range nodes {
 		if group, ok := r.index[n.Group]; ok && !held[member] {
 			parts := slices.DeleteFunc(between(r.figures, group, member), func(f *meta.Feature) bool { return !f.Containment })
@@ -108,20 +118,19 @@ func (r *reader) spatialLinks(nodes []*graphml.Node) {
 	}
 }
 
-// denied returns the links that the nodes say they do not have.
-func (r *reader) denied(nodes []*graphml.Node) map[Link]bool {
-	links, named := map[Link]bool{}, map[string]int{}
+// stated visits each slot of a property, with the indices of its node and of the node that it names.
+func (r *reader) stated(nodes []*graphml.Node, property string, visit func(node int, feature string, named int)) {
+	index := map[string]int{}
 	for i, n := range slices.Backward(nodes) {
-		named[n.Property(ObjectProperty).Text] = i
+		index[n.Property(ObjectProperty).Text] = i
 	}
-	for from, n := range nodes {
-		for _, slot := range r.slots(n.Property(UnlinkedProperty).Source) {
-			for _, target := range slot.Values {
-				if to, ok := named[target.Text]; ok && r.figures[from].Class != nil {
-					links[Link{from, r.figures[from].Class.Feature(slot.Feature.Text), to}] = true
+	for i, n := range nodes {
+		for _, slot := range r.slots(n.Property(property).Source) {
+			for _, value := range slot.Values {
+				if named, ok := index[value.Text]; ok && r.figures[i].Class != nil {
+					visit(i, slot.Feature.Text, named)
 				}
 			}
 		}
 	}
-	return links
 }
