@@ -23,11 +23,11 @@ func (t *trial) branch() *trial {
 // halved. It never goes further back, so its failure proves nothing.
 func (t *trial) dive(c *census) bool {
 	const rounds, share = 120, 4
-	at, plan := t.branch(), c.populate(nil)
 	open := slices.DeleteFunc(slices.Collect(t.all()), func(o int32) bool { return !t.isEntangled(o) })
 	if len(open) == 0 {
 		return false
 	}
+	at, plan := t.branch(), c.populate(nil)
 	for round, batch := 0, 1; round < rounds && plan != nil && len(open) > 0; round++ {
 		next := at.branch()
 		first, sound := next.settle(open[:min(batch, len(open))], plan)
