@@ -97,7 +97,7 @@ func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
 	resolved.OpenSeed = resolved.Seed != nil && b.From.isDrawing() // as in an example, its objects may lack containers
 	where, errWhere := conditions(spec, b.Where, resolved)
 	kept, errKept := s.keptPlaces(b.From)
-	resolved.Where = append(where, kept...)
+	resolved.Where = slices.Concat(where, kept)
 	return resolved, cmp.Or(errWhere, errKept)
 }
 
