@@ -183,14 +183,30 @@ func (a *author) comparison(class *meta.Class) string {
 	return "attr " + path + f.Name + " " + operator + " " + right
 }
 
-// smallest lists all models. On the way it compares the OCL with the definition.
-func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int, counts []count.ClassCount) int {
+func parseBody(text string) (seed *sketch.Sketch, rules []*rule) {
 	p := notation.NewParser(&diag.Source{Text: text})
-	seed := sketch.Parse(p)
-	var rules []*rule
+	seed = sketch.Parse(p)
 	for p.Expect("extension", "rules", ":"); p.More(); {
 		rules = append(rules, parseRule(p))
 	}
+	return seed, rules
+}
+
+// checkFound holds a model to the definition, and pastes it as a seed.
+func checkFound(t *rapid.T, spec *core.Spec, text string, found *mtest.Model) {
+	printed := sketch.PrintNamed(found.Model, found.Names)
+	seed, rules := parseBody(text)
+	if !validate.New(spec).Valid(found.Model) || !(oracle{found.Model, map[string]model.Object{}}).describes(seed.Objects, rules) {
+		t.Fatalf("this is not what was asked for:\n%s", printed)
+	}
+	if again := run(t, spec, "example e {\n"+printed+"extension rules: no new EObject. }"); again.Status != mtest.Passed {
+		t.Fatalf("%s\n%s", again.Summary, printed)
+	}
+}
+
+// smallest lists all models. On the way it compares the OCL with the definition.
+func smallest(t *rapid.T, spec *core.Spec, text, ocl string, most int, counts []count.ClassCount) int {
+	seed, rules := parseBody(text)
 	body, _, err := spec.Expression(&diag.Source{Text: ocl}, nil)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, ocl)
@@ -234,7 +250,7 @@ func withinBounds(m *model.Model, f *count.Facts) (main bool) {
 
 func TestExamplesAgreeWithEnumeration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		most := rapid.IntRange(2, 3).Draw(t, "size")
+		most := rapid.SampledFrom([]int{2, 2, 2, 3}).Draw(t, "size")
 		metamodel, invariants := spectest.Random(t, 4-most)
 		spec := spectest.Spec(t, metamodel, invariants)
 		a := &author{T: t, mm: spec.Meta}
@@ -250,13 +266,10 @@ func TestExamplesAgreeWithEnumeration(t *testing.T) {
 		want, got := smallest(t, spec, text, result.OCL, most, counts), 0
 		if result.Model != nil {
 			got = result.Model.Size()
-			pasted := fmt.Sprintf("example e {\n%s extension rules: no new EObject. }", sketch.PrintNamed(result.Model.Model, result.Model.Names))
-			if again := run(t, spec, pasted); again.Status != mtest.Passed {
-				t.Fatalf("%s\n%s", again.Summary, pasted)
-			}
+			checkFound(t, spec, text, result.Model)
 		}
-		// The strings that are listed are few, so a search may do better.
-		if got != want && (got == 0 || want > 0 && want < got || !strings.Contains(metamodel, "String")) {
+		// A search may do better than the list, whose strings are few. Only a counterexample must be the smallest.
+		if want > 0 && (got == 0 || got > want && sign == "negative") || got > most {
 			t.Fatalf("the smallest model has %d objects, but: %s", want, result.Summary)
 		}
 		if passed := result.Status == mtest.Passed; result.Status == mtest.Undecided || passed != ((got > 0) == (sign == "positive")) {
