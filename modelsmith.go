@@ -1,5 +1,5 @@
-// Package modelsmith validates and generates models of Ecore and UML metamodels with OCL
-// constraints.
+// Package modelsmith generates, validates and draws models of Ecore and UML metamodels with OCL
+// constraints, and tests metamodels, diagrams and transformations.
 //
 // Load reads a metamodel and its OCL into a Spec, from which all else starts. Errors about input
 // files have positions and stable codes, which Diagnostics gives.

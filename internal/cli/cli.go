@@ -57,10 +57,11 @@ func Main() int {
 func (a *app) run(ctx context.Context, args []string) int {
 	root := &cobra.Command{
 		Use:   "modelsmith",
-		Short: "Validate and generate models of Ecore and UML metamodels with OCL",
-		Long: `Validate and generate models of Ecore and UML metamodels with OCL.
+		Short: "Generate test models, and test metamodels, diagrams and transformations",
+		Long: `Generate test models from an Ecore, UML or .cd metamodel with OCL, and test metamodels, diagrams and
+transformations.
 
-Exit status: 0 yes (valid, found), 1 no (invalid, none), 2 bad input or usage,
+Exit status: 0 yes (valid, found, passed), 1 no (invalid, none, failed), 2 bad input or usage,
 3 undecided (a time-out, a stated limit or an unsupported construct).`,
 		Version:       version(),
 		SilenceErrors: true,
