@@ -21,9 +21,12 @@ type reader struct {
 	always bool
 	lets   map[*core.Var]*core.Expr
 	depth  int
+	// lookups counts the variables looked through below the outermost let. Lets that each use the one
+	// before twice stand for an expression too large to read.
+	lookups *int
 }
 
-const maxCallDepth = 4
+const maxCallDepth, maxLookups = 4, 20_000
 
 func (f *Facts) readInvariants() {
 	for _, inv := range f.Spec.Invariants {
@@ -128,14 +131,17 @@ func (r reader) resolve(e *core.Expr) (reader, *core.Expr) {
 	bind := func(v *core.Var, value *core.Expr) {
 		lets := map[*core.Var]*core.Expr{v: value}
 		maps.Insert(lets, maps.All(r.lets))
-		r.lets = lets
+		if r.lets = lets; r.lookups == nil {
+			r.lookups = new(int)
+		}
 	}
 	for {
 		switch {
 		case e.Op == core.Let:
 			bind(e.Var, e.Args[0])
 			e = e.Args[1]
-		case e.Op == core.Variable && r.lets[e.Var] != nil:
+		case e.Op == core.Variable && r.lets[e.Var] != nil && *r.lookups < maxLookups:
+			*r.lookups++
 			e = r.lets[e.Var]
 		case e.Op == core.Call && len(e.Args) == 1 && len(e.Func.Overrides) == 0 && e.Func.Body != nil &&
 			r.depth < maxCallDepth && r.isSelf(e.Args[0]):
