@@ -4,7 +4,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
 // A composition with no annotation would be a line from its owner to each room of a floor plan. So an
@@ -28,9 +27,4 @@ func (d *objectDiagram) frame(scene *layout.Scene, parts []part) {
 		parts[a].tied, parts[a].holds, d.framed[l] = true, true, true
 		d.nodes[l.To].property(concrete.PartOfProperty, d.slot(l.Feature.Name, l.From))
 	}
-}
-
-// slot spells a link to an object for a property.
-func (d *objectDiagram) slot(feature string, o model.Object) string {
-	return syntax.QuoteName(feature) + " = " + syntax.QuoteName(visible(d.Names[o]))
 }

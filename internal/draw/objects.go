@@ -112,6 +112,7 @@ func newObjectDiagram(m *model.Model, opts ObjectOptions) (*objectDiagram, error
 		if d.addLinks(o); len(d.links) > MaxLines {
 			return nil, CheckSize(0, len(d.links))
 		}
+		d.noteOrder(o)
 	}
 	d.numberFaults()
 	return d, nil

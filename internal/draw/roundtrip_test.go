@@ -85,21 +85,20 @@ func randomModel(t *rapid.T, mm *meta.Metamodel) *model.Model {
 	return m
 }
 
-// facts lists the classes, values and links of a model, whatever their order.
-func facts(m *model.Model, names []string) (all []string) {
+// facts lists the classes, values and links of a model, in their order.
+func facts(m *model.Model) (all []string) {
 	for o := range m.Objects() {
-		all = append(all, names[o]+" : "+m.Class(o).Name)
+		all = append(all, fmt.Sprintf("%d : %s", o, m.Class(o).Name))
 		for _, f := range m.Class(o).Features {
-			for i, value := range m.Values(o, f) {
+			for _, value := range m.Values(o, f) {
 				if f.Target != nil {
-					all = append(all, names[o]+"."+f.Name+" = "+names[value])
+					all = append(all, fmt.Sprintf("  %s = %d", f.Name, value))
 				} else if !f.HasDefault || value != f.Default {
-					all = append(all, fmt.Sprintf("%s.%s[%d] = %q", names[o], f.Name, i, m.Spell(f.Data, value)))
+					all = append(all, fmt.Sprintf("  %s = %q", f.Name, m.Spell(f.Data, value)))
 				}
 			}
 		}
 	}
-	slices.Sort(all)
 	return all
 }
 
@@ -120,8 +119,8 @@ func TestImportingAnExportGivesTheSameObjectsAndLinks(t *testing.T) {
 				if p.Spatial {
 					placed++
 				}
-				back, names := reimport(t, s, p)
-				if got, want := facts(back.Model, names), facts(m, sketch.Names(m, nil)); !slices.Equal(got, want) {
+				back := reimport(t, s, p)
+				if got, want := facts(back.Model), facts(m); !slices.Equal(got, want) {
 					t.Fatalf("got\n%s\nwant\n%s\nfrom\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"), p.Print(GraphML))
 				}
 				again, err := Objects(back.Model, ObjectOptions{Syntax: s, Places: Places(back.Sources)})
@@ -136,20 +135,17 @@ func TestImportingAnExportGivesTheSameObjectsAndLinks(t *testing.T) {
 	}
 }
 
-// reimport returns the model of a picture's GraphML, and the name that the picture had for each object.
-func reimport(t *rapid.T, s *concrete.Syntax, p *Picture) (*sketch.Binding, []string) {
+// reimport returns the model of a picture's GraphML.
+func reimport(t *rapid.T, s *concrete.Syntax, p *Picture) *sketch.Binding {
 	drawing, err := s.Read(&diag.Source{Name: "export", Text: string(p.Print(GraphML))})
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, p.Print(GraphML))
 	}
-	back, names := sketch.Bind(drawing.Sketch, s.Meta), []string{""}
+	back := sketch.Bind(drawing.Sketch, s.Meta)
 	if err := back.Err(); err != nil {
 		t.Fatalf("%v in\n%s", err, p.Print(GraphML))
 	}
-	for _, n := range p.Nodes {
-		names = append(names, n.Name)
-	}
-	return back, names
+	return back
 }
 
 func boxes(p *Picture) (all []string) {
@@ -158,4 +154,22 @@ func boxes(p *Picture) (all []string) {
 	}
 	slices.Sort(all)
 	return all
+}
+
+func TestAFrameThatCannotBeDrawnIsGivenUp(t *testing.T) {
+	s := siteSyntax(t, "east", false)
+	m, zone, room := model.New(s.Meta), s.Meta.Classes[0], s.Meta.Classes[1]
+	var rooms [3]model.Object
+	for i := range rooms {
+		if rooms[i] = m.Create(room); i > 0 {
+			m.Add(rooms[i-1], room.Feature("east"), rooms[i].Cell())
+		}
+	}
+	ends, middle := m.Create(zone), m.Create(zone)
+	for i, owner := range []model.Object{ends, middle, ends} {
+		m.Add(owner, zone.Feature("rooms"), rooms[i].Cell())
+	}
+	if p, err := Objects(m, ObjectOptions{Syntax: s}); err != nil || !p.Spatial || len(p.Edges) != 3 {
+		t.Errorf("got %+v, %v", p, err)
+	}
 }

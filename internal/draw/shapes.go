@@ -104,28 +104,3 @@ func (s *Shape) trimCaption(box layout.Size) {
 		}
 	}
 }
-
-// annotate gives a shape the properties by which an import knows all that the shape does not show.
-func (d *objectDiagram) annotate(o model.Object) {
-	n, entry := d.nodes[o], d.Syntax.Legend.For(d.m, o)
-	if entry == nil || entry.Class != d.m.Class(o) || entry.Look != n.Shape.Look {
-		n.property(concrete.TypeProperty, n.Class)
-	}
-	labelled := d.label(o) != "" && n.Shape.Caption.Text.Text != "" && d.label(o) != n.Name
-	for _, row := range d.values(o, func(f *meta.Feature) bool {
-		return labelled && f == concrete.LabelAttribute(d.m.Class(o)) || entry != nil && entry.Says[f] != ""
-	}) {
-		n.property(concrete.ValuesProperty, row)
-	}
-}
-
-// property adds a line to one of a node's properties.
-func (n *Node) property(name, line string) {
-	for i := range n.properties {
-		if p := &n.properties[i]; p.Name == name {
-			p.Text.Text += "\n" + line
-			return
-		}
-	}
-	n.properties = append(n.properties, graphml.Property{Name: name, Text: graphml.Text{Text: line}})
-}

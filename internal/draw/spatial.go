@@ -59,6 +59,7 @@ func (d *objectDiagram) inOwnSyntax() error {
 			d.addEdge(l)
 		}
 		d.routeStraight()
+		d.number()
 		d.stack(scene.Ties)
 	}
 	return nil
@@ -93,7 +94,7 @@ func (d *objectDiagram) ties() (scene layout.Scene, parts []part) {
 
 func (d *objectDiagram) solve(scene layout.Scene) error {
 	boxes, err := layout.Solve(scene)
-	if conflict, ok := errors.AsType[*layout.Conflict](err); ok {
+	if conflict, ok := errors.AsType[*layout.Conflict](err); ok && len(d.framed) == 0 { // frames are given up first
 		return d.explain(conflict)
 	} else if err != nil {
 		return &diag.Diagnostic{Code: "layout/unsupported", Message: err.Error(), Notes: []diag.Note{{Message: "--abstract draws an object diagram"}}}

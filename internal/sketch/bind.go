@@ -56,6 +56,11 @@ func Bind(s *Sketch, mm *meta.Metamodel) *Binding {
 	for at, order := range b.stated {
 		b.Model.Arrange(at.object, at.feature, order)
 	}
+	for o := range b.Model.Objects() {
+		for _, slot := range b.Sources[o].Order {
+			b.sort(o, slot)
+		}
+	}
 	return b.Binding
 }
 
@@ -197,6 +202,16 @@ func (b *binder) addLink(o model.Object, slot *Slot, f *meta.Feature, v Value) {
 func (b *binder) state(l link) {
 	if at := (end{l.from, l.feature}); l.feature.Opposite != nil && l.feature.Many() {
 		b.stated[at] = append(b.stated[at], l.to.Cell())
+	}
+}
+
+func (b *binder) sort(o model.Object, order *Slot) {
+	if f := b.Model.Class(o).Feature(order.Feature.Text); f != nil && f.Target != nil && !f.Derived {
+		cells := make([]meta.Cell, len(order.Values))
+		for i, v := range order.Values {
+			cells[i] = b.named[v.Text].Cell()
+		}
+		b.Model.Arrange(o, f, cells)
 	}
 }
 

@@ -27,6 +27,8 @@ type Object struct {
 	Annotations []notation.Name
 	Slots       []*Slot
 	Place       struct{ X, Y, W, H float64 } // its box, if it comes from a drawing
+	// Order sorts lists of links, and makes none. Links that it does not name come last.
+	Order []*Slot
 }
 
 // A Nature says what kind of feature a slot claims to be for.

@@ -2,6 +2,7 @@ package concrete
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,10 @@ const (
 	UnlinkedProperty = "Not linked"
 	// PartOfProperty has a composition with no annotation, and likewise the owner whose frame is around it.
 	PartOfProperty = "Part of"
+	// OrderProperty has slots that give the order of its lists of links, likewise.
+	OrderProperty = "Order"
+	// NumberProperty is its place among the objects, where the order of the nodes says which lies on top.
+	NumberProperty = "Number"
 )
 
 // MaxShapes is the most shapes that a drawing can have. Each is compared with every other.
@@ -63,6 +68,7 @@ func (s *Syntax) Read(src *diag.Source) (*Drawing, error) {
 	}
 	r := &reader{Syntax: s, Drawing: Drawing{Sketch: &sketch.Sketch{}, Source: src}, index: map[*graphml.Node]int{}, taken: map[string]bool{}, muddle: muddleOf(g)}
 	nodes := slices.DeleteFunc(slices.Clone(g.Nodes), isRemark)
+	slices.SortStableFunc(nodes, func(a, b *graphml.Node) int { return cmp.Compare(number(a), number(b)) })
 	for _, n := range nodes {
 		r.node(n)
 	}
@@ -77,7 +83,16 @@ func (s *Syntax) Read(src *diag.Source) (*Drawing, error) {
 	}
 	r.nameTheRest()
 	r.spatialLinks(nodes)
+	r.order(nodes)
 	return &r.Drawing, r.errors.Err()
+}
+
+// number puts the nodes that were added to an export last.
+func number(n *graphml.Node) int {
+	if place, err := strconv.Atoi(n.Property(NumberProperty).Text); err == nil {
+		return place
+	}
+	return math.MaxInt
 }
 
 // LabelAttribute returns the attribute whose value a label is, or nil.

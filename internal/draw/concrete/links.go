@@ -118,6 +118,18 @@ func (r *reader) spatialLinks(nodes []*graphml.Node) {
 	}
 }
 
+// order passes on the order of lists, in which edges and places have none.
+func (r *reader) order(nodes []*graphml.Node) {
+	r.stated(nodes, OrderProperty, func(node int, feature string, named int) {
+		o, next := r.Sketch.Objects[node], slotOf(feature, sketch.Name, r.Sketch.Objects[named].Name.Text, nodes[node].Pos)
+		if i := slices.IndexFunc(o.Order, isFor(feature)); i >= 0 {
+			o.Order[i].Values = append(o.Order[i].Values, next.Values...)
+		} else {
+			o.Order = append(o.Order, next)
+		}
+	})
+}
+
 // stated visits each slot of a property, with the indices of its node and of the node that it names.
 func (r *reader) stated(nodes []*graphml.Node, property string, visit func(node int, feature string, named int)) {
 	index := map[string]int{}
