@@ -72,6 +72,9 @@ func (s *Syntax) Read(src *diag.Source) (*Drawing, error) {
 	for _, n := range nodes {
 		r.node(n)
 	}
+	if i := slices.IndexFunc(nodes, func(n *graphml.Node) bool { return n.Group != nil && n.Group.Closed }); i >= 0 && len(s.Spatial) > 0 {
+		r.errors.Add(nodes[i].Group.Pos, "drawing/closed-group", "this group is closed, so its members have no places: open it, and save the drawing again")
+	}
 	r.nameTheRest()
 	if len(r.errors) > 0 {
 		return nil, r.errors

@@ -1,4 +1,5 @@
-// Package graphml reads and writes drawings in GraphML, with the graphics of the editor yEd.
+// Package graphml reads and writes drawings in GraphML, with the graphics of the editor yEd. It also reads
+// those of yEd Live.
 package graphml
 
 import (
@@ -76,6 +77,8 @@ type Node struct {
 	Box   layout.Rect // zero if the file gives none
 	Look  Look
 	Group *Node // that holds it, or nil; it is not written
+	// Closed groups hide their members, whose boxes then say nothing of where they lie to other nodes.
+	Closed bool
 	// Stereotype and Compartments, which are the attributes and the methods, belong to a UMLClassNode.
 	Stereotype   string
 	Compartments [2]Text

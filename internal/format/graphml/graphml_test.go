@@ -88,3 +88,21 @@ func TestCorpusDrawingsAreRead(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsAndPropertiesAreReadAsYEdShowsThem(t *testing.T) {
+	g, err := read(`<key id="z" attr.name="Zone" for="node"><default>north</default></key><graph>
+<node id="a"><data><w:ShapeNode>
+  <w:NodeLabel><![CDATA[<html><b>R&amp;D</b>
+  lab<BR/>floor = 2</html>]]></w:NodeLabel><w:NodeLabel> &lt;html>x</w:NodeLabel></w:ShapeNode></data></node>
+<node id="b"><data key="z"/><data><w:GroupNode><w:State closed="true"/></w:GroupNode></data></node></graph>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := g.Nodes[0], g.Nodes[1]
+	if len(a.Labels) != 2 || a.Labels[0].Source.Text != "R&D lab\nfloor = 2" || a.Labels[1].Text.Text != "<html>x" {
+		t.Errorf("the labels are %+v", a.Labels)
+	}
+	if a.Property("Zone").Text != "north" || b.Property("Zone").Text != "" || a.Closed || !b.Closed {
+		t.Errorf("got %+v and %+v", a, b)
+	}
+}

@@ -14,8 +14,11 @@ import (
 
 type reader struct {
 	Graph
-	properties map[string]string // their names, by the id of their key
+	properties map[string]string     // their names, by the id of their key
+	defaults   map[string][]Property // for a node, and for an edge
 	resources  map[string]*xmlfile.Element
+	shared     map[string]*xmlfile.Element // the resources of yEd Live
+	digests    map[*xmlfile.Element]uint64
 	nodes      map[string]*Node
 	edges      []*xmlfile.Element
 	errors     diag.List
@@ -30,10 +33,14 @@ func Read(src *diag.Source) (*Graph, error) {
 	if root.Name.Local != "graphml" {
 		return nil, diag.New(root.Pos, "graphml/not-graphml", "this is no GraphML file: it begins with <%s>", root.Name.Local)
 	}
-	r := &reader{properties: map[string]string{}, resources: map[string]*xmlfile.Element{}, nodes: map[string]*Node{}}
-	for key := range root.Named("key") {
-		r.properties[key.Get("id")] = key.Get("attr.name")
+	r := &reader{
+		properties: map[string]string{}, defaults: map[string][]Property{}, nodes: map[string]*Node{},
+		resources: map[string]*xmlfile.Element{}, shared: map[string]*xmlfile.Element{}, digests: map[*xmlfile.Element]uint64{},
 	}
+	for key := range root.Named("key") {
+		r.key(key)
+	}
+	r.readShared(root)
 	if resources := graphicsOf(root); resources != nil {
 		for resource := range resources.Named("Resource") {
 			r.resources[resource.Get("id")] = resource
@@ -44,6 +51,16 @@ func Read(src *diag.Source) (*Graph, error) {
 		r.edge(e)
 	}
 	return &r.Graph, r.errors.Err()
+}
+
+func (r *reader) key(key *xmlfile.Element) {
+	p := Property{key.Get("attr.name"), textOf(part(key, "default"))}
+	r.properties[key.Get("id")] = p.Name
+	for _, kind := range []string{"node", "edge"} {
+		if of := cmp.Or(key.Get("for"), "all"); p.Text.Text != "" && (of == kind || of == "all") {
+			r.defaults[kind] = append(r.defaults[kind], p)
+		}
+	}
 }
 
 func (r *reader) graphsIn(e *xmlfile.Element, group *Node) {
@@ -93,12 +110,18 @@ func textOf(e *xmlfile.Element) Text {
 func (r *reader) item(e, graphics *xmlfile.Element, labelTag string) Item {
 	it := Item{ID: e.Get("id"), Pos: e.Pos}
 	for data := range e.Named("data") {
-		if name, text := r.properties[data.Get("key")], textOf(data); name != "" && text.Text != "" {
-			it.Properties = append(it.Properties, Property{name, text})
+		if name := r.properties[data.Get("key")]; name != "" {
+			it.Properties = append(it.Properties, Property{name, textOf(data)})
 		}
 	}
+	for _, p := range r.defaults[e.Name.Local] {
+		if !slices.ContainsFunc(it.Properties, func(stated Property) bool { return stated.Name == p.Name }) {
+			it.Properties = append(it.Properties, p)
+		}
+	}
+	it.Properties = slices.DeleteFunc(it.Properties, func(p Property) bool { return p.Text.Text == "" })
 	for label := range graphics.Named(labelTag) {
-		if text := textOf(label); text.Text != "" {
+		if text := labelText(label.Content()); text.Text != "" {
 			it.Labels = append(it.Labels, Label{Text: text, Colour: colour(label, "textColor")})
 		}
 	}
@@ -116,6 +139,8 @@ func (r *reader) node(e *xmlfile.Element, group *Node) *Node {
 		Box:          layout.Rect{X: r.number(geometry, "x"), Y: r.number(geometry, "y"), W: r.number(geometry, "width"), H: r.number(geometry, "height")},
 		Compartments: [2]Text{textOf(part(uml, "AttributeLabel")), textOf(part(uml, "MethodLabel"))},
 	}
+	n.Closed = part(graphics, "State").Get("closed") == "true" || n.Property("Expanded").Text == "false"
+	r.liveNode(e, n)
 	if r.nodes[n.ID] != nil {
 		r.errors.Add(e.AttrPos("id"), "graphml/duplicate-id", "there is already a node with the id %q", n.ID)
 	}
@@ -139,11 +164,15 @@ func (r *reader) look(graphics *xmlfile.Element) Look {
 			look.Style += p.Get("class") + "\t" + p.Get("name") + "\t" + p.Get("value") + "\t"
 		}
 	case SVGNode: // yEd shows neither the fill nor the border of an icon
-		return Look{Kind: SVGNode, Icon: strings.ReplaceAll(r.resource(part(part(graphics, "SVGModel"), "SVGContent")), "\r", "")}
+		return svgLook(r.resource(part(part(graphics, "SVGModel"), "SVGContent")))
 	case ImageNode:
 		return Look{Kind: ImageNode, Icon: strings.Join(strings.Fields(r.resource(part(graphics, "Image"))), "")}
 	}
 	return look
+}
+
+func svgLook(svg string) Look {
+	return Look{Kind: SVGNode, Icon: strings.TrimSpace(strings.ReplaceAll(svg, "\r", ""))}
 }
 
 func (r *reader) resource(user *xmlfile.Element) string {
@@ -156,14 +185,12 @@ func (r *reader) resource(user *xmlfile.Element) string {
 	return ""
 }
 
-// colour returns an attribute in upper case, or "" unless it is a colour that shows.
+// colour returns the colour in an attribute, or "" unless it shows.
 func colour(e *xmlfile.Element, name string) string {
-	text := strings.ToUpper(e.Get(name))
-	if len(text) != 7 && len(text) != 9 || strings.TrimRight(text, "0123456789ABCDEF") != "#" ||
-		e.Get("hasColor") == "false" || e.Get("transparent") == "true" {
+	if e.Get("hasColor") == "false" || e.Get("transparent") == "true" {
 		return ""
 	}
-	return text
+	return hexColour(e.Get(name))
 }
 
 func (r *reader) number(e *xmlfile.Element, name string) float64 {
@@ -171,7 +198,7 @@ func (r *reader) number(e *xmlfile.Element, name string) float64 {
 	text := cmp.Or(e.Get(name), "0")
 	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || !(math.Abs(x) <= most) || x < 0 && len(name) > 1 {
-		r.errors.Add(e.AttrPos(name), "graphml/bad-number", "%q cannot be the %s of a shape", text, name)
+		r.errors.Add(e.AttrPos(name), "graphml/bad-number", "%q cannot be the %s of a shape", text, strings.ToLower(name))
 		return 0
 	}
 	return x
@@ -187,8 +214,10 @@ func (r *reader) edge(e *xmlfile.Element) {
 	}
 	graphics := cmp.Or(graphicsOf(e), &xmlfile.Element{})
 	arrows := part(graphics, "Arrows")
-	r.Edges = append(r.Edges, &Edge{
+	edge := &Edge{
 		Item: r.item(e, graphics, "EdgeLabel"), Source: end("source"), Target: end("target"),
 		Arrows: [2]string{cmp.Or(arrows.Get("source"), "none"), cmp.Or(arrows.Get("target"), "none")},
-	})
+	}
+	r.liveEdge(e, edge)
+	r.Edges = append(r.Edges, edge)
 }
