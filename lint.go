@@ -77,22 +77,16 @@ type LintReport struct {
 	inputs []string
 }
 
-// Lint reads a metamodel and finds what is wrong with it. Beyond Spec.Lint, it reports as findings the
-// faults that a rule covers and for which Load refuses a metamodel.
+// Lint reads a metamodel and finds what is wrong with it. Unlike Load, it reads past opposites that are
+// both containments, in order to report them. The Spec that it returns has those as plain references.
 func Lint(ctx context.Context, metamodel string, from LoadOptions, opts LintOptions) (*LintReport, *Spec, error) {
-	spec, errLoad := Load(metamodel, from)
-	if errLoad == nil {
-		report, err := spec.Lint(ctx, opts)
-		return report, spec, err
-	}
-	config, err := opts.config()
+	project, err := load.OpenLeniently(metamodel, load.Options(from))
 	if err != nil {
 		return nil, nil, err
 	}
-	if refused := lint.Refused(errLoad, config); refused != nil {
-		return newLintReport(refused, config, slices.Concat([]string{metamodel, opts.Config}, from.OCL)), nil, nil
-	}
-	return nil, nil, errLoad
+	spec := &Spec{project}
+	report, err := spec.Lint(ctx, opts)
+	return report, spec, err
 }
 
 // Lint finds what is wrong with the metamodel and its invariants. The same options always give the

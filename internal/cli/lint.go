@@ -111,11 +111,8 @@ func (a *app) lint(cmd *cobra.Command, flags *lintFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	document := lintDocument{LintReport: report, Metamodel: modelsmith.SpecInfo{Files: args[:1]}, NoOCL: flags.noOCL, Config: flags.opts.Config}
-	if spec != nil {
-		flags.warn(spec)
-		document.Metamodel = spec.Info()
-	}
+	flags.warn(spec)
+	document := lintDocument{LintReport: report, Metamodel: spec.Info(), NoOCL: flags.noOCL, Config: flags.opts.Config}
 	if flags.sarif == "-" {
 		return cmp.Or(report.WriteSARIF(a.stdout), exit(flags.status(report), nil))
 	} else if flags.sarif != "" {

@@ -50,7 +50,7 @@ func designRules() []*Rule {
   reaches{containment, or-equal} some class{has r}}}.`),
 		property("D05", "abstract-under-concrete", "{name} is abstract and extends a concrete class", "make the superclass abstract, or the subclass concrete",
 			`no class{abstract} => sub-to{depth 1} some class{not abstract}.`),
-		property(mutualContainment, "mutual-containment", "{name} and its opposite are both containments", "make one end a plain reference",
+		property("D06", "mutual-containment", "{name} and its opposite are both containments", "make one end a plain reference",
 			`no reference{containment} => opposite some reference{containment}.`).at(Error),
 		property("D07", "overridden-attribute", "{name} has the name of an inherited feature", "remove or rename it, since a file can give only the inherited one a value",
 			`no attribute a => owner some class{has{inherited} some feature{name = a}}.`).at(Warning),

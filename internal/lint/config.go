@@ -2,7 +2,7 @@ package lint
 
 import (
 	"cmp"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +17,7 @@ type Config struct {
 	Rules  []*Rule
 	Effort int // a factor on the solver's work
 
-	ignored map[*Rule][]string // patterns of subjects
+	ignored map[*Rule][]*regexp.Regexp // patterns of subjects
 }
 
 // MaxEffort keeps the work within an int of 32 bits.
@@ -25,7 +25,7 @@ const MaxEffort = 500
 
 // NewConfig returns the defaults.
 func NewConfig() *Config {
-	return &Config{Rules: catalogue(), Effort: 1, ignored: map[*Rule][]string{}}
+	return &Config{Rules: catalogue(), Effort: 1, ignored: map[*Rule][]*regexp.Regexp{}}
 }
 
 func (c *Config) rule(code string) *Rule {
@@ -37,10 +37,13 @@ func (c *Config) wants(codes ...string) bool {
 }
 
 func (c *Config) ignores(r *Rule, subject string) bool {
-	return slices.ContainsFunc(c.ignored[r], func(pattern string) bool {
-		matched, _ := path.Match(pattern, subject)
-		return matched || pattern == subject
-	})
+	return slices.ContainsFunc(c.ignored[r], func(pattern *regexp.Regexp) bool { return pattern.MatchString(subject) })
+}
+
+// wildcard compiles a pattern in which only * is special.
+func wildcard(pattern string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\uFFFD"))
+	return regexp.MustCompile("(?s)^" + strings.ReplaceAll(quoted, `\*`, ".*") + "$")
 }
 
 // Select returns the rules with a code, a name or a group. The group style is the whole catalogue of properties.
@@ -137,7 +140,7 @@ func (c *Config) readSetting(p *notation.Parser) error {
 		p.Expect("for")
 		for _, subject := range notation.Commas(p, func() notation.Name { return p.String("a class, Class.feature or Class::invariant") }) {
 			for _, r := range rules {
-				c.ignored[r] = append(c.ignored[r], subject.Text)
+				c.ignored[r] = append(c.ignored[r], wildcard(subject.Text))
 			}
 		}
 		return err

@@ -64,18 +64,29 @@ func isImplied(inv *core.Invariant) bool {
 	return at.Source != nil && at.End <= at.Start
 }
 
-// asDrawn gives back, as the multiplicity that a diagram shows, a required container that became an invariant.
+// requiredContainer returns the multiplicity that a diagram shows, if an invariant stands for that, or nil.
+func requiredContainer(inv *core.Invariant) *meta.Feature {
+	if !isImplied(inv) || inv.Body.Op != core.Not || inv.Body.Args[0].Op != core.Equal {
+		return nil
+	}
+	end, other := inv.Body.Args[0].Args[0], inv.Body.Args[0].Args[1]
+	if end.Op != core.Get || !end.Feature.IsContainer() || end.Args[0].Var != inv.Self || other.Op != core.Const {
+		return nil
+	}
+	required := *end.Feature
+	required.Lower = 1
+	return &required
+}
+
+// asDrawn gives back the required containers that became invariants.
 func asDrawn(conflict []count.Reason) []count.Reason {
 	conflict = slices.Clone(conflict)
 	for i, r := range conflict {
-		if r.Invariant == nil || r.Bound != "" || !isImplied(r.Invariant) {
+		if r.Invariant == nil || r.Bound != "" {
 			continue
 		}
-		if body := r.Invariant.Body; body.Op == core.Not && body.Args[0].Op == core.Equal {
-			if end := body.Args[0].Args[0]; end.Op == core.Get && end.Feature.IsContainer() {
-				required := *end.Feature
-				required.Lower, conflict[i] = 1, count.Reason{Feature: &required}
-			}
+		if f := requiredContainer(r.Invariant); f != nil {
+			conflict[i] = count.Reason{Feature: f}
 		}
 	}
 	return conflict
@@ -228,7 +239,7 @@ func (s *survey) buryClasses(classes []*meta.Class, r *solve.Refutation) *Findin
 	for before := -1; before != len(followers) && r.UpTo == 0; {
 		before = len(followers)
 		for _, c := range s.classes {
-			if s.dead[c] == nil && slices.ContainsFunc(c.Features, s.needsTheDead) {
+			if s.dead[c] == nil && (slices.ContainsFunc(c.Features, s.needsTheDead) || slices.ContainsFunc(s.containers[c], s.needsTheDead)) {
 				s.dead[c], followers = f, append(followers, c)
 			}
 		}
@@ -261,13 +272,16 @@ func (s *survey) buryReference(f *meta.Feature, r *solve.Refutation) {
 
 // noteEmptiness reports whether no class of the metamodel can have an instance, and says so.
 func (s *survey) noteEmptiness() bool {
+	own := mainPackage(s.spec.Meta)
+	if len(s.classes) == 0 && len(own.Classes) > 0 && !slices.ContainsFunc(own.Classes, func(c *meta.Class) bool { return len(c.Instantiable) > 0 }) {
+		s.add(extensionPoint, own.Pos, own.Name, "%s can have no instance, as long as none of its abstract classes has a concrete subclass", own.Name)
+	}
 	if len(s.classes) == 0 || slices.ContainsFunc(s.classes, func(c *meta.Class) bool { return s.dead[c] == nil }) {
 		return false
 	}
 	if !slices.ContainsFunc(s.classes, func(c *meta.Class) bool {
 		return s.dead[c].UpTo > 0 || s.dead[c].Rule.Code == needsSubclass || s.dead[c].Rule.Code == extensionPoint
 	}) {
-		own := mainPackage(s.spec.Meta)
 		s.add(noInstance, own.Pos, own.Name, "%s has no valid model, at any size and with any root: no class can have an instance", own.Name)
 	}
 	return true

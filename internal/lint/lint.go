@@ -70,19 +70,6 @@ func Run(ctx context.Context, spec *core.Spec, config *Config) (*Report, error) 
 	return r, context.Cause(ctx)
 }
 
-// Refused returns as findings the faults for which a metamodel was not read, if rules cover them all.
-func Refused(err error, config *Config) *Report {
-	r := &Report{config: config}
-	for _, d := range diag.From(err) {
-		if d.Code != "ecore/opposite-containments" || !config.wants(mutualContainment) {
-			return nil
-		}
-		r.add(mutualContainment, d.Pos, "", "%s", d.Message).Notes = d.Notes
-	}
-	r.Open = []Open{{Question: "whether any other rule is broken", Why: "the metamodel cannot be read until that is mended"}}
-	return r
-}
-
 // mainPackage returns the package of the user's file that has the most classes.
 func mainPackage(mm *meta.Metamodel) *meta.Package {
 	main := mm.Packages[0]

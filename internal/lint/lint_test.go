@@ -47,6 +47,7 @@ func TestSolverRules(t *testing.T) {
 		{"more than all", "Item { style:Style[1,1]#item }\nStyle < Item { item:Item#style }\nPoint < Item\nLine < Item", "", "S02 Point"},
 		{"taken parts", "P { *x:X#p }\nQ { *x:X }\nX { p:P[1,1]#x }", "", "S03 Q.x"},
 		{"abstract part", "R { x:X }\nA { *x:X[1,1] }\nabstract X", "", "S07 A, S08 R.x"},
+		{"all abstract", "abstract A\nabstract B < A", "", "S08 test"},
 		{"values", house, "context House inv a: rooms->size() > 5 inv b: rooms->size() < 3", "S04 House"},
 		{"every and some", house, "context House inv a: rooms->exists(area > 100) context Room inv b: area < 50", "S04 House"},
 		{"every and every", house, "context House inv a: rooms->forAll(area > 10) inv b: rooms->forAll(r | r.area < 5)", "S04 House"},
@@ -92,9 +93,27 @@ func TestManyQuantifiersHideNoProof(t *testing.T) {
 }
 
 func TestWhatNeedsManyObjectsIsNeverAFinding(t *testing.T) {
-	spec := spectest.Spec(t, "N { v:Int }", "context N inv a: N.allInstances()->collect(v)->asSet()->size() * 2 < 600")
-	if r := run(t, spec, NewConfig()); len(r.Findings) > 0 {
-		t.Errorf("got %s", brief(r))
+	for _, ocl := range []string{
+		"inv a: N.allInstances()->collect(v)->asSet()->size() * 2 < 600",
+		"inv a: v = kids->size() inv b: v <= 50",
+		"inv a: -up->closure(up)->size() > -30",
+		"inv a: up->closure(up)->size() < 3 * 3 * 3",
+	} {
+		spec := spectest.Spec(t, "N { v:Int *kids:N[0,*]#up up:N#kids }", "context N "+ocl)
+		if r := run(t, spec, NewConfig()); len(r.Findings) > 0 {
+			t.Errorf("%s: got %s", ocl, brief(r))
+		}
+	}
+}
+
+func TestLetsThatDoubleAreNotWrittenOut(t *testing.T) {
+	var ocl strings.Builder
+	ocl.WriteString("context A inv a: x < 0 inv b: let a0 = x > 0 in ")
+	for i := range 60 {
+		fmt.Fprintf(&ocl, "let a%d = a%d and a%[2]d in ", i+1, i)
+	}
+	if got := brief(run(t, spectest.Spec(t, "A { x:Int }", ocl.String()+"a60"), NewConfig())); got != "S01 test, S04 A" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -162,7 +181,7 @@ func TestCatalogue(t *testing.T) {
 }
 
 func TestSettingsApplyInOrder(t *testing.T) {
-	config := only(t, "enable clash, naming disable N03 error d03 limit M01 = 1 ignore M01 for 'Big*'")
+	config := only(t, "enable clash, naming disable N03 error d03 limit M01 = 1 ignore M01 for 'Big*', '?', '[A]'")
 	for code, want := range map[string]Level{"S04": Error, "S02": Off, "N01": Warning, "N03": Off, "D03": Error, "M01": Warning} {
 		if got := config.rule(code).Level; got != want {
 			t.Errorf("%s is %v, want %v", code, got, want)

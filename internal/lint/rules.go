@@ -74,18 +74,17 @@ func (r *Rule) say(name, otherwise string) string {
 
 // The codes that Go code reports.
 const (
-	noInstance        = "S01"
-	deadClass         = "S02"
-	deadReference     = "S03"
-	clash             = "S04"
-	neverFails        = "S05"
-	implied           = "S06"
-	needsSubclass     = "S07"
-	extensionPoint    = "S08"
-	banned            = "S09"
-	unusedSoFar       = "S10"
-	idleSoFar         = "S11"
-	mutualContainment = "D06"
+	noInstance     = "S01"
+	deadClass      = "S02"
+	deadReference  = "S03"
+	clash          = "S04"
+	neverFails     = "S05"
+	implied        = "S06"
+	needsSubclass  = "S07"
+	extensionPoint = "S08"
+	banned         = "S09"
+	unusedSoFar    = "S10"
+	idleSoFar      = "S11"
 )
 
 func solverRules() []*Rule {
@@ -107,7 +106,7 @@ func solverRules() []*Rule {
 			"remove it, unless its own message is worth having"),
 		rule(needsSubclass, "needs-subclass", Error, "a class needs an instance of an abstract class that has no concrete subclass",
 			"add a concrete subclass, or turn this rule off if other metamodels are to supply it"),
-		rule(extensionPoint, "extension-point", Warning, "a reference, or a class that needs an interface or an imported class, waits for a concrete subclass",
+		rule(extensionPoint, "extension-point", Warning, "a reference, a class that needs an interface or an imported class, or the whole metamodel waits for a concrete subclass",
 			"add a concrete subclass, or turn this rule off if other metamodels are to supply it"),
 		rule(banned, "banned", Warning, "one invariant, or an upper bound of 0, forbids a class or a reference outright",
 			"remove what is forbidden, or turn this rule off if the ban is meant"),

@@ -25,6 +25,8 @@ type survey struct {
 
 	classes    []*meta.Class   // the user's own concrete ones
 	references []*meta.Feature // one end of each
+	// containers holds those that a diagram requires of each class.
+	containers map[*meta.Class][]*meta.Feature
 	// used holds the classes and references that a valid model has shown.
 	used map[any]bool
 	// examples holds the smallest of those models for each class.
@@ -39,6 +41,14 @@ type survey struct {
 func newSurvey(ctx context.Context, spec *core.Spec, r *Report) *survey {
 	s := &survey{Report: r, ctx: ctx, authored: authored(spec), allowance: r.config.Effort * workPerEffort, used: map[any]bool{}, examples: map[*meta.Class]*model.Model{}, dead: map[any]*Finding{}}
 	s.spec = withInvariants(spec, s.setAside(spec))
+	s.containers = map[*meta.Class][]*meta.Feature{}
+	for _, inv := range s.spec.Invariants {
+		if f := requiredContainer(inv); f != nil {
+			for _, c := range inv.Context.Concrete {
+				s.containers[c] = append(s.containers[c], f)
+			}
+		}
+	}
 	for _, c := range spec.Meta.Classes {
 		if c.Package.Origin != meta.Main {
 			continue

@@ -134,8 +134,11 @@ func (s *survey) isTelling(q *question, r *solve.Refutation) bool {
 	leastTelling := min(max(2*len(s.classes), 6), 9) // room for two objects of each class, or what SAT mostly reaches
 	invariants := invariantsOf(r.Conflict)
 	small := r.UpTo / 2
-	isLarge := func(inv *core.Invariant) bool { return inv != nil && countsBeyond(inv, small) }
-	if len(invariants) == 0 && q.Breaks == nil || r.UpTo < leastTelling || isLarge(q.Breaks) || slices.ContainsFunc(invariants, isLarge) {
+	involved := invariants
+	if q.Breaks != nil {
+		involved = append(slices.Clip(invariants), q.Breaks)
+	}
+	if len(involved) == 0 || r.UpTo < leastTelling || countBeyond(involved, small) {
 		return false
 	}
 	easier := *q
@@ -147,12 +150,16 @@ func (s *survey) isTelling(q *question, r *solve.Refutation) bool {
 	return m != nil
 }
 
-// countsBeyond reports whether an invariant may be about more than so many objects.
-func countsBeyond(inv *core.Invariant, objects int) bool {
+// countBeyond reports whether some invariants may be about more than so many objects. One may do the
+// counting, into an attribute, while another names the number.
+func countBeyond(invariants []*core.Invariant, objects int) bool {
 	counts, large := false, false
-	for e := range inv.Body.Reachable() {
-		n, _ := e.Value.(int64)
-		counts, large = counts || e.Op == core.Size || e.Op == core.Sum || e.Op == core.Call || e.Accumulator != nil, large || n >= int64(objects)
+	for _, inv := range invariants {
+		for e := range inv.Body.Reachable() {
+			n, _ := e.Value.(int64)
+			counts = counts || slices.Contains([]core.Op{core.Size, core.Sum, core.Add, core.Subtract, core.Call}, e.Op) || e.Accumulator != nil
+			large = large || n >= int64(objects) || n <= -int64(objects) || e.Op == core.Multiply
+		}
 	}
 	return counts && large
 }

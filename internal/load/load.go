@@ -43,14 +43,22 @@ type Project struct {
 	metamodel string
 	legend    string
 	opts      Options
+	lenient   bool
 	ocl       []*syntax.File
 	imports   []ecore.Import
 	models    modelState
 }
 
 // Open loads a metamodel with its OCL.
-func Open(metamodel string, opts Options) (*Project, error) {
-	p := &Project{metamodel: metamodel, opts: opts}
+func Open(metamodel string, opts Options) (*Project, error) { return open(metamodel, opts, false) }
+
+// OpenLeniently is Open for lint: it reads opposites that are both containments as plain references.
+func OpenLeniently(metamodel string, opts Options) (*Project, error) {
+	return open(metamodel, opts, true)
+}
+
+func open(metamodel string, opts Options, lenient bool) (*Project, error) {
+	p := &Project{metamodel: metamodel, opts: opts, lenient: lenient}
 	p.models.finder = ecore.NewFinder(metamodel, opts.Path)
 	for _, folder := range opts.Path {
 		if _, err := os.ReadDir(folder); err != nil {
@@ -81,7 +89,7 @@ func Open(metamodel string, opts Options) (*Project, error) {
 
 // compile reads the metamodel, with some further ones, and checks all OCL against it.
 func (p *Project) compile(also []ecore.Import) (*core.Spec, *ecore.Result, error) {
-	opts, files := ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also)}, p.ocl
+	opts, files := ecore.Options{Path: p.opts.Path, Also: slices.Concat(p.imports, also), Lenient: p.lenient}, p.ocl
 	read, err := readMetamodel(p.metamodel, opts)
 	if err == nil && p.opts.Induced {
 		read, files, err = p.induce(read, opts)

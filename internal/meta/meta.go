@@ -100,11 +100,12 @@ type Fault uint8
 
 // The faults.
 const (
-	Sound          Fault = iota
-	NoType               // EMF cannot validate any instance of its class
-	ManyContainers       // a containment whose opposite is many-valued: EMF loses the children
-	NoOpposite           // what it names as its opposite cannot be: EMF corrupts that feature
-	NoJavaClass          // its data type names a Java class without its package: EMF loses the values
+	Sound             Fault = iota
+	NoType                  // EMF cannot validate any instance of its class
+	ManyContainers          // a containment whose opposite is many-valued: EMF loses the children
+	NoOpposite              // what it names as its opposite cannot be: EMF corrupts that feature
+	NoJavaClass             // its data type names a Java class without its package: EMF loses the values
+	MutualContainment       // it and its opposite are declared containments, and were read as plain references
 )
 
 // A Feature is an attribute (Data is set) or a reference (Target is set).

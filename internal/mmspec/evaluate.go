@@ -73,7 +73,7 @@ func (c *Check) summary(t tally) string {
 	case t.capped && q.Every:
 		return "every path passes"
 	case t.capped && t.meeting > 0 && (t.meeting > q.Max || t.meeting > q.Min && q.Max >= mostSteps):
-		return fmt.Sprintf("expected %s, found more than %d", q.Of(noun), t.meeting-1)
+		return fmt.Sprintf("expected %s, found %d or more", q.Of(noun), t.meeting)
 	case q.Every && t.missing > 0:
 		return fmt.Sprintf("it fails for %d of %s", t.missing, selected)
 	case q.Every:

@@ -104,7 +104,7 @@ func featurePrimitives() []*primitive {
 		is("derived", aFeature, func(f *meta.Feature) bool { return f.Derived }),
 		is("transient", aFeature, func(f *meta.Feature) bool { return f.Transient }),
 		is("id", anAttribute, func(f *meta.Feature) bool { return f.IsID }),
-		is("containment", aReference|aPath, func(f *meta.Feature) bool { return f.Containment }),
+		is("containment", aReference|aPath, func(f *meta.Feature) bool { return f.Containment || f.Fault == meta.MutualContainment }),
 		is("container", aReference, (*meta.Feature).IsContainer),
 		opposite,
 		holds("boolean", meta.Bool),

@@ -23,6 +23,8 @@ type Options struct {
 	Source *diag.Source
 	// Auxiliary names integer attributes to add, by the ID that their class has without them.
 	Auxiliary map[int][]string
+	// Lenient reads past opposites that are both containments, and marks them meta.MutualContainment.
+	Lenient bool
 }
 
 // An Import names a metamodel.
@@ -47,6 +49,7 @@ type Result struct {
 
 type reader struct {
 	finder   *Finder
+	lenient  bool
 	files    []*file
 	bySource map[*diag.Source]*file
 	byURI    map[[2]string]*file // by the file that names it and the URI; nil where it failed
@@ -83,7 +86,7 @@ type file struct {
 // Read reads the metamodel in a file, and all that it refers to.
 func Read(path string, opts Options) (*Result, error) {
 	r := &reader{
-		finder: NewFinder(path, opts.Path), bySource: map[*diag.Source]*file{}, byURI: map[[2]string]*file{},
+		finder: NewFinder(path, opts.Path), lenient: opts.Lenient, bySource: map[*diag.Source]*file{}, byURI: map[[2]string]*file{},
 		declared: map[*xmlfile.Element]any{}, children: map[*xmlfile.Element]map[string][]*xmlfile.Element{},
 		builtinTypes: map[[2]string]*meta.DataType{}, schemaTypes: map[[2]string]*meta.DataType{},
 		unqualified: map[*meta.DataType]bool{},

@@ -206,7 +206,9 @@ func (r *reader) join(p pair) {
 		return
 	}
 	a.Opposite, b.Opposite = b, a
-	if a.Containment && b.Containment {
+	if mutual := a.Containment && b.Containment; mutual && r.lenient && a.Owner.Package.Origin == meta.Main {
+		a.Containment, a.Fault, b.Containment, b.Fault = false, meta.MutualContainment, false, meta.MutualContainment
+	} else if mutual {
 		d := r.errors.Add(p.element.AttrPos("eOpposite"), "ecore/opposite-containments",
 			"%s and its opposite %s are both containments, so two objects would contain each other", a, b)
 		d.Notes = []diag.Note{{Pos: b.Pos, Message: "the opposite is here"}}
