@@ -33,7 +33,7 @@ func (s *Spec) ReadObjectDiagram(path string) (*ObjectDiagram, error) {
 	return &ObjectDiagram{s, path, d, pair}, nil
 }
 
-// Warnings names the parts of the diagram that are not checked.
+// Warnings names what is doubtful in the diagram, such as an object that only links mention.
 func (d *ObjectDiagram) Warnings() []Diagnostic { return Diagnostics(d.pair.Warnings.Err()) }
 
 // The verdicts on a class diagram with an object diagram.

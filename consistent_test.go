@@ -68,7 +68,6 @@ func TestMontiCoresVerdicts(t *testing.T) {
 	checkAllParse(t, folder)
 }
 
-// checkAllParse lets an object diagram link to objects that it lacks, as a few of MontiCore's do.
 func checkAllParse(t *testing.T, folder string) {
 	spec, _ := modelsmith.Load("examples/staffing/first.cd", modelsmith.LoadOptions{})
 	err := filepath.WalkDir(folder, func(path string, _ os.DirEntry, err error) error {
@@ -78,12 +77,7 @@ func checkAllParse(t *testing.T, folder string) {
 		case ".od":
 			_, err = spec.ReadObjectDiagram(path)
 		}
-		for _, d := range modelsmith.Diagnostics(err) {
-			if d.Code != "sketch/unknown-object" {
-				t.Error(d)
-			}
-		}
-		return nil
+		return err
 	})
 	if err != nil {
 		t.Error(err)

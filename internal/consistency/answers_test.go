@@ -38,6 +38,8 @@ func answerOf(t *testing.T, cd, ocl, od, allow string) string {
 func TestAnswers(t *testing.T) {
 	const twoWay, open = "class A; class B; association [1] A <-> B [*];", "objects links odAttrs types subtypes"
 	const items = "class A; class B; class C; class D; association [1] A -> (items) B [1]; association [1] C -> (items) D [1]; association [2] A -> C [3];"
+	const derived, successor = "class A { int x; /int d; }", "context A::d : Integer derive: x + 1"
+	const byString, twoBs = "class A; class B { int n; } association A [String] -> B [1];", "a:A {}; b:B { n = 1; }; c:B { n = 1; };"
 	var pairs strings.Builder
 	for i := range 100 {
 		fmt.Fprintf(&pairs, "link object%d -> (items) object%d;", i, 100+i)
@@ -56,6 +58,8 @@ func TestAnswers(t *testing.T) {
 		{"enum E; class A { E e; }", "", "a:A {};", open, "E has too few values"},
 		{"class A { int x; }", "", `a:A { x = "1"; };`, open, `a has a bad x: "1" is not a value`},
 		{"class A;", "", `a:A { x = 1; }; b:A { x = "1"; };`, "odAttrs cdAttrs", "but a has a number, and not a string"},
+		{"class A;", "", "a:A { x = e; }; b:A { x = E.e; }; c:A { x = F.f; };", "cdAttrs", "but b has a constant of E, and not a constant of F"},
+		{"class A; class B;", "", `a:Object { x = [1]; }; b:Object { x = ["1"]; }; c:Object { x = [true]; };`, "types cdAttrs", "no choice of classes and links suits a, b and c"},
 		{"class A;", "", "a:A { x = 1; }; b:A {};", "cdAttrs", "but b has none"},
 		{"class A;", "", "a:A { x = 1; }; b:A { x = 2.5; }; c:A {};", "odAttrs cdAttrs", "adds 1 attribute"},
 		{"class A { int x; } class B { int y; }", "", "o:Object { x = 1; y = 1; };", open, "none of the 2 classes that o could have suits it; as A: o has y"},
@@ -79,6 +83,24 @@ func TestAnswers(t *testing.T) {
 		{"class A; association [1] A <-> A [1];", "", objects("A", 400), "links", "adds 200 links"},
 		{items, "", objects("Object", 200) + pairs.String(), "links types", "retypes 200 objects and adds 120 links"},
 		{"class A; class B; association A -> B [999999999];", "", "a:A {};", open, "undecided: a witness would be beyond the limit"},
+
+		{twoWay, "", "a:A {}; link a -- b;", "", "b has no type"},
+		{twoWay, "", "a:A {}; link a -- b;", "types", "retypes 1 object"},
+		{"enum E { e; } class A { E x; }", "", `a:A { x = "e"; };`, open, "is no constant of E"},
+		{"class A; class B; association A -> B;", "", objects("Object", 2) + "link object0 -- object1;", "types", "retypes 2 objects"},
+		{"class A; class B { int y; } association A -> B;", "", "b:Object { y = 1; }; a:Object {}; link b -- a;", "types", "undecided: there is no witness for one reading"},
+		{"class A; class B; class C extends A; association [10..30] A <-> B [20]; association [1..*] C -> B [10..30];", "", objects("Object", 1000), "links types", "consistent: the witness retypes"},
+
+		{"class A { int x; }", "", `a:A { x = "a" + "b"; };`, open, "undecided: all else fits, but the expression at test.od:1:26"},
+		{"class A { int x; }", "", "a:A { x = 1 + 2; y = 1; };", "", "inconsistent: a has y"},
+		{derived, successor, "a:A { x = 1; d = 2; };", "", "own witness"},
+		{derived, successor, "a:A { x = 1; d = 7; };", open, "inconsistent: a has a bad d: its OCL gives 2"},
+		{derived, successor, "a:A { d = 7; };", open, "undecided"},
+		{byString, "", twoBs + `link a ["j"] -> b; link a ["k"] -> c;`, "", "own witness"},
+		{byString, "", twoBs + "link a -> b, c;", "", "own witness"},
+		{byString, "", twoBs + `link a ["k"] -> b, c;`, open, `inconsistent: a has more than 1 B as b under the key "k"`},
+		{"class A; class B { int n; } association A [[n]] -> B [1];", "", twoBs + "link a -> b, c;", open, "inconsistent: a has more than 1 B as b under the key 1"},
+		{"class A; class B { int n; } association A [boolean] -> B [1];", "", twoBs + "link a -> b, c;", "", "undecided: all else fits, but the keys"},
 
 		{"class A { int x; }", "context A inv big: x > 5", "a:A { x = 1; };", open, "a violates A::big"},
 		{"class A { int x; }", "context A inv big: x > 5", "a:A {};", open, "consistent: the witness adds 1 attribute"},

@@ -102,12 +102,19 @@ func (p *Pair) further(o int32, k *kind) (slots []*sketch.Slot) {
 // A pattern holds the further attributes of the direct instances of a class, which must agree.
 type pattern struct {
 	first  int32
-	shapes map[string]witnessed // by name
+	shapes map[aspect]witnessed
+}
+
+// An aspect is a part of the shape of an attribute.
+type aspect struct {
+	attribute string
+	part      int
 }
 
 type witnessed struct {
-	by   int32
-	slot *sketch.Slot
+	by    int32
+	slot  *sketch.Slot
+	shape string
 }
 
 // narrowByPatterns holds each object to those whose class is settled, and reports whether a domain shrank.
@@ -122,11 +129,13 @@ func (t *trial) narrowByPatterns() (changed bool) {
 		}
 		k := t.domains[o][0]
 		if t.patterns[k] == nil {
-			t.patterns[k] = &pattern{o, map[string]witnessed{}}
+			t.patterns[k] = &pattern{o, map[aspect]witnessed{}}
 		}
 		for _, slot := range t.further(o, k) {
-			if shapes := t.patterns[k].shapes; shapes[slot.Feature.Text].slot == nil && umlp.Shape(slot) != "" {
-				shapes[slot.Feature.Text] = witnessed{o, slot}
+			for part, shape := range umlp.ShapeOf(slot) {
+				if shapes, a := t.patterns[k].shapes, (aspect{slot.Feature.Text, part}); shapes[a].shape == "" {
+					shapes[a] = witnessed{o, slot, shape}
+				}
 			}
 		}
 	}
@@ -150,8 +159,10 @@ func (t *trial) patternFault(o int32, k *kind) fault {
 		}
 	}
 	for _, slot := range t.further(o, k) {
-		if other, shape := p.shapes[slot.Feature.Text], umlp.Shape(slot); other.slot != nil && shape != "" && shape != umlp.Shape(other.slot) {
-			return uneven(o, slot, other.by, other.slot.Pos, umlp.Shape(other.slot)+", and not "+shape)
+		for part, shape := range umlp.ShapeOf(slot) {
+			if other := p.shapes[aspect{slot.Feature.Text, part}]; other.shape != "" && shape != "" && shape != other.shape {
+				return uneven(o, slot, other.by, other.slot.Pos, other.shape+", and not "+shape)
+			}
 		}
 	}
 	for _, pair := range [...][2]int32{{o, p.first}, {p.first, o}} {

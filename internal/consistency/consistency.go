@@ -11,6 +11,7 @@
 //     them bit by bit.
 //  4. A formula gives the rest to SAT: first the classes alone, then the links too.
 //  5. OCL, if there is any, is checked on the witness, and package solve mends what fails.
+//  6. reconsider checks qualifiers and derived values, and takes back a verdict that rests on a guess.
 //
 // No step is trusted with "consistent": verify holds every witness to the definitions.
 package consistency
@@ -59,7 +60,7 @@ type Result struct {
 type Pair struct {
 	// Timeout limits each check by the clock, in place of the budgets of work.
 	Timeout time.Duration
-	// Warnings name what is not checked.
+	// Warnings are those of reading the object diagram.
 	Warnings diag.List
 
 	*schema
@@ -81,7 +82,6 @@ func New(spec *core.Spec, d *umlp.ObjectDiagram) (*Pair, error) {
 		return nil, err
 	}
 	p.relevant = p.relevantKeys()
-	p.warnOfDerived()
 	return p, nil
 }
 
@@ -128,7 +128,7 @@ func (p *Pair) try(ctx context.Context, keys semantics.Keys, explain bool) *Resu
 		t.budget.Work = 1 << 60
 	}
 	t.budget.Stopped = t.stopped
-	r := &Result{Verdict: t.decide()}
+	r := &Result{Verdict: t.reconsider(t.decide())}
 	switch r.Verdict {
 	case Consistent:
 		r.Witness, r.Needs = t.witness, t.needs

@@ -102,16 +102,3 @@ func isReflective(e *core.Expr) bool {
 		return isType
 	}) || e.Class != nil
 }
-
-// warnOfDerived names each derived attribute that is shown, and whose value OCL would compute.
-func (p *Pair) warnOfDerived() {
-	for _, clause := range p.spec.Clauses {
-		for i := 0; clause.Kind == core.DeriveClause && clause.Feature != nil && i < len(p.objects); i++ {
-			o := &p.objects[i]
-			if slot := o.attribute(clause.Feature.Name); slot != nil && (o.class == nil || meet(o.class, clause.Feature.Owner)) {
-				p.Warnings.Add(slot.Pos, "consistent/unchecked", "%v is derived: its values are checked for their type, and not against its OCL", clause.Feature)
-				break
-			}
-		}
-	}
-}

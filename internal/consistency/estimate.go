@@ -34,7 +34,9 @@ func (c *census) estimate(floors []floor) []*kind {
 		e.tally(k, 1)
 	}
 	for _, f := range floors {
-		e.add(f.class, f.least-addedOf(e.kinds[len(c.objects):], f.class))
+		if !e.add(f.class, f.least-c.floored(e.kinds, f.class)) {
+			return nil
+		}
 	}
 	const rounds = 100
 	for range rounds {

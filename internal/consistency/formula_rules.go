@@ -1,7 +1,6 @@
 package consistency
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
@@ -76,36 +75,56 @@ func (f *formula) count(e *end) {
 	}
 }
 
+// A further attribute is one that a class does not declare.
+type further struct {
+	name    string
+	present logic.Lit
+	shapes  [len(umlp.Shape{})][]option // by part
+}
+
+type option struct {
+	shape  string
+	chosen logic.Lit
+}
+
 // constrainFurther gives each class, for each attribute that it does not declare, at most one shape.
-// The shape "" stands for having the attribute at all.
 func (f *formula) constrainFurther() {
-	shapes := map[*kind]map[string]map[string]logic.Lit{}
+	all := map[*kind][]*further{}
 	f.eachChoice(func(o int32, k *kind, is logic.Lit) {
 		for _, slot := range f.t.further(o, k) {
-			if shapes[k] == nil {
-				shapes[k] = map[string]map[string]logic.Lit{}
+			at := slices.IndexFunc(all[k], func(a *further) bool { return a.name == slot.Feature.Text })
+			if at < 0 {
+				at, all[k] = len(all[k]), append(all[k], &further{name: slot.Feature.Text, present: f.Input()})
 			}
-			if shapes[k][slot.Feature.Text] == nil {
-				shapes[k][slot.Feature.Text] = map[string]logic.Lit{"": f.Input()}
-			}
-			known, shape := shapes[k][slot.Feature.Text], umlp.Shape(slot)
-			if known[shape] == logic.False {
-				own := f.Input()
-				for _, other := range slices.Sorted(maps.Keys(known))[1:] {
-					f.Require(own.Not(), known[other].Not())
+			needs := []logic.Lit{all[k][at].present}
+			for part, shape := range umlp.ShapeOf(slot) {
+				if shape != "" {
+					needs = append(needs, f.choose(&all[k][at].shapes[part], shape))
 				}
-				known[shape] = own
 			}
-			f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), f.And(known[""], known[shape]))
+			f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), f.And(needs...))
 		}
 	})
 	f.eachChoice(func(o int32, k *kind, is logic.Lit) {
-		for _, name := range slices.Sorted(maps.Keys(shapes[k])) {
-			if !f.t.keys.Has(semantics.ODAttrs) && f.t.objects[o].attribute(name) == nil {
-				f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), shapes[k][name][""].Not())
+		for _, a := range all[k] {
+			if !f.t.keys.Has(semantics.ODAttrs) && f.t.objects[o].attribute(a.name) == nil {
+				f.demand(rule{demand: uniformity, class: k.Class}, o, is.Not(), a.present.Not())
 			}
 		}
 	})
+}
+
+// choose returns the literal of a shape among some that exclude each other.
+func (f *formula) choose(options *[]option, shape string) logic.Lit {
+	if at := slices.IndexFunc(*options, func(o option) bool { return o.shape == shape }); at >= 0 {
+		return (*options)[at].chosen
+	}
+	chosen := f.Input()
+	for _, other := range *options {
+		f.Require(chosen.Not(), other.chosen.Not())
+	}
+	*options = append(*options, option{shape, chosen})
+	return chosen
 }
 
 func (f *formula) eachChoice(visit func(o int32, k *kind, is logic.Lit)) {

@@ -3,6 +3,7 @@ package consistency
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count/ilp"
 )
@@ -16,7 +17,7 @@ func (c *census) canAdd(class *meta.Class, n int) bool {
 	return verdict != ilp.Infeasible
 }
 
-// A floor demands added objects of a class, beyond what counting sees the need for.
+// A floor demands objects of a class, beyond what counting sees the need for: added ones, if there can be any.
 type floor struct {
 	class *meta.Class
 	least int
@@ -29,7 +30,7 @@ func (c *census) populate(floors []floor) *program {
 	try := func() *program {
 		p, _ := c.solve(c.rules, func(p *program) {
 			for _, f := range floors {
-				p.between(f.least, ilp.Infinity, p.added(f.class)...)
+				p.between(f.least, ilp.Infinity, p.floored(f.class)...)
 			}
 			for i, cost := range costs {
 				if caps[i] != ilp.Infinity {
@@ -87,9 +88,13 @@ func (c *census) plan(floors []floor) []*kind {
 	return kinds
 }
 
-func addedOf(added []*kind, class *meta.Class) (n int) {
-	for _, k := range added {
-		if k.Is(class) {
+// floored counts those of a world's objects that a floor of a class speaks of.
+func (t *trial) floored(kinds []*kind, class *meta.Class) (n int) {
+	if t.keys.Has(semantics.Objects) {
+		kinds = kinds[len(t.objects):]
+	}
+	for _, k := range kinds {
+		if k != nil && k.Is(class) {
 			n++
 		}
 	}

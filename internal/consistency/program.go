@@ -3,6 +3,7 @@ package consistency
 import (
 	"math/big"
 
+	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count/ilp"
 )
@@ -173,6 +174,19 @@ func (p *program) added(class *meta.Class) (terms []ilp.Term) {
 	for _, k := range p.census.addable {
 		if k.Is(class) {
 			terms = append(terms, times(1, p.fresh[k]))
+		}
+	}
+	return terms
+}
+
+// floored is the number of objects that a floor of a class speaks of.
+func (p *program) floored(class *meta.Class) (terms []ilp.Term) {
+	if p.census.keys.Has(semantics.Objects) {
+		return p.added(class)
+	}
+	for _, k := range p.census.present {
+		if k.Is(class) {
+			terms = append(terms, times(1, p.number[k]))
 		}
 	}
 	return terms

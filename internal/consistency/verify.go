@@ -19,6 +19,7 @@ type verifier struct {
 	objects []*sketch.Object
 	index   map[string]int32
 	classes []*meta.Class
+	direct  [][]int32  // the instances, by class ID
 	slots   [][]filled // by object
 	needs   semantics.Keys
 }
@@ -144,7 +145,7 @@ func (v *verifier) keepsValues(shown, now *sketch.Slot, features []*meta.Feature
 }
 
 func (v *verifier) checkObjects(mm *meta.Metamodel, stored bool) error {
-	direct := make([]int, len(mm.Classes))
+	v.direct = make([][]int32, len(mm.Classes))
 	for i, o := range v.objects {
 		class := v.classes[i]
 		if o.Type.Text == "" || class != nil && class.Abstract {
@@ -152,7 +153,7 @@ func (v *verifier) checkObjects(mm *meta.Metamodel, stored bool) error {
 		} else if v.needIf(class == nil, semantics.Classes); class == nil {
 			continue
 		}
-		direct[class.ID]++
+		v.direct[class.ID] = append(v.direct[class.ID], int32(i))
 		carried := attributesOf(o)
 		for _, f := range class.Features {
 			drawn := f.Drawn()
@@ -171,7 +172,7 @@ func (v *verifier) checkObjects(mm *meta.Metamodel, stored bool) error {
 	for _, class := range mm.Classes {
 		n := 0
 		for i := 0; class.Singleton && i < len(class.Concrete); i++ {
-			n += direct[class.Concrete[i].ID]
+			n += len(v.direct[class.Concrete[i].ID])
 		}
 		if class.Singleton && n != 1 {
 			return fmt.Errorf("there are %d of %v", n, class)
@@ -186,7 +187,7 @@ func (v *verifier) checkFurther() error {
 		class *meta.Class
 		name  string
 	}
-	direct, bearers, shapes := map[*meta.Class]int{}, map[use]int{}, map[use]string{}
+	direct, bearers, shapes := map[*meta.Class]int{}, map[use]int{}, map[use]umlp.Shape{}
 	for i, o := range v.objects {
 		class := v.classes[i]
 		direct[class]++
@@ -194,11 +195,15 @@ func (v *verifier) checkFurther() error {
 			if class == nil || v.Features(class, slot.Feature.Text) != nil {
 				continue
 			}
-			u, shape := use{class, slot.Feature.Text}, umlp.Shape(slot)
-			if bearers[u]++; shape != "" && cmp.Or(shapes[u], shape) != shape {
-				return fmt.Errorf("%v.%s has two types", class, u.name)
+			u := use{class, slot.Feature.Text}
+			known := shapes[u]
+			for part, shape := range umlp.ShapeOf(slot) {
+				if known[part] = cmp.Or(known[part], shape); shape != "" && known[part] != shape {
+					return fmt.Errorf("%v.%s has two types", class, u.name)
+				}
 			}
-			shapes[u], v.needs = cmp.Or(shapes[u], shape), v.needs|semantics.CDAttrs
+			bearers[u]++
+			shapes[u], v.needs = known, v.needs|semantics.CDAttrs
 		}
 	}
 	for u, n := range bearers {

@@ -11,9 +11,11 @@ import (
 
 func (v *verifier) instances(class *meta.Class) func(yield func(int32) bool) {
 	return func(yield func(int32) bool) {
-		for o, c := range v.classes {
-			if c != nil && c.Is(class) && !yield(int32(o)) {
-				return
+		for _, c := range class.Concrete {
+			for _, o := range v.direct[c.ID] {
+				if !yield(o) {
+					return
+				}
 			}
 		}
 	}
@@ -31,7 +33,6 @@ func (v *verifier) checkLinks(mm *meta.Metamodel, trees bool) error {
 		if f.Target == nil || f.Derived || !f.Drawn().Navigable {
 			continue
 		}
-		clear(referrers)
 		if err := v.checkRole(f, trees, places, referrers); err != nil {
 			return err
 		}
@@ -69,6 +70,7 @@ func (v *verifier) checkRole(f *meta.Feature, trees bool, places []place, referr
 		if referrers[o] < back.Lower || referrers[o] > back.Upper {
 			return fmt.Errorf("%s breaks the multiplicity of %v", v.objects[o].Name.Text, f.Opposite)
 		}
+		referrers[o] = 0
 	}
 	return nil
 }

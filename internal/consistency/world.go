@@ -157,8 +157,8 @@ func (t *trial) isTooLarge(objects, links int) bool {
 	return true
 }
 
-// attempt builds a world with the classes that are suggested. Where its links do not work out and
-// objects may be added, it tries again with more.
+// attempt builds a world with the classes that are suggested. Where its links do not work out, it
+// tries again with more objects of the classes that were short.
 func (t *trial) attempt(suggest func([]floor) []*kind) bool {
 	const rounds = 6
 	var floors []floor
@@ -172,11 +172,11 @@ func (t *trial) attempt(suggest func([]floor) []*kind) bool {
 			return false
 		}
 		short := w.complete()
-		if short == nil || !t.keys.Has(semantics.Objects) {
-			return short == nil && t.accept(w, nil)
+		if short == nil {
+			return t.accept(w, nil)
 		}
 		for _, f := range short {
-			floors = append(floors, floor{f.class, addedOf(kinds[len(t.objects):], f.class) + f.least})
+			floors = append(floors, floor{f.class, t.floored(kinds, f.class) + f.least})
 		}
 	}
 	return false

@@ -13,6 +13,14 @@ type Member struct {
 	Mandatory bool
 	// Entries are the types of the keys and values of a map, which is held as text. Either may be nil.
 	Entries [2]*DataType
+	PerKey  *KeyBounds // of a qualified end that has any
+}
+
+// KeyBounds limit the partners under each value of a qualifier that is in use.
+type KeyBounds struct {
+	Lower, Upper int
+	Attribute    string // of the partner, if that is the key
+	Ample        bool   // each link could have a key of its own
 }
 
 // Drawn returns the feature as a class diagram has it.

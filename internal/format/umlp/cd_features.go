@@ -102,11 +102,8 @@ func (t *translator) associate(a *association) {
 			Name: cmp.Or(e.role.text, defaultRole(lastPart(e.of.text))), Association: a.text, Lower: e.lower, Upper: e.upper,
 			Navigable: a.left == a.right || a.right == (side == 1), Composite: a.composition && side == 1 && f.of.isClass(),
 		}
-		if f.name = (name{f.Name, e.pos}); far.qualified {
-			f.Lower, f.Upper = 0, meta.Unbounded
-			if e.upper != meta.Unbounded {
-				t.warnings.Add(e.pos, "cd/unchecked", "this multiplicity holds for each value of the qualifier, and is not checked")
-			}
+		if f.name = (name{f.Name, e.pos}); far.qualifier != nil {
+			t.qualify(f, far.qualifier)
 		}
 		f.Mandatory = !f.of.isClass() && f.Lower > 0
 		says := f.Composite || e.role.text != "" || f.Lower > 0 || f.Upper != meta.Unbounded
@@ -117,6 +114,17 @@ func (t *translator) associate(a *association) {
 	if made[0] != nil && made[1] != nil {
 		made[0].opposite, made[1].opposite = made[1], made[0]
 	}
+}
+
+// qualify moves the bounds of an end to its keys, of which there may be any number.
+func (t *translator) qualify(f *feature, q *Qualifier) {
+	if f.Lower > 1 || f.Upper != meta.Unbounded {
+		t.warnings.Add(f.pos, "cd/unchecked", "this multiplicity holds for each value of the qualifier, and only the command consistent checks it")
+		f.PerKey = &meta.KeyBounds{Lower: f.Lower, Upper: f.Upper, Attribute: only(q.IsAttribute, q.Text)}
+		f.PerKey.Ample = !q.IsAttribute && !strings.EqualFold(lastPart(q.Text), "boolean") &&
+			!slices.ContainsFunc(t.bySimple[lastPart(q.Text)], func(c *classifier) bool { return c.isClass() || c.kind == enumKind })
+	}
+	f.Lower, f.Upper = 0, meta.Unbounded
 }
 
 // nameFeatures makes the features of each class differ in name, as Ecore demands. Navigable ones

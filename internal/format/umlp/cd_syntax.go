@@ -197,14 +197,14 @@ func (p *cdParser) leftEnd() (e associationEnd) {
 	e.ordered = p.ordered()
 	p.skipModifiers()
 	e.lower, e.upper = p.cardinality()
-	e.of, e.qualified, e.role = p.qualifiedName(), p.qualifier(), p.role()
+	e.of, e.qualifier, e.role = p.qualifiedName(), p.qualifier(), p.role()
 	e.pos = p.since(start)
 	return e
 }
 
 func (p *cdParser) rightEnd() (e associationEnd) {
 	start := p.token.Start
-	e.role, e.qualified, e.of = p.role(), p.qualifier(), p.qualifiedName()
+	e.role, e.qualifier, e.of = p.role(), p.qualifier(), p.qualifiedName()
 	e.lower, e.upper = p.cardinality()
 	p.skipModifiers()
 	e.ordered = p.ordered()

@@ -72,10 +72,11 @@ type association struct {
 }
 
 type associationEnd struct {
-	of                 name
-	class              *classifier // set if the association stands in the class's body
-	role               name
-	lower, upper       int
-	ordered, qualified bool
-	pos                diag.Pos
+	of           name
+	class        *classifier // set if the association stands in the class's body
+	role         name
+	lower, upper int
+	ordered      bool
+	qualifier    *Qualifier
+	pos          diag.Pos
 }

@@ -23,13 +23,29 @@ type ObjectDiagram struct {
 	// Stored tells that it comes from a model file, which says nothing of an attribute that is empty
 	// or has its default value.
 	Stored bool
+	// Guess is the first link that leaves out roles which depend on the classes that its objects take.
+	// It shows the slots of one reading.
+	Guess diag.Pos
+	// Qualified are the links that have a qualifier.
+	Qualified []QualifiedLink
+}
+
+// A QualifiedLink is a partner in a slot, under a key.
+type QualifiedLink struct {
+	From, Role, To string
+	Qualifier      Qualifier
 }
 
 // A resolver looks up what the names in an object diagram mean.
 type resolver struct {
 	*Vocabulary
-	objects map[string]*sketch.Object
-	errors  diag.List
+	diagram  *ObjectDiagram
+	objects  map[string]*sketch.Object
+	readings []reading // made on first use
+	// declares tells that an object may be named in links alone, as MontiCore lets it.
+	declares bool
+	hints    int
+	errors   diag.List
 }
 
 // ReadOD reads an object diagram. The metamodel supplies the roles that its links leave out.
@@ -39,8 +55,9 @@ func ReadOD(src *diag.Source, mm *meta.Metamodel) (*ObjectDiagram, error) {
 		return nil, err
 	}
 	d := &ObjectDiagram{Sketch: sketch.Sketch{Objects: p.objects}, Name: notation.Name{Text: h.text, Pos: h.pos}, Warnings: p.warnings}
-	r := newResolver(mm, p.objects)
-	for _, o := range d.Objects {
+	r := newResolver(mm, d)
+	r.declares = true
+	for _, o := range p.objects {
 		for _, slot := range o.Slots {
 			for i, v := range slot.Values {
 				if v.Kind == sketch.Name && v.Text == "" {
@@ -56,7 +73,8 @@ func ReadOD(src *diag.Source, mm *meta.Metamodel) (*ObjectDiagram, error) {
 // FromSketch returns the diagram of a sketch, in which a link at either end stands for both. It
 // takes the sketch's objects over.
 func FromSketch(s *sketch.Sketch, mm *meta.Metamodel) (*ObjectDiagram, error) {
-	r := newResolver(mm, s.Objects)
+	d := &ObjectDiagram{Sketch: *s}
+	r := newResolver(mm, d)
 	var links []link
 	for _, o := range s.Objects {
 		o.Slots = slices.DeleteFunc(o.Slots, func(slot *sketch.Slot) bool {
@@ -71,13 +89,13 @@ func FromSketch(s *sketch.Sketch, mm *meta.Metamodel) (*ObjectDiagram, error) {
 			return true
 		})
 	}
-	return &ObjectDiagram{Sketch: *s}, r.finish(links)
+	return d, r.finish(links)
 }
 
-func newResolver(mm *meta.Metamodel, objects []*sketch.Object) *resolver {
-	r := &resolver{Vocabulary: NewVocabulary(mm), objects: make(map[string]*sketch.Object, len(objects))}
+func newResolver(mm *meta.Metamodel, d *ObjectDiagram) *resolver {
+	r := &resolver{Vocabulary: NewVocabulary(mm), diagram: d, objects: make(map[string]*sketch.Object, len(d.Objects))}
 	types := map[string]string{}
-	for _, o := range objects {
+	for _, o := range d.Objects {
 		if first := r.objects[o.Name.Text]; first != nil {
 			d := r.errors.Add(o.Name.Pos, sketch.DuplicateObject, "there is already an object %s", o.Name.Text)
 			d.Notes = []diag.Note{{Pos: first.Name.Pos, Message: "the first is here"}}
@@ -92,7 +110,7 @@ func newResolver(mm *meta.Metamodel, objects []*sketch.Object) *resolver {
 		o.Type.Text = resolved
 	}
 	namer := Namer{Taken: func(name string) bool { return r.objects[name] != nil }}
-	for _, o := range objects {
+	for _, o := range d.Objects {
 		if o.Name.Text == "" {
 			o.Name.Text = namer.Next(o.Type.Text)
 			r.objects[o.Name.Text] = o
@@ -170,15 +188,21 @@ func (r *resolver) decideNature(o *sketch.Object, slot *sketch.Slot) {
 }
 
 func (r *resolver) object(n name) *sketch.Object {
-	const mostSuggestions = 20
-	o := r.objects[n.text]
-	if o == nil {
-		hint := ""
-		if len(r.errors) < mostSuggestions {
-			hint = diag.Suggest(n.text, slices.Sorted(maps.Keys(r.objects)))
-		}
-		r.errors.Add(n.pos, sketch.UnknownObject, "there is no object %s%s", n.text, hint)
+	const mostHints = 20
+	if o := r.objects[n.text]; o != nil {
+		return o
 	}
+	hint := ""
+	if r.hints++; r.hints <= mostHints {
+		hint = diag.Suggest(n.text, slices.Sorted(maps.Keys(r.objects)))
+	}
+	if !r.declares {
+		r.errors.Add(n.pos, sketch.UnknownObject, "there is no object %s%s", n.text, hint)
+		return nil
+	}
+	r.diagram.Warnings.Add(n.pos, "od/undeclared", "%s is not declared, so it is an object with no type%s", n.text, hint)
+	o := &sketch.Object{Name: notation.Name{Text: n.text, Pos: n.pos}, Type: notation.Name{Pos: n.pos}}
+	r.objects[n.text], r.diagram.Objects = o, append(r.diagram.Objects, o)
 	return o
 }
 
@@ -219,8 +243,12 @@ func (r *resolver) show(l *link, ends [2][]*sketch.Object, known map[linkForm][2
 					known[form] = roles
 				}
 			}
-			addLink(left, roles[1], right, l.pos)
-			addLink(right, roles[0], left, l.pos)
+			for side, o := range [...]*sketch.Object{left, right} {
+				role, partner := roles[1-side], [...]*sketch.Object{right, left}[side]
+				if addLink(o, role, partner, l.pos); role != "" && l.qualifiers[side] != nil {
+					r.diagram.Qualified = append(r.diagram.Qualified, QualifiedLink{o.Name.Text, role, partner.Name.Text, *l.qualifiers[side]})
+				}
+			}
 		}
 	}
 }

@@ -24,9 +24,9 @@ type reading struct {
 	navigable [2]bool
 }
 
-func (r *resolver) readings() (all []reading) {
+func readingsOf(mm *meta.Metamodel) (all []reading) {
 	var mirrored []reading
-	for _, f := range r.mm.Features {
+	for _, f := range mm.Features {
 		if f.Target == nil || !f.Drawn().Navigable {
 			continue
 		}
@@ -44,35 +44,47 @@ func (r *resolver) readings() (all []reading) {
 // rolesOf returns the slots that a link shows, with "" for a side that it does not show. What the
 // link leaves out comes from the association that its name, its other role or a default role picks.
 func (r *resolver) rolesOf(l linkForm, pos diag.Pos) (shown [2]string) {
-	points := [2]bool{l.left, l.right}
-	plain := !l.left && !l.right
 	var best []reading
-	if plain || l.left && l.roles[0] == "" || l.right && l.roles[1] == "" {
+	if l.isPlain() || l.left && l.roles[0] == "" || l.right && l.roles[1] == "" {
 		best = r.bestReadings(l)
 	}
-	for _, reading := range best {
-		if first := best[0].feature; reading.feature == first.Opposite {
-			continue // the mirror image of an association of a class with itself
-		}
-		for side, role := range reading.roles {
-			if role = cmp.Or(l.roles[side], role); !points[side] && (!plain || !reading.navigable[side]) {
-				continue
-			} else if shown[side] != "" && shown[side] != role {
-				r.errors.Add(pos, "od/ambiguous", "this link needs a role: it could be of %v or of %v", best[0].feature, reading.feature)
-				return shown
-			}
-			shown[side] = role
-		}
-		if reading.types[0] == reading.types[1] {
-			break
+	if best == nil {
+		return r.rolesAsWritten(l)
+	}
+	first := best[0]
+	shown = l.shownBy(first)
+	for _, other := range best[1:] {
+		roles := l.shownBy(other)
+		switch mirrored := other.feature == first.feature || other.feature == first.feature.Opposite; {
+		case roles == shown, mirrored && first.types[0] == first.types[1]: // such a link runs as its association is written
+		case r.conforming(l, first) < len(l.types):
+			r.diagram.Guess = cmp.Or(r.diagram.Guess, pos)
+		case mirrored, first.types[0] == first.types[1]:
+		case slices.ContainsFunc([]int{0, 1}, func(side int) bool { return shown[side] != "" && roles[side] != "" && shown[side] != roles[side] }):
+			r.errors.Add(pos, "od/ambiguous", "this link needs a role: it could be of %v or of %v", first.feature, other.feature)
+			return shown
+		default:
+			shown = [2]string{cmp.Or(shown[0], roles[0]), cmp.Or(shown[1], roles[1])}
 		}
 	}
-	if best != nil {
-		return shown
+	return shown
+}
+
+func (d direction) isPlain() bool { return !d.left && !d.right }
+
+func (l linkForm) shownBy(g reading) (shown [2]string) {
+	for side, points := range [...]bool{l.left, l.right} {
+		shown[side] = only(points || l.isPlain() && g.navigable[side], cmp.Or(l.roles[side], g.roles[side]))
 	}
-	if foreign := [2]bool{r.isForeign(l.types[0]), r.isForeign(l.types[1])}; plain && foreign[0] != foreign[1] {
+	return shown
+}
+
+// rolesAsWritten serves a link that needs no association, or suits none.
+func (r *resolver) rolesAsWritten(l linkForm) (shown [2]string) {
+	points := [2]bool{l.left, l.right}
+	if foreign := [2]bool{r.isForeign(l.types[0]), r.isForeign(l.types[1])}; l.isPlain() && foreign[0] != foreign[1] {
 		points = [2]bool{foreign[1], foreign[0]}
-	} else if plain {
+	} else if l.isPlain() {
 		points = [2]bool{l.roles[0] != "", l.roles[1] != "" || l.roles[0] == ""}
 	}
 	for side := range shown {
@@ -84,22 +96,41 @@ func (r *resolver) rolesOf(l linkForm, pos diag.Pos) (shown [2]string) {
 func (r *resolver) isForeign(typeName string) bool { return typeName != "" && r.Class(typeName) == nil }
 
 func (r *resolver) bestReadings(l linkForm) (best []reading) {
-	most := 0
-	for _, reading := range r.readings() {
-		if rank := r.rank(l, reading); rank > most {
-			best, most = append(best[:0], reading), rank
+	if r.readings == nil {
+		r.readings = readingsOf(r.mm)
+	}
+	most, classes := 0, [2]*meta.Class{r.Class(l.types[0]), r.Class(l.types[1])}
+	may := func(side int, end *meta.Class) bool {
+		class := classes[side]
+		return l.types[side] == "" || class != nil && (class.Is(end) || slices.ContainsFunc(class.Concrete, func(c *meta.Class) bool { return c.Is(end) }))
+	}
+	for i := range r.readings {
+		g := &r.readings[i]
+		if !may(0, g.types[0]) || !may(1, g.types[1]) {
+			continue
+		}
+		if rank := r.rank(l, *g); rank > most {
+			best, most = append(best[:0], *g), rank
 		} else if rank == most && rank > 0 {
-			best = append(best, reading)
+			best = append(best, *g)
 		}
 	}
 	return best
 }
 
-// rank says how well a reading suits a link, or is 0 if it does not.
+// conforming counts the sides of a link whose shown types are those that a reading needs.
+func (r *resolver) conforming(l linkForm, g reading) (sides int) {
+	for side, end := range g.types {
+		if class := r.Class(l.types[side]); class != nil && class.Is(end) {
+			sides++
+		}
+	}
+	return sides
+}
+
+// rank says how well a reading suits a link whose objects could be at its ends, or is 0 if it does not.
 func (r *resolver) rank(l linkForm, g reading) int {
-	points := [2]bool{l.left, l.right}
-	plain := !l.left && !l.right
-	picked, exact := false, 0
+	points, plain, picked := [2]bool{l.left, l.right}, l.isPlain(), false
 	for side, end := range g.types {
 		shows := g.navigable[side] && (plain || points[side])
 		switch written := l.roles[side]; {
@@ -110,13 +141,8 @@ func (r *resolver) rank(l linkForm, g reading) int {
 		case g.navigable[side] || g.feature.Member != nil:
 			return 0
 		}
-		if class := r.Class(l.types[side]); class != nil && class.Is(end) {
-			exact++
-		} else if l.types[side] != "" && (class == nil || !slices.ContainsFunc(class.Concrete, func(c *meta.Class) bool { return c.Is(end) })) {
-			return 0
-		}
 	}
-	rank := 1 + exact
+	rank := 1 + r.conforming(l, g)
 	switch {
 	case !plain && !(l.left && g.navigable[0]) && !(l.right && g.navigable[1]):
 		return 0

@@ -13,9 +13,10 @@ import (
 type link struct {
 	association string
 	direction
-	names [2][]name
-	roles [2]string
-	pos   diag.Pos
+	names      [2][]name
+	roles      [2]string
+	qualifiers [2]*Qualifier
+	pos        diag.Pos
 }
 
 type odParser struct {
@@ -151,8 +152,9 @@ func (p *odParser) item(slot *sketch.Slot, stops ...string) {
 func (p *odParser) add(slot *sketch.Slot, v sketch.Value) {
 	switch v.Kind {
 	case computedValue:
-		p.warnings.Add(v.Pos, "od/unchecked", "this expression is not evaluated, and stands for any value")
+		p.warnings.Add(v.Pos, "od/unchecked", "this expression is not evaluated: write its value")
 		mark(slot, unknownMark)
+		mark(slot, computedMark)
 	case unknownValue:
 		mark(slot, unknownMark)
 	case sketch.Name:
@@ -172,9 +174,9 @@ func (p *odParser) link() {
 	}
 	p.modifiers()
 	l.names[0] = p.objectNames()
-	p.qualifier()
+	l.qualifiers[0] = p.qualifier()
 	l.roles[0], l.direction, l.roles[1] = p.role().text, p.direction(), p.role().text
-	p.qualifier()
+	l.qualifiers[1] = p.qualifier()
 	l.names[1] = p.objectNames()
 	p.skipModifiers()
 	l.pos = p.since(start)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"unicode/utf16"
 
@@ -15,9 +16,10 @@ import (
 
 // These annotations of a slot keep what its values alone do not say.
 const (
-	unknownMark = "unknown" // it has a value, or further values, that the diagram leaves open
-	listMark    = "list"
-	mapMark     = "map" // its values are keys and values in turn
+	unknownMark  = "unknown"  // it has a value, or further values, that the diagram leaves open
+	computedMark = "computed" // one of those is an expression
+	listMark     = "list"
+	mapMark      = "map" // its values are keys and values in turn
 )
 
 func mark(slot *sketch.Slot, text string) {
@@ -32,6 +34,9 @@ func marked(slot *sketch.Slot, text string) bool {
 
 // IsOpen reports whether a slot leaves its value, or some of its values, unsaid.
 func IsOpen(slot *sketch.Slot) bool { return marked(slot, unknownMark) }
+
+// IsComputed reports whether a slot is open because it has an expression, which is not evaluated.
+func IsComputed(slot *sketch.Slot) bool { return marked(slot, computedMark) }
 
 // isOpaque reports whether an attribute has a type that its class diagram only names.
 func isOpaque(f *meta.Feature) bool {
@@ -71,6 +76,8 @@ func Misfit(slot *sketch.Slot, f *meta.Feature) error {
 		case err != nil && f.Member != nil && f.Data.Kind == meta.Date && v.Kind == sketch.String: // a class diagram's Date takes any string
 		case err != nil:
 			return err
+		case f.Member != nil && f.Data.Kind == meta.Enum && v.Kind != sketch.Name && v.Kind != sketch.Spelled:
+			return fmt.Errorf("%v is no constant of %s: write it without quotes", v, f.Data)
 		case seen[text]:
 			return fmt.Errorf("it is a set, and holds %v twice", v)
 		case seen != nil:
@@ -78,6 +85,15 @@ func Misfit(slot *sketch.Slot, f *meta.Feature) error {
 		}
 	}
 	return nil
+}
+
+// Spellings returns the values of a slot that fits an attribute, as a model file spells them.
+func Spellings(slot *sketch.Slot, f *meta.Feature) (texts []string) {
+	for _, v := range storable(slot, f) {
+		text, _ := v.Spelling(f.Data)
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // storable returns the values of a slot as a model holds them for an attribute.
@@ -146,21 +162,30 @@ func ValueOf(t *meta.DataType, text string) sketch.Value {
 	return sketch.Value{Kind: sketch.String, Text: text}
 }
 
-// Shape names the type of a slot that no attribute declares: two slots can be of one type if their
-// shapes are equal. It is "" if the slot would suit any, or more than can be told.
-func Shape(slot *sketch.Slot) string {
+// A Shape names the type of a slot that no attribute declares, roughly and then closely. Two slots can be
+// of one type unless they differ where neither is "".
+type Shape [2]string
+
+// ShapeOf returns as much of a slot's shape as its values tell.
+func ShapeOf(slot *sketch.Slot) Shape {
+	var first Shape
+	if len(slot.Values) > 0 {
+		v := slot.Values[0]
+		first[0] = [...]string{
+			sketch.Name: "a constant", sketch.String: "a string", sketch.Integer: "a number", sketch.Real: "a number",
+			sketch.Boolean: "a Boolean", sketch.Null: "", sketch.Spelled: "",
+		}[v.Kind]
+		if enum, qualified := strings.CutSuffix(v.Text, "::"+simpleName(v.Text)); v.Kind == sketch.Name && qualified {
+			first[1] = "a constant of " + simpleName(enum)
+		}
+	}
 	switch {
 	case marked(slot, mapMark):
-		return "a map"
+		return Shape{"a map"}
 	case marked(slot, listMark) || len(slot.Values) > 1:
-		return "a list"
-	case len(slot.Values) == 0:
-		return ""
+		return Shape{"a list", only(first[0] != "", "a list that holds "+first[0])}
 	}
-	return [...]string{
-		sketch.Name: "a constant", sketch.String: "a string", sketch.Integer: "a number", sketch.Real: "a number",
-		sketch.Boolean: "a Boolean", sketch.Null: "", sketch.Spelled: "",
-	}[slot.Values[0].Kind]
+	return first
 }
 
 // NewSlot returns a slot with values of an attribute.

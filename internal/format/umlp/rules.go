@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
@@ -174,12 +175,25 @@ func (p *parser) role() (role name) {
 	return role
 }
 
-// qualifier passes over [[attribute]], [Type] or [value].
-func (p *parser) qualifier() bool {
+// A Qualifier is [[attribute]], or else a class diagram's [Type] or a link's [value].
+type Qualifier struct {
+	Text        string // as it is written
+	IsAttribute bool
+	Pos         diag.Pos
+}
+
+func (p *parser) qualifier() *Qualifier {
+	start := p.token.Start
 	if !p.accept("[") {
-		return false
+		return nil
 	}
+	q := &Qualifier{IsAttribute: p.accept("[")}
+	inner := p.token.Start
 	p.skipTo("]")
+	if q.Text = p.since(inner).Text(); q.IsAttribute {
+		p.expect("]")
+	}
 	p.expect("]")
-	return true
+	q.Pos = p.since(start)
+	return q
 }

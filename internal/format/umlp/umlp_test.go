@@ -137,7 +137,7 @@ func TestObjectDiagrams(t *testing.T) {
 		"<<s>> local d:m.A { private E e = a; y -> [b, :C {}]; };":                           "d.e=a d.y=b,c1",
 		`d:Object { n = -2L; r = 1f; s = "\""; t = 2024/1/2 3:4:5; o = Optional.of(E.a); };`: `d.n=-2 d.r=1 d.s=" d.t=2024/1/2 3:4:5 d.o=E::a`,
 		"d:A { final = ...; u; v = some_type_int; w = 1 + f(2); m = [1 -> 2]; };":            "d.final= d.u= d.v= d.w= d.m=1,2",
-		"link a -> bb;": "there is no object bb (did you mean b?)",
+		"link a -> bb;": "a.b=bb",
 		"a:B {};":       "there is already an object a",
 		"d:A {}":        `expected ";"`,
 		"d:A { x = ; }": "expected a value",
