@@ -72,7 +72,7 @@ func (t *Transformation) Target() *Spec { return t.Outputs()[0].Spec }
 // Files returns all the files that were read, the module first.
 func (t *Transformation) Files() []string { return slices.Clone(t.module.Files) }
 
-// Warnings names the libraries that could not be found, and says if the module asks for another engine.
+// Warnings names the libraries that were neither found nor needed, and says if the module asks for another engine.
 func (t *Transformation) Warnings() []Diagnostic { return Diagnostics(t.module.Warnings.Err()) }
 
 // RunOptions bound a run. A zero limit stands for a default that grows with the input.
@@ -87,8 +87,7 @@ type RunResult struct {
 	Outputs []*Model    `json:"-"` // nil after a crash; they need not be valid
 	Crash   *Crash      `json:"crash,omitempty"`
 	Rules   []RuleCount `json:"rules"`
-	// Warnings name the bindings that lost source objects, because no rule had matched those, and
-	// the derived features that could not be computed.
+	// Warnings say where values were dropped, and which derived features could not be computed.
 	Warnings []Diagnostic `json:"warnings,omitempty"`
 	Steps    int          `json:"steps"`
 }
@@ -104,6 +103,7 @@ type Crash struct {
 	Diagnostic
 	Rule    string   `json:"rule,omitempty"`
 	Objects []string `json:"objects,omitempty"` // the sources of the rule, by readable names
+	Helper  string   `json:"helper,omitempty"`
 	// Undecided means that a limit or an unsupported construct ended the run, and no fault of its own.
 	Undecided bool `json:"undecided,omitempty"`
 }
@@ -129,14 +129,7 @@ func (t *Transformation) Run(ctx context.Context, opts RunOptions, models ...*Mo
 		result.Crash = newCrash(ran.Crash, models)
 		return result, nil
 	}
-	for _, lost := range ran.LeftOut {
-		result.Warnings = append(result.Warnings, newDiagnostic(diag.New(lost.Pos, "atl/left-out",
-			"this binding leaves out %s that no rule matches, such as %s", diag.Count(lost.Count, "source object"), lost.First)))
-	}
-	for _, read := range ran.Underived {
-		result.Warnings = append(result.Warnings, newDiagnostic(diag.New(read.Pos, "atl/underived",
-			"%s reads as unset: it is derived, but by no OCL, and the model holds no value for it", read.Feature)))
-	}
+	result.Warnings = Diagnostics(ran.Warnings().Err())
 	for i, store := range ran.Outputs {
 		spec := t.module.Outputs[i].Project.Spec
 		for _, m := range models {
@@ -160,7 +153,7 @@ func (t *Transformation) inputs(models []*Model) ([]atl.Input, error) {
 			return nil, diag.New(header[i].Name.Pos, "atl/inputs", "%s must be a model of %s, and not of %s", header[i].Name.Text, want, got)
 		}
 		if inputs[i] = (atl.Input{Model: m.store, Spec: m.spec}); m.read != nil {
-			if err := m.read.Faults.Err(); err != nil {
+			if err := m.read.Err(); err != nil {
 				return nil, err
 			}
 			inputs[i] = atl.InputOf(m.read)
@@ -172,9 +165,11 @@ func (t *Transformation) inputs(models []*Model) ([]atl.Input, error) {
 // newCrash adds to a crash where its source objects are in the files of the inputs.
 func newCrash(c *atl.Crash, inputs []*Model) *Crash {
 	d := c.Diagnostic()
-	crash := &Crash{Rule: c.Rule, Undecided: c.Undecided()}
+	crash := &Crash{Rule: c.Rule, Helper: c.Helper, Undecided: c.Undecided()}
 	for _, s := range c.Sources {
 		crash.Objects = append(crash.Objects, s.String())
+	}
+	for _, s := range slices.Compact(slices.Concat(c.Self, c.Sources)) {
 		if pos := inputs[s.Input].pos(s.Object); pos.Source != nil {
 			d.Notes = append(d.Notes, diag.Note{Pos: pos, Message: "here is " + s.String()})
 		}

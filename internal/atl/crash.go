@@ -2,7 +2,7 @@ package atl
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -46,11 +46,13 @@ type Crash struct {
 	Pos     diag.Pos
 	Rule    string   // the innermost one under way, if any
 	Sources []Source // the input objects on which it ran
+	Helper  string   // the one that holds Pos, if any
+	Self    []Source // its receiver, if that is an input object
 
 	describe func() string
 }
 
-// A Source is an object of an input.
+// A Source is an object of an input. In a warning it may be one of an output.
 type Source struct {
 	Input  int
 	Model  *model.Model
@@ -70,17 +72,21 @@ func (c *Crash) Message() string { return c.describe() }
 // Diagnostic words the crash, with its rule and source objects. The inputs must not have changed.
 func (c *Crash) Diagnostic() *diag.Diagnostic {
 	d := &diag.Diagnostic{Pos: c.Pos, Code: c.Kind, Message: c.Message()}
+	if c.Helper != "" {
+		d.Notes = append(d.Notes, whereabouts("helper "+c.Helper, c.Self))
+	}
 	if c.Rule != "" {
-		where, names := "in rule "+c.Rule, make([]string, len(c.Sources))
-		for i, s := range c.Sources {
-			names[i] = s.String()
-		}
-		if len(names) > 0 {
-			where += ", on " + strings.Join(names, " and ")
-		}
-		d.Notes = []diag.Note{{Message: where}}
+		d.Notes = append(d.Notes, whereabouts("rule "+c.Rule, c.Sources))
 	}
 	return d
+}
+
+func whereabouts(member string, objects []Source) diag.Note {
+	text := "in " + member
+	for i, o := range objects {
+		text += pick(i == 0, ", on ", " and ") + o.String()
+	}
+	return diag.Note{Message: text}
 }
 
 // crash ends the run at the present position. The arguments must outlast the run: most crashes
@@ -99,6 +105,14 @@ func (m *machine) crashLazily(kind string, describe func() string) value {
 			}
 		}
 	}
+	if i := slices.IndexFunc(m.module.helpers, func(h *helper) bool { return holds(h.Pos, *m.at) }); i >= 0 {
+		h := m.module.helpers[i]
+		self := m.env.Cell(h.self)
+		isBound := slices.ContainsFunc(m.saved, func(s savedCell) bool { return s.cell == self })
+		if c.Helper = h.Name.Text; isBound && m.isSource(*self) {
+			c.Self = []Source{m.source(*self)}
+		}
+	}
 	panic(c)
 }
 
@@ -107,7 +121,11 @@ func (m *machine) isSource(v value) bool {
 }
 
 func (m *machine) source(v value) Source {
-	return Source{v.ModelIndex(), m.inputs[v.ModelIndex()].Model, v.Object()}
+	in := m.stores[v.ModelIndex()].Model
+	if m.isSource(v) { // and not the copy that a block has changed
+		in = m.inputs[v.ModelIndex()].Model
+	}
+	return Source{v.ModelIndex(), in, v.Object()}
 }
 
 // giveUp ends the run for the reason that the evaluator has for a value being invalid.

@@ -8,12 +8,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
 
-// An Underived is a derived feature that a run has read as unset, for want of OCL to compute it.
-type Underived struct {
-	Pos     diag.Pos
-	Feature *meta.Feature
-}
-
 // derived computes a feature by the metamodel's OCL, which stands in for Eclipse's generated code
 // and delegates. It is false if there is no such OCL.
 func (m *machine) derived(object value, f *meta.Feature) (value, bool) {
@@ -21,9 +15,8 @@ func (m *machine) derived(object value, f *meta.Feature) (value, bool) {
 	s := m.stores[index]
 	derivation := s.of.spec.Derivation(f, s.Class(o))
 	if derivation == nil {
-		noted := &m.result.Underived
-		if s.Len(o, f) == 0 && f.Opposite == nil && !slices.ContainsFunc(*noted, func(u Underived) bool { return u.Feature == f }) {
-			*noted = append(*noted, Underived{m.module.locate(*m.at), f})
+		if s.Len(o, f) == 0 && f.Opposite == nil {
+			m.warn(warning{loss: underived, feature: f})
 		}
 		return value{}, false
 	}
@@ -63,7 +56,9 @@ func fromOCL(index int, f *meta.Feature, v value) value {
 		return eval.SymbolValue(uint64(meta.Date), v.Text())
 	case eval.Int:
 		return wrapped(v.Int())
-	case eval.Bool, eval.Real, eval.String:
+	case eval.Real:
+		return eval.DoubleValue(v.Real())
+	case eval.Bool, eval.String:
 		return v
 	}
 	return value{}

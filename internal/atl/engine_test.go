@@ -82,6 +82,7 @@ var linearModules = map[string]string{
 	"first":    "rule R { from a : Shop!Item to n : Tree!Node (next <- Shop!Item.allInstances()->select(b | b.price > 5)->first()) }",
 	"position": "rule R { from a : Shop!Item (a.shop.items->includes(a)) to n : Tree!Node (count <- a.shop.items->indexOf(a)) }",
 	"append":   "rule S { from s : Shop!Shop to n : Tree!Node (count <- s.items->iterate(i; all : Sequence(Integer) = Sequence{} | all->append(i.price))->size()) }",
+	"text":     "rule S { from s : Shop!Shop to n : Tree!Node (label <- s.items->iterate(i; all : String = '' | all + i.name + ', ')) }",
 	"words":    "rule S { from s : Shop!Shop to n : Tree!Node (words <- s.items->collect(i | i.name)) }",
 }
 
@@ -93,6 +94,32 @@ func TestWorkIsLinear(t *testing.T) {
 		if many := runner.Run(t.Context(), compile(base, body), large); many.Crash != nil || many.Steps > 12*few {
 			t.Errorf("%s takes %d steps, and %d on 8 times as many objects (crash: %v)", name, few, many.Steps, many.Crash)
 		}
+	}
+}
+
+func TestRecursionOnTheRestOfAListIsLinear(t *testing.T) {
+	const items = 10_000
+	base, _ := shopToTree(t)
+	module := compile(base, `rule S { from s : Shop!Shop to n : Tree!Node (count <- thisModule.total(s.items)) }
+		helper def : total(all : Sequence(Shop!Item)) : Integer =
+			all->first().price + if all->size() = 1 then 0 else thisModule.total(all->subSequence(2, all->size())) endif;`)
+	result := atl.NewRunner().Run(t.Context(), module, shopOf(base, items, 0))
+	if result.Crash != nil {
+		t.Fatal(result.Crash.Message())
+	}
+	if got := listing(result.Outputs[0]); got != "1 Node count=24995000\n" || result.Steps > 100*items {
+		t.Errorf("got %s in %d steps", got, result.Steps)
+	}
+}
+
+func TestLongStringsThatShareAStartStayApart(t *testing.T) {
+	base, _ := shopToTree(t)
+	module := compile(base, `rule S { from s : Shop!Shop
+		using { start : String = s.items->iterate(i; all : String = '' | all + 'xy'); a : String = start + 'a'; b : String = start + 'b'; }
+		to n : Tree!Node (words <- Sequence{start, a, b, b + 'c', a + 'd'}) }`)
+	got := listing(atl.NewRunner().Run(t.Context(), module, shopOf(base, 1000, 0)).Outputs[0])
+	if got = strings.ReplaceAll(got, strings.Repeat("xy", 1000), "~"); got != "1 Node words=~,~a,~b,~bc,~ad\n" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -2,8 +2,10 @@ package atl
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
@@ -31,8 +33,20 @@ func (m *machine) compile(e *core.Expr) eval.Code {
 	case failure:
 		return m.variadic(e, func([]value) value { return m.crash(what.kind, "%s", what.message) })
 	default:
-		return func() value { return m.noClass(what.(*syntax.Type)) }
+		return func() value { return m.noType(what.(*syntax.Type)) }
 	}
+}
+
+// noType ends the run at a type, as a value, that is no class.
+func (m *machine) noType(t *syntax.Type) value {
+	declares := func(p *meta.Package) bool {
+		return slices.ContainsFunc(p.DataTypes, func(d *meta.DataType) bool { return d.Name == t.Name.Text })
+	}
+	if mm := m.module.metamodels[t.Metamodel.Text]; mm != nil && slices.ContainsFunc(mm.Packages, declares) {
+		m.at = &t.Pos
+		return m.crash(KindUnsupported, "the data type %s as a value is not supported", t.Name.Text)
+	}
+	return m.noClass(t)
 }
 
 func (m *machine) unary(e *core.Expr, apply func(value) value) eval.Code {
@@ -104,14 +118,17 @@ func (m *machine) integer(v value) int {
 	return int(v.Int())
 }
 
+// number also reads a Long, a BigDecimal and the like.
 func (m *machine) number(v value) float64 {
-	if !isNumber(v) {
+	if v.Kind() == eval.Int || v.Kind() == eval.Real {
+		return v.Real()
+	}
+	x, err := strconv.ParseFloat(v.Text(), 64)
+	if err != nil || v.Kind() != eval.Symbol || v.Tag() == enumTag || v.Tag() == uint64(meta.Char) {
 		m.expected("a number", v)
 	}
-	return v.Real()
+	return x
 }
-
-func isNumber(v value) bool { return v.Kind() == eval.Int || v.Kind() == eval.Real }
 
 // gather makes a collection of what has been pushed on args since it had that height.
 func (m *machine) gather(kind eval.Kind, base int) value {

@@ -29,7 +29,7 @@ func (m *Module) ReadInput(i int, path string) (Input, error) {
 	if err != nil {
 		return Input{}, err
 	}
-	return InputOf(read), read.Faults.Err()
+	return InputOf(read), read.Err()
 }
 
 // suited returns the module, or else compiles it anew for inputs that use further metamodels.

@@ -88,7 +88,7 @@ func same(a, b value) bool {
 	if sortOf(a)&sets != 0 && sortOf(b)&sets != 0 {
 		return eval.Equal(a.As(eval.Set), b.As(eval.Set))
 	}
-	return a.Kind() == b.Kind() && eval.Equal(a, b)
+	return eval.Equal(a, b)
 }
 
 func (c *caller) same(a, b value) bool {

@@ -159,7 +159,7 @@ func (l catalogue) addOrdered() {
 		}
 		c.itemAt(a[0], a[1])
 		c.itemAt(a[0], a[2])
-		return c.env.CollectionOf(eval.Sequence, a[0].Items()[a[1].Int()-1:a[2].Int()])
+		return c.env.Sliced(a[0], c.integer(a[1])-1, c.integer(a[2]))
 	})
 	l.add("subOrderedSet", onOrderedSet, 2, func(c *caller, a []value) value {
 		items := a[0].Items()

@@ -62,16 +62,8 @@ func (l catalogue) addNumbers() {
 			return eval.StringValue(strconv.FormatUint(uint64(uint32(a[0].Int())), base))
 		})
 	}
-	l.addJava("intValue", onNumber|onSymbol, 0, func(c *caller, a []value) value { return wrapped(truncated(c.javaNumber(a[0]))) })
-	l.addJava("doubleValue", onNumber|onSymbol, 0, func(c *caller, a []value) value { return eval.DoubleValue(c.javaNumber(a[0])) })
-}
-
-// javaNumber also reads a Long, a BigDecimal and the like.
-func (c *caller) javaNumber(v value) float64 {
-	if x, err := strconv.ParseFloat(v.Text(), 64); err == nil && v.Tag() != enumTag {
-		return x
-	}
-	return c.number(v)
+	l.addJava("intValue", onNumber|onSymbol, 0, func(c *caller, a []value) value { return wrapped(truncated(c.number(a[0]))) })
+	l.addJava("doubleValue", onNumber|onSymbol, 0, func(c *caller, a []value) value { return eval.DoubleValue(c.number(a[0])) })
 }
 
 func (l catalogue) addMathematics() {

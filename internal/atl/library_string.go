@@ -39,11 +39,26 @@ func (m *machine) scanned(v value) string {
 	return s
 }
 
+// concatenation extends the last long string in place, which makes a loop that appends linear.
 func (m *machine) concatenation(a, b string) value {
-	if !m.env.SpendText(len(a) + len(b)) {
+	const longText = 1024
+	size := len(a) + len(b)
+	if len(a) >= longText && size <= eval.MaxText && a == m.longest.String() {
+		m.spend(len(b) / 8)
+		m.longest.WriteString(b)
+		return eval.StringValue(m.longest.String())
+	}
+	if !m.env.SpendText(size) {
 		m.giveUp()
 	}
-	return eval.StringValue(a + b)
+	if len(a) < longText {
+		return eval.StringValue(a + b)
+	}
+	m.longest.Reset()
+	m.longest.Grow(size)
+	m.longest.WriteString(a)
+	m.longest.WriteString(b)
+	return eval.StringValue(m.longest.String())
 }
 
 // substring takes the units from first up to, but without, end, both counted from 0.

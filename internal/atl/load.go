@@ -3,7 +3,6 @@ package atl
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,7 +37,8 @@ type loader struct {
 	projects  map[string]*load.Project
 	libraries []*syntax.Unit
 	files     []string
-	warnings  diag.List
+	used      []string      // the names of all libraries
+	missing   []syntax.Name // those that are nowhere
 }
 
 // Load reads and compiles a module, with its metamodels and libraries.
@@ -51,20 +51,37 @@ func Load(path string, opts Options) (*Module, error) {
 		return nil, err
 	}
 	l := &loader{Options: opts, unit: unit, finder: ecore.NewFinder(path, opts.Path), projects: map[string]*load.Project{}, files: []string{path}}
-	if at := strings.Index(unit.Source.Text, emftvmMark); at >= 0 {
-		l.warnings.Add(unit.Source.At(at, at+len(emftvmMark)), "atl/other-engine", "this module is written for EMFTVM, but is run as EMFVM would run it")
-	}
 	if err := l.openLibraries(unit); err != nil {
+		return nil, err
+	}
+	if err := checkGiven(l.Libraries, l.used, "library", unit); err != nil {
 		return nil, err
 	}
 	if err := l.openMetamodels(); err != nil {
 		return nil, err
 	}
 	m, err := build(unit, l.libraries, l.projects, nil, l.files)
-	if err == nil {
-		m.Warnings = l.warnings
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	if at := strings.Index(unit.Source.Text, emftvmMark); at >= 0 {
+		m.Warnings.Add(unit.Source.At(at, at+len(emftvmMark)), "atl/other-engine", "this module is written for EMFTVM, but is run as EMFVM would run it")
+	}
+	if err := m.doWithout(l.missing); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// checkGiven refuses a file that is given for a name that the module does not use.
+func checkGiven(files map[string]string, names []string, what string, unit *syntax.Unit) error {
+	for _, given := range slices.Sorted(maps.Keys(files)) {
+		if !slices.Contains(names, given) {
+			return diag.New(unit.Name.Pos, "atl/unknown-"+what, "the module has no %s named %s%s; it has %s", what,
+				given, diag.Suggest(given, names), cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), "none"))
+		}
+	}
+	return nil
 }
 
 // build compiles a module in a new setting. Wider metamodels stand in for those of some projects.
@@ -104,47 +121,13 @@ func parseFile(path string) (*syntax.Unit, error) {
 	return syntax.Parse(&diag.Source{Name: path, Text: text})
 }
 
-// openLibraries lists each library once, after those that it uses. Many modules name one that they
-// do not need, and Eclipse runs them without it.
-func (l *loader) openLibraries(user *syntax.Unit) error {
-	for _, name := range user.Uses {
-		path := l.Libraries[name.Text]
-		if path == "" {
-			path = l.find(user, cmp.Or(annotation(user, "@lib", name.Text), name.Text+".atl"))
-		}
-		if path == "" {
-			l.warnings.Add(name.Pos, "atl/no-library", "cannot find the library %s, so its helpers are missing; put %[1]s.atl beside the module, or give --lib %[1]s=FILE", name.Text)
-			continue
-		}
-		if slices.ContainsFunc(l.files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
-			continue
-		}
-		l.files = append(l.files, path)
-		library, err := parseFile(path)
-		if err != nil {
-			return err
-		}
-		if library.Kind != syntax.Library {
-			return diag.New(name.Pos, "atl/not-a-library", "%s is no library", path)
-		}
-		if err := l.openLibraries(library); err != nil {
-			return err
-		}
-		l.libraries = append(l.libraries, library)
-	}
-	return nil
-}
-
 func (l *loader) openMetamodels() error {
 	var names []string
 	for _, m := range slices.Concat(l.unit.Inputs, l.unit.Outputs) {
 		names = append(names, m.Metamodel.Text)
 	}
-	for _, given := range slices.Sorted(maps.Keys(l.Metamodels)) {
-		if !slices.Contains(names, given) {
-			return diag.New(l.unit.Name.Pos, "atl/unknown-metamodel", "the module has no metamodel named %s%s; it has %s",
-				given, diag.Suggest(given, names), strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "))
-		}
+	if err := checkGiven(l.Metamodels, names, "metamodel", l.unit); err != nil {
+		return err
 	}
 	plain := map[string]*load.Project{} // by file
 	for i, m := range slices.Concat(l.unit.Inputs, l.unit.Outputs) {
@@ -171,9 +154,9 @@ func (l *loader) openMetamodel(name syntax.Name, plain map[string]*load.Project)
 	if name.Text == l.unit.Outputs[0].Metamodel.Text {
 		opts.OCL = slices.Concat(opts.OCL, l.TargetOCL)
 	}
-	path := cmp.Or(l.Metamodels[name.Text], l.findMetamodel(name.Text))
-	if path == "" {
-		return nil, diag.New(name.Pos, "atl/not-found", "cannot find the metamodel %s; give --mm %[1]s=FILE, or add the comment -- @path %[1]s=FILE", name.Text)
+	path, err := l.findMetamodel(name)
+	if err != nil {
+		return nil, err
 	}
 	opts.NoOCL = opts.NoOCL && path != meta.EcoreURI // whose OCL derives its features
 	key := xmlfile.Absolute(path)
@@ -185,54 +168,4 @@ func (l *loader) openMetamodel(name syntax.Name, plain map[string]*load.Project)
 	p, err := load.Open(path, opts)
 	plain[key] = p
 	return p, err
-}
-
-func (l *loader) findMetamodel(name string) string {
-	if l.Metamodels[name] != "" {
-		return ""
-	}
-	uri := annotation(l.unit, "@nsURI", name)
-	if uri == meta.EcoreURI {
-		return uri
-	}
-	for _, wanted := range [...]string{annotation(l.unit, "@path", name), uri, name + ".ecore", name} {
-		if path := l.find(l.unit, wanted); path != "" {
-			return path
-		}
-	}
-	if name == "MOF" || name == "Ecore" {
-		return meta.EcoreURI
-	}
-	return ""
-}
-
-// find looks for a file that a unit names. Eclipse writes /Project/folder/File, and the project's
-// folder may have another name by now, so each tail of such a path is tried in each folder above.
-func (l *loader) find(from *syntax.Unit, wanted string) string {
-	if wanted == "" {
-		return ""
-	}
-	for rest, rooted := strings.CutPrefix(strings.TrimPrefix(wanted, "platform:/resource"), "/"); rooted; _, rest, rooted = strings.Cut(rest, "/") {
-		for dir := filepath.Dir(from.Source.Name); ; dir = filepath.Join(dir, "..") {
-			if path := filepath.Join(dir, filepath.FromSlash(rest)); xmlfile.IsFile(path) {
-				return path
-			}
-			if absolute := xmlfile.Absolute(dir); absolute == filepath.Dir(absolute) || !strings.Contains(rest, "/") {
-				break
-			}
-		}
-	}
-	return l.finder.Find(ecore.Import{URI: wanted, From: from.Source.Name})
-}
-
-// annotation returns the value of a comment such as "-- @path Name=value", or "".
-func annotation(unit *syntax.Unit, tag, name string) string {
-	for line := range strings.FieldsFuncSeq(unit.Source.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "--")
-		rest, isTagged := strings.CutPrefix(strings.TrimSpace(comment), tag)
-		if key, value, _ := strings.Cut(rest, "="); isComment && isTagged && strings.TrimSpace(key) == name {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
 }

@@ -75,6 +75,9 @@ func host(what any, pos diag.Pos, args ...*core.Expr) *core.Expr {
 }
 
 func constant(v any, pos diag.Pos) *core.Expr {
+	if x, isReal := v.(float64); isReal {
+		v = eval.DoubleValue(x)
+	}
 	return &core.Expr{Op: core.Const, Type: core.Any, Pos: pos, Value: v}
 }
 
@@ -205,8 +208,8 @@ func (s *setting) classOf(t *syntax.Type) *class {
 func (l *lowerer) call(e *syntax.Expr) *core.Expr {
 	name, args := e.Name.Text, l.expressions(e.Source, e.Args)
 	l.calls = append(l.calls, name)
-	if name == "-" && len(args) == 1 {
-		switch args[0].Value.(type) {
+	if name == "-" && e.Form == syntax.Unary {
+		switch e.Args[0].Value.(type) {
 		case int64, float64:
 			args = []*core.Expr{constant(int64(0), e.Pos), args[0]}
 		default:

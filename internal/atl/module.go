@@ -74,6 +74,9 @@ func (m *Module) Class(metamodel, name string) *meta.Class {
 	return nil
 }
 
+// Libraries returns the libraries that the module uses, directly or not.
+func (m *Module) Libraries() []*syntax.Unit { return m.libraries }
+
 // Recompile compiles another text against the module's metamodels and libraries. It parses and
 // lowers only the rules and helpers that it has not seen yet, so positions in the Unit of the
 // result may point into another text. Errors and crashes point into this one.
@@ -149,12 +152,16 @@ func (m *Module) place(known *[]placement, pos diag.Pos, lower func() *member) *
 // locate moves a position in a member to where the module's own text holds that member.
 func (m *Module) locate(pos diag.Pos) diag.Pos {
 	for _, p := range slices.Backward(m.placed) {
-		if p.pos.Source == pos.Source && p.pos.Start <= pos.Start && pos.Start < p.pos.End {
+		if holds(p.pos, pos) {
 			shift := p.start - p.pos.Start
 			return m.Unit.Source.At(pos.Start+shift, pos.End+shift)
 		}
 	}
 	return pos
+}
+
+func holds(outer, inner diag.Pos) bool {
+	return outer.Source == inner.Source && outer.Start <= inner.Start && inner.Start < outer.End
 }
 
 // head returns the start of a member's text, up to its body.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -43,16 +44,9 @@ type Result struct {
 	Fired   []int          // how often each of Unit.Rules was applied, itself or through a child
 	Steps   int
 	Crash   *Crash // it is the caller's to keep
-	// LeftOut are the bindings that lost a source object because no rule had matched it.
-	LeftOut   []LeftOut
-	Underived []Underived
-}
 
-// A LeftOut counts the objects that one binding could not refer to.
-type LeftOut struct {
-	Pos   diag.Pos
-	First Source
-	Count int
+	module   *Module
+	warnings []warning
 }
 
 type value = eval.Value
@@ -76,6 +70,7 @@ type machine struct {
 	recursion depth
 	args      []value
 	saved     []savedCell
+	longest   strings.Builder // the last long string that was made by +
 
 	stores   []*store // the inputs, then the outputs
 	created  int      // objects
@@ -109,9 +104,7 @@ type savedCell struct {
 // Run transforms the inputs, which are in the order of the module's Inputs.
 func (r *Runner) Run(ctx context.Context, module *Module, inputs ...Input) (result *Result) {
 	result, m := &r.result, &r.machine
-	fired := slices.Grow(result.Fired[:0], len(module.rules))[:len(module.rules)]
-	clear(fired)
-	*result = Result{Outputs: result.Outputs[:0], Fired: fired, LeftOut: result.LeftOut[:0]}
+	*result = Result{Outputs: result.Outputs[:0], Fired: cleared(result.Fired, len(module.rules)), warnings: result.warnings[:0]}
 	module, err := module.suited(inputs)
 	if err != nil {
 		why := diag.From(err)[0]
@@ -119,6 +112,7 @@ func (r *Runner) Run(ctx context.Context, module *Module, inputs ...Input) (resu
 		return result
 	}
 	m.ctx, m.module, m.inputs, m.log, m.result = ctx, module, append(m.inputs[:0], inputs...), r.Log, result
+	result.module = module
 	m.reset(r.Limits)
 	defer func() {
 		if thrown := recover(); thrown != nil {
@@ -150,6 +144,7 @@ func (m *machine) reset(limits Limits) {
 	m.created, m.stored, m.declared = 0, 0, 0
 	m.revision++
 	clear(m.fields)
+	m.longest.Reset()
 	m.cached.reset()
 	m.trace.reset(len(m.module.rules))
 	m.openStores()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
@@ -64,11 +65,14 @@ func (m *machine) set(object value, name string, guess *meta.Feature, v value) {
 		m.put(object, f, v, true)
 		return
 	}
-	for _, item := range v.Items() {
+	for i, item := range v.Items() {
 		if item.Kind() == eval.Null {
 			continue
 		}
 		if m.put(object, f, item, false); !f.Many() {
+			if slices.ContainsFunc(v.Items()[i+1:], func(later value) bool { return later.Kind() != eval.Null }) {
+				m.warn(warning{loss: surplusValues, feature: f})
+			}
 			return
 		}
 	}
@@ -120,19 +124,6 @@ func (m *machine) misfit(f *meta.Feature, v value) {
 		wanted = f.Data
 	}
 	m.crash(kindBinding, "%s takes %s, but this is %s", f, wanted, m.describe(v))
-}
-
-// leaveOut notes that a reference to another model is dropped, as Eclipse does by default.
-func (m *machine) leaveOut(v value) {
-	if !m.isSource(v) {
-		return
-	}
-	all, pos := &m.result.LeftOut, m.module.locate(*m.at)
-	i := slices.IndexFunc(*all, func(l LeftOut) bool { return l.Pos == pos })
-	if i < 0 {
-		i, *all = len(*all), append(*all, LeftOut{Pos: pos, First: m.source(v)})
-	}
-	(*all)[i].Count++
 }
 
 // putCell leaves a feature unset at its default, as EMF does.
@@ -214,6 +205,8 @@ func (m *machine) cellOf(s *store, f *meta.Feature, v value, alone bool) meta.Ce
 	case tag == 0 && (t.Kind != meta.String || kind != eval.String):
 		m.misfit(f, v)
 	}
-	m.account(len(text) / 8)
+	if m.account(len(text) / 8); !xmlfile.CanHold(text) {
+		m.warn(warning{loss: controlCharacters, feature: f})
+	}
 	return s.NewText(text)
 }

@@ -152,6 +152,11 @@ func (a *app) transform(ctx context.Context, flags *runFlags, t *modelsmith.Tran
 		}
 		in.model, in.Objects, read = models[i], models[i].Size(), append(read, models[i].Files()...)
 	}
+	for _, out := range done.Outputs {
+		if err := output.CheckFile(out.File, read); err != nil && out.File != "-" {
+			return 0, err
+		}
+	}
 	if flags.check {
 		if status = a.conformance(done.Inputs, "input", true); status != exitYes {
 			return status, nil

@@ -13,16 +13,32 @@ func File(path string, data []byte, inputs []string) error {
 	return cannotWrite(path, replaceFile(path, data, statInputs(inputs)))
 }
 
-func replaceFile(path string, data []byte, inputs inputSet) error {
+// CheckFile returns the refusal, if any, that File would give. It is for a command that writes several.
+func CheckFile(path string, inputs []string) error {
+	_, err := replaceable(path, statInputs(inputs))
+	return cannotWrite(path, err)
+}
+
+// replaceable returns the file that stands at a path, if any, or why that must stay.
+func replaceable(path string, inputs inputSet) (fs.FileInfo, error) {
 	old, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
 	case err != nil:
-		return err
+		return nil, err
 	case inputs.holds(path, old):
-		return overInput(path)
+		return nil, overInput(path)
 	case !old.Mode().IsRegular():
-		return refuse("output/not-a-file", "%s is %s, which is never replaced; name a regular file", path, describe(old))
+		return nil, refuse("output/not-a-file", "%s is %s, which is never replaced; name a regular file", path, describe(old))
+	}
+	return old, nil
+}
+
+func replaceFile(path string, data []byte, inputs inputSet) error {
+	old, err := replaceable(path, inputs)
+	if err != nil {
+		return err
 	}
 	s, err := newStage(areaBeside(path))
 	if err != nil {

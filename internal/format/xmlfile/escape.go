@@ -35,3 +35,13 @@ func replacement(c byte) string {
 	}
 	return "\uFFFD"
 }
+
+// CanHold reports whether a text has none of the control characters that AppendEscaped replaces.
+func CanHold(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' && c != '\t' && c != '\n' && c != '\r' {
+			return false
+		}
+	}
+	return true
+}

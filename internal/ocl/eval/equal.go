@@ -19,7 +19,7 @@ func Equal(a, b Value) bool {
 
 func equalValues(a, b Value) bool {
 	if a.kind != b.kind {
-		return a.isNumber() && b.isNumber() && compare(a, b) == 0
+		return a.isNumber() && b.isNumber() && a.length == b.length && compare(a, b) == 0
 	}
 	switch a.kind {
 	case Int, Real:

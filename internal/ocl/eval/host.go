@@ -53,8 +53,8 @@ func ObjectIn(modelIndex int, o model.Object) Value {
 // ModelIndex returns the index of an object's model.
 func (v Value) ModelIndex() int { return int(v.bits >> 32) }
 
-// DoubleValue is RealValue for a language in which NaN is a value.
-func DoubleValue(x float64) Value { return Value{kind: Real, bits: math.Float64bits(x)} }
+// DoubleValue is RealValue for a language in which NaN is a value, and no real is Equal to an integer.
+func DoubleValue(x float64) Value { return Value{kind: Real, length: 1, bits: math.Float64bits(x)} }
 
 // SymbolValue returns a value that equals only those with the same tag and text.
 func SymbolValue(tag uint64, text string) Value {
@@ -149,6 +149,18 @@ func (env *Env) Extended(c Value, more ...Value) Value {
 	height := len(env.stack)
 	env.stack = append(append(env.stack, c.Items()...), more...)
 	return env.copyOf(c.kind, env.pop(height))
+}
+
+// Sliced returns the items of an ordered collection from first up to, but without, end. It shares
+// them if it can, which makes a recursion on the rest of a list linear.
+func (env *Env) Sliced(c Value, first, end int) Value {
+	items := c.Items()[first:end]
+	if c.depth() > 1 {
+		return env.copyOf(c.kind, items)
+	}
+	v := env.wrap(c.kind, items, len(items), 1)
+	v.bits |= c.bits & keptBit
+	return v
 }
 
 // A Finder searches collections and maps. It indexes a long one that it is asked about twice running.

@@ -51,6 +51,7 @@ func kindOf(t core.TypeKind) Kind {
 //
 //	kind         bits                  pointer and length
 //	Int          the nearest int64     a *big.Int, if that is not exact
+//	Real         its bits              length 1 marks a DoubleValue
 //	String       -                     the text
 //	Date         Unix milliseconds     its spelling
 //	Enum         the literal's index   the *meta.DataType
