@@ -45,10 +45,12 @@ type Subject interface {
 
 // A HuntResult tells what a hunt met.
 type HuntResult struct {
-	Tried    int      `json:"tried"` // models, up to and with the first that failed
-	Smallest int      `json:"smallest"`
-	Largest  int      `json:"largest"`
-	Failure  *Failure `json:"failure,omitempty"` // nil if no model failed
+	Tried    int `json:"tried"` // models, up to and with the first that failed
+	Smallest int `json:"smallest"`
+	Largest  int `json:"largest"`
+	// Unmatched counts the models on which a Program exited with an error that its Match leaves out.
+	Unmatched int      `json:"unmatched,omitempty"`
+	Failure   *Failure `json:"failure,omitempty"` // nil if no model failed
 }
 
 // A Failure is a shrunk model, with how the subject fails on it.
@@ -101,7 +103,7 @@ func (s *Spec) Hunt(ctx context.Context, subject Subject, opts HuntOptions) (_ *
 	if err != nil {
 		return nil, undecided(err, found.Tried)
 	}
-	result := &HuntResult{Tried: found.Tried, Smallest: found.Smallest, Largest: found.Largest}
+	result := &HuntResult{Tried: found.Tried, Smallest: found.Smallest, Largest: found.Largest, Unmatched: found.Unmatched}
 	if f := found.Failure; f != nil {
 		diagnostics, _ := f.Detail.([]Diagnostic)
 		result.Failure = &Failure{

@@ -144,10 +144,10 @@ func (t *TransformationUnderTest) judge(result *atl.Result, limit time.Duration)
 		cause := fmt.Sprint(crash.Kind, crash.Pos.Start)
 		return &hunt.Failure{Kind: hunt.Crash, Summary: "the transformation crashes", Detail: Diagnostics(crash.Diagnostic()), Causes: []string{cause}}, nil
 	}
+	if !t.CheckOutput {
+		return nil, nil
+	}
 	for i, output := range result.Outputs {
-		if !t.CheckOutput {
-			break
-		}
 		if failure, err := invalidOutput(&Model{spec: t.module.Outputs[i].Project.Spec, store: output}); failure != nil || err != nil {
 			return failure, err
 		}

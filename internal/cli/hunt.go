@@ -19,11 +19,12 @@ type huntFlags struct {
 	specFlags
 	boundFlags
 	atlFlags
-	opts    modelsmith.HuntOptions
-	program modelsmith.Program
-	target  string
-	module  string
-	source  string // MM, unless the module names it
+	opts      modelsmith.HuntOptions
+	program   modelsmith.Program
+	target    string
+	module    string
+	source    string // MM, unless the module names it
+	sourceOCL []string
 }
 
 func (a *app) huntCommand() *cobra.Command {
@@ -99,9 +100,9 @@ func (f *huntFlags) sortArguments(cmd *cobra.Command, args []string) ([]string, 
 
 // subject loads what is to be tested, and the Spec of its inputs.
 func (f *huntFlags) subject(cmd *cobra.Command, args []string) (spec *modelsmith.Spec, _ modelsmith.Subject, err error) {
-	var sourceOCL []string
-	if f.source = args[0]; f.source == "" {
-		sourceOCL = args[1:]
+	var sourceOCL []string // unless it is loaded with MM
+	if f.source, f.sourceOCL = args[0], args[1:]; f.source == "" {
+		sourceOCL = f.sourceOCL
 	} else if spec, _, err = f.specFlags.load(args); err != nil {
 		return nil, nil, err
 	}
@@ -155,6 +156,6 @@ func (a *app) hunt(cmd *cobra.Command, flags *huntFlags, args []string) error {
 		return a.printResult(document, passedText(result, flags)+flags.leftOut(skipped))
 	}
 	document.Verdict, document.Objects, document.Sketch, document.Replay = "failed", f.Model.Size(), f.Model.Sketch(), flags.replay(subject, f)
-	text := failureText(result, styleFor(a.stdout)) + flags.leftOut(skipped) + "replay with\n  " + printable(document.Replay) + "\n"
+	text := failureText(result, styleFor(a.stdout)) + flags.leftOut(skipped) + "replay with\n  " + pastable(document.Replay) + "\n"
 	return cmp.Or(a.printResult(document, text), cmd.Context().Err(), exit(exitNo, nil))
 }

@@ -2,20 +2,19 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/modelsmith-dev/modelsmith"
-	"github.com/modelsmith-dev/modelsmith/internal/hunt"
 )
 
 func passedText(r *modelsmith.HuntResult, flags *huntFlags) string {
 	text := fmt.Sprintf("no failure in %s of %d to %d objects", plural(r.Tried, "model"), r.Smallest, r.Largest)
 	if r.Smallest == r.Largest {
 		text = fmt.Sprintf("no failure in %s of %s", plural(r.Tried, "model"), plural(r.Largest, "object"))
+	}
+	if r.Unmatched > 0 {
+		text += fmt.Sprintf(", apart from %s that --match leaves out", plural(r.Unmatched, "exit"))
 	}
 	if flags.target == "" && len(flags.targetOCL) == 0 {
 		text += "; outputs were not checked, which --target does"
@@ -60,52 +59,4 @@ func ends(output string) string {
 		lines[i] = fmt.Sprintf("%.*s", width, line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// replay returns the line for a POSIX shell that shows a saved failure again.
-func (f *huntFlags) replay(subject modelsmith.Subject, failure *modelsmith.Failure) string {
-	input, checks := failure.File, failure.Kind == string(hunt.InvalidOutput)
-	if strings.HasPrefix(input, "-") {
-		input = "./" + input
-	}
-	output, target, line := strings.TrimSuffix(input, ".xmi")+".out.xmi", f.target, ""
-	if t, ok := subject.(*modelsmith.TransformationUnderTest); ok {
-		target = t.Target().Info().Files[0]
-		line = shellescape.QuoteCommand(slices.Concat([]string{"modelsmith", "run", f.module, input, "-o", output}, f.libraries.args("--lib"), f.metamodelsOf(t).args("--mm"), repeated("--path", f.path)))
-	} else {
-		command := hunt.Command{Args: f.program.Args}
-		if line = shellescape.QuoteCommand(command.ArgsFor(input, output)); !command.Mentions(hunt.InputMark) {
-			line += " < " + shellescape.Quote(input)
-		}
-		if checks && !command.Mentions(hunt.OutputMark) {
-			line += " > " + shellescape.Quote(output)
-		}
-	}
-	if checks {
-		line += " && " + shellescape.QuoteCommand(slices.Concat([]string{"modelsmith", "validate", target}, f.targetOCL, []string{output}, repeated("--path", f.path)))
-	}
-	return line
-}
-
-func repeated(flag string, values []string) (args []string) {
-	for _, value := range values {
-		args = append(args, flag, value)
-	}
-	return args
-}
-
-// metamodelsOf returns the --mm flags, and that which the first argument stands for.
-func (f *huntFlags) metamodelsOf(t *modelsmith.TransformationUnderTest) namedFiles {
-	files := namedFiles{}
-	if maps.Copy(files, f.metamodels); f.source != "" {
-		files[t.Inputs()[0].Metamodel] = f.source
-	}
-	return files
-}
-
-func (n namedFiles) args(flag string) (args []string) {
-	for _, name := range slices.Sorted(maps.Keys(n)) {
-		args = append(args, flag, name+"="+n[name])
-	}
-	return args
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -64,32 +65,32 @@ func (c *Command) Subject(mm *meta.Metamodel, dir string) Subject {
 		}
 		// The folder differs from run to run, and is gone when the user reads this.
 		failure.Output = strings.ReplaceAll(failure.Output, dir+string(filepath.Separator), "")
-		if failure.Kind != Exit {
-			return failure, nil
+		if failure.Kind == Exit {
+			c.classify(failure, m)
 		}
-		if c.Match != nil && !c.Match.MatchString(failure.Output) {
-			return nil, nil
-		} else if c.Match != nil {
-			failure.Causes = []string{"match"}
-			return failure, nil
-		}
-		told := strings.NewReplacer(InputName, "", OutputName, "").Replace(failure.Output)
-		failure.Causes, failure.headline, failure.texts = []string{failure.Summary + siteOf(told)}, wordsOf(headlineOf(told)), textsOf(m)
 		return failure, nil
 	}
 }
 
+// classify notes what another exit must share with this one to be alike.
+func (c *Command) classify(f *Failure, m *model.Model) {
+	if c.Match != nil {
+		f.unmatched = !c.Match.MatchString(f.Output)
+		f.Causes = []string{strconv.FormatBool(f.unmatched)}
+		return
+	}
+	told := strings.NewReplacer(InputName, "", OutputName, "").Replace(f.Output)
+	f.Causes, f.headline, f.texts = []string{f.Summary + siteOf(told)}, wordsOf(headlineOf(told)), textsOf(m)
+}
+
 func (c *Command) run(ctx context.Context, data []byte, input, output string, limit time.Duration) (*Failure, error) {
-	const (
-		cannotRun, notFound = 126, 127 // as POSIX has shells, env and the like exit
-		drain               = 100 * time.Millisecond
-	)
+	const drain = 100 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	args := c.ArgsFor(input, output)
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	var stdout, stderr excerpt
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, drain
+	stdout, stderr := &excerpt{sought: c.Match}, &excerpt{sought: c.Match}
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, drain
 	if !c.Mentions(InputMark) {
 		cmd.Stdin = bytes.NewReader(data)
 	}
@@ -101,23 +102,75 @@ func (c *Command) run(ctx context.Context, data []byte, input, output string, li
 		defer file.Close()
 		cmd.Stdout = file
 	}
+	go stopFlood(ctx, output, cancel)
 	err := runWithDescendants(cmd)
-	printed := cmp.Or(stderr.String(), stdout.String())
+	printed := c.telling(stderr.String(), stdout.String())
 	switch state := cmd.ProcessState; {
+	case isFlooded(output):
+		return &Failure{Kind: Timeout, Summary: "the output grows past 256 MB", Output: printed, Causes: []string{"flood"}}, nil
 	case (state == nil || !state.Success()) && ctx.Err() != nil:
 		return TimedOut(limit, printed), nil
 	case state == nil:
 		return nil, cannotStart(args[0], err)
 	case !state.Success():
-		failure := &Failure{Kind: Exit, Summary: state.String(), Output: printed}
-		if code := state.ExitCode(); code == cannotRun || code == notFound {
-			failure.unstarted = diag.New(diag.Pos{}, "hunt/no-program", "%s could not run its program (%v): %s", args[0], state, headlineOf(printed))
-		}
-		return failure, nil
-	case c.Judge != nil:
-		return c.Judge(output)
+		return &Failure{Kind: Exit, Summary: state.String(), Output: printed, unstarted: c.missingProgram(state, printed)}, nil
+	case c.Judge == nil:
+		return nil, nil
 	}
-	return nil, nil
+	if info, err := os.Stat(output); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return &Failure{Kind: InvalidOutput, Summary: "there is no output", Output: printed, Causes: []string{"none"}}, nil
+	}
+	return c.Judge(output)
+}
+
+// telling picks the stream that tells of the error. Many programs warn on one and fail on the other.
+func (c *Command) telling(stderr, stdout string) string {
+	errorLine, _ := patterns()
+	if tells := cmp.Or(c.Match, errorLine).MatchString; stderr == "" || !tells(stderr) && tells(stdout) {
+		return stdout
+	}
+	return stderr
+}
+
+// stopFlood ends a run before it fills the disk.
+func stopFlood(ctx context.Context, output string, stop func()) {
+	for tick := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			if isFlooded(output) {
+				stop()
+			}
+		}
+	}
+}
+
+func isFlooded(output string) bool {
+	info, err := os.Stat(output)
+	return err == nil && info.Size() > 256<<20
+}
+
+// missingProgram returns an error if a wrapper or an interpreter may not have found what it was to run.
+func (c *Command) missingProgram(state *os.ProcessState, printed string) error {
+	const cannotRun, notFound = 126, 127 // as POSIX has shells, env and the like exit
+	if code := state.ExitCode(); code == cannotRun || code == notFound {
+		return diag.New(diag.Pos{}, "hunt/no-program", "%s could not run its program (%v): %s", c.Args[0], state, headlineOf(printed))
+	}
+	// Interpreters have no such status, but they name the script, module or class that they miss.
+	missing := regexp.MustCompile(`(?i)no such file|(can't|cannot|could not|unable to) (open|find|access)|no module named`)
+	for line := range strings.Lines(printed) {
+		if !missing.MatchString(line) {
+			continue
+		}
+		for _, arg := range c.Args[1:] {
+			named := regexp.MustCompile(`(^|[\s'"/\\])` + regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(arg), "")) + `($|[\s'":])`)
+			if _, err := os.Stat(arg); errors.Is(err, fs.ErrNotExist) && named.MatchString(line) {
+				return diag.New(diag.Pos{}, "hunt/no-program", "%s did not find %s (%v): %s", c.Args[0], arg, state, strings.TrimSpace(line))
+			}
+		}
+	}
+	return nil
 }
 
 func cannotStart(program string, err error) error {
@@ -127,27 +180,4 @@ func cannotStart(program string, err error) error {
 		err = start.Err
 	}
 	return diag.New(diag.Pos{}, "hunt/no-program", "cannot run %s: %v", program, err)
-}
-
-// An excerpt keeps the start and the end of a stream, so that a program that prints for ever does no harm.
-type excerpt struct {
-	head, tail []byte
-	cut        bool
-}
-
-func (e *excerpt) Write(p []byte) (int, error) {
-	const kept = 16 << 10
-	n := min(len(p), kept-len(e.head))
-	e.head, e.tail = append(e.head, p[:n]...), append(e.tail, p[n:]...)
-	if len(e.tail) > kept {
-		e.tail, e.cut = e.tail[:copy(e.tail, e.tail[len(e.tail)-kept:])], true
-	}
-	return len(p), nil
-}
-
-func (e *excerpt) String() string {
-	if e.cut {
-		return string(e.head) + "\n...\n" + string(e.tail)
-	}
-	return string(e.head) + string(e.tail)
 }

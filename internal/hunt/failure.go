@@ -34,6 +34,7 @@ type Failure struct {
 
 	headline  []string // the words of the line that tells the error
 	texts     []string // the model's, which that line may quote
+	unmatched bool     // it is an exit that Command.Match leaves out
 	unstarted error    // what to report if this may be a wrapper that did not find its program
 }
 

@@ -34,6 +34,7 @@ type Options struct {
 type Result struct {
 	Tried             int // models, up to and with the first that failed
 	Smallest, Largest int // of their sizes
+	Unmatched         int // of them, on which a command failed in a way that does not count
 	// The rest is set only if a model failed.
 	Failure   *Failure
 	Model     *model.Model
@@ -61,7 +62,14 @@ func Run(ctx context.Context, s *solve.Search, opts Options) (*Result, error) {
 		stopped = ladder(ctx, s, opts.Options, func(m *model.Model) bool { return yield(InDocumentOrder(m)) })
 	}
 	total := opts.Share()
-	won, err := race.run(ctx, models, func(*Failure) bool { return true }, func(m *model.Model) {
+	unstarted := func(f *Failure) bool { return r.Tried == 1 && f.unstarted != nil }
+	counts := func(f *Failure) bool {
+		if f.unmatched {
+			r.Unmatched++
+		}
+		return !f.unmatched || unstarted(f)
+	}
+	won, err := race.run(ctx, models, counts, func(m *model.Model) {
 		if r.Tried++; r.Tried == 1 || m.Size() < r.Smallest {
 			r.Smallest = m.Size()
 		}
@@ -72,7 +80,7 @@ func Run(ctx context.Context, s *solve.Search, opts Options) (*Result, error) {
 	if won == nil {
 		return r, cmp.Or(err, stopped)
 	}
-	if r.Tried == 1 && won.failure.unstarted != nil {
+	if unstarted(won.failure) {
 		return r, won.failure.unstarted
 	}
 	r.Failure, r.Model, r.FirstSize = won.failure, won.model, won.model.Size()
