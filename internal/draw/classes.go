@@ -20,6 +20,7 @@ type ClassOptions struct {
 type classDiagram struct {
 	Picture
 	mm         *meta.Metamodel
+	notation   notation
 	nodes      map[*meta.Class]*Node
 	neighbours [][]*meta.Class // by ID
 	enums      []*meta.DataType
@@ -27,7 +28,7 @@ type classDiagram struct {
 
 // Classes returns a class diagram.
 func Classes(mm *meta.Metamodel, opts ClassOptions) (*Picture, error) {
-	d := &classDiagram{Picture: Picture{Title: mm.Packages[0].Name}, mm: mm, nodes: map[*meta.Class]*Node{}}
+	d := &classDiagram{Picture: Picture{Title: mm.Packages[0].Name}, mm: mm, notation: notationOf(mm.Packages[0].Pos.InFile().Source), nodes: map[*meta.Class]*Node{}}
 	d.findNeighbours()
 	classes, err := d.choose(opts)
 	if err != nil {
@@ -46,7 +47,11 @@ func Classes(mm *meta.Metamodel, opts ClassOptions) (*Picture, error) {
 	if err := CheckSize(len(d.Nodes), len(d.Edges)); err != nil {
 		return nil, err
 	}
-	return &d.Picture, d.arrange(true)
+	if err := d.arrange(true); err != nil {
+		return nil, err
+	}
+	d.placeNames()
+	return &d.Picture, nil
 }
 
 func (d *classDiagram) isOwn(p *meta.Package) bool { return p.Origin == d.mm.Packages[0].Origin }
@@ -134,7 +139,7 @@ func (d *classDiagram) class(c *meta.Class, inFull bool) {
 		}
 	}
 	for _, op := range c.Operations {
-		n.Compartments[1] = append(n.Compartments[1], signature(op))
+		n.Compartments[1] = append(n.Compartments[1], d.signature(op))
 	}
 }
 
@@ -156,11 +161,11 @@ func multiplicity(lower, upper int) string {
 }
 
 // typed returns " : Type [0..*]". As in UML, exactly one goes without saying.
-func typed(class *meta.Class, data *meta.DataType, lower, upper int) (text string) {
+func (d *classDiagram) typed(class *meta.Class, data *meta.DataType, lower, upper int) (text string) {
 	if class != nil {
 		text = " : " + class.Name
 	} else if data != nil {
-		text = " : " + data.Name
+		text = " : " + d.notation.nameOf(data)
 	}
 	if upper != 1 || lower == 0 && (data == nil || !data.Primitive && data.Kind != meta.Enum) {
 		text += " [" + multiplicity(lower, upper) + "]"
@@ -172,7 +177,7 @@ func (d *classDiagram) attribute(f *meta.Feature) string {
 	if f.Data != nil && f.Data.Kind == meta.Enum && !slices.Contains(d.enums, f.Data) {
 		d.enums = append(d.enums, f.Data)
 	}
-	text := role(f) + typed(f.Target, f.Data, f.Drawn().Lower, f.Drawn().Upper)
+	text := role(f) + d.typed(f.Target, f.Data, f.Drawn().Lower, f.Drawn().Upper)
 	if f.DefaultLiteral != nil && *f.DefaultLiteral != "" {
 		text += " = " + *f.DefaultLiteral
 	}
@@ -182,9 +187,9 @@ func (d *classDiagram) attribute(f *meta.Feature) string {
 	return text
 }
 
-func signature(op *meta.Operation) string {
+func (d *classDiagram) signature(op *meta.Operation) string {
 	one := func(p *meta.Parameter) string {
-		return strings.TrimSuffix(typed(p.Target, p.Data, p.Lower, p.Upper), " [0..1]")
+		return strings.TrimSuffix(d.typed(p.Target, p.Data, p.Lower, p.Upper), " [0..1]")
 	}
 	var parameters []string
 	for _, p := range op.Parameters {
@@ -217,6 +222,7 @@ func edgeOf(kind string, f *meta.Feature, from, to *Node) *Edge {
 
 func (d *classDiagram) association(f *meta.Feature) {
 	e := edgeOf("association", f, d.nodes[f.Owner], d.nodes[f.Target])
+	e.Name = f.Drawn().Association
 	for i, end := range [2]*meta.Feature{f.Opposite, f} {
 		if end != nil {
 			e.Ends[i].Texts[1] = multiplicity(end.Drawn().Lower, end.Drawn().Upper)

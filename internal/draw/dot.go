@@ -71,8 +71,8 @@ func (d *dot) table(n *Node) {
 	for _, rows := range append(n.Compartments[:], []string{n.further()}) {
 		if len(rows) > 0 && rows[0] != "" {
 			d.WriteString(`<tr><td align="left">`)
-			for _, row := range rows {
-				d.WriteString(d.text(row) + `<br align="left"/>`)
+			for _, line := range folded(rows) {
+				d.WriteString(d.escaper.Replace(line) + `<br align="left"/>`)
 			}
 			d.WriteString("</td></tr>")
 		}
@@ -108,6 +108,9 @@ func (d *dot) edge(from, to int, e *Edge) {
 			// Graphviz makes room for a label, but lets headlabels collide.
 			fmt.Fprintf(d, `, %s="%s"`, [...]string{"taillabel", "label"}[i], d.text(text))
 		}
+	}
+	if e.Name != "" {
+		fmt.Fprintf(d, `, xlabel="%s"`, d.text(e.Name))
 	}
 	if e.Dashed {
 		d.WriteString(", style=dashed")

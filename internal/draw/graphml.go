@@ -69,6 +69,9 @@ func (p *Picture) graphML() *graphml.Graph {
 				}
 			}
 		}
+		if e.Name != "" {
+			edge.Labels = append(edge.Labels, graphml.Label{Text: label(e.Name), Italic: true, FontSize: labelFont})
+		}
 		g.Edges = append(g.Edges, edge)
 	}
 	return g

@@ -41,9 +41,10 @@ func (n *Node) umlSize() layout.Size {
 		size.W = max(size.W, textWidth("«"+shown(n.Stereotype)+"»", labelFont))
 	}
 	for _, rows := range n.Compartments {
-		size.H += compartmentHeight(rows)
-		for _, row := range rows {
-			size.W = max(size.W, textWidth(shown(row), textSize))
+		lines := folded(rows)
+		size.H += compartmentHeight(lines)
+		for _, line := range lines {
+			size.W = max(size.W, textWidth(line, textSize))
 		}
 	}
 	if n.Further > 0 {
@@ -87,8 +88,7 @@ func (n *Node) reachedBy(points []layout.Point) []layout.Point {
 		return points
 	}
 	for step := 0.0; step <= max(n.Box.W, n.Box.H); step++ {
-		at := points[last].Towards(points[last-1], -step)
-		if n.Shape.holds((at.X-n.Box.X)/n.Box.W, (at.Y-n.Box.Y)/n.Box.H) || n.captionBelow().Grown(1).Meets(layout.Rect{X: at.X, Y: at.Y}) && n.captionBelow().W > 0 {
+		if at := points[last].Towards(points[last-1], -step); n.holds(at) {
 			points[last] = at
 			return points
 		}
@@ -167,15 +167,12 @@ func (s *Shape) fits(text, box layout.Size) bool {
 	return s.holds(.5-dx, .5-dy) && s.holds(.5+dx, .5-dy) && s.holds(.5-dx, .5+dy) && s.holds(.5+dx, .5+dy)
 }
 
-// exit returns where a line from the node's centre towards a point leaves its outline, and its caption.
-func (n *Node) exit(towards layout.Point) layout.Point {
-	at, centre := n.Box.Exit(towards), n.Box.Centre()
-	if caption := n.captionBelow(); caption.W > 0 && at.Y >= caption.Y-1 {
-		return layout.Point{X: at.X, Y: caption.Bottom()}
+// holds reports whether a point is within the node's outline, or on the caption under it.
+func (n *Node) holds(at layout.Point) bool {
+	if caption := n.captionBelow(); caption.W > 0 && caption.Grown(1).Holds(at) {
+		return true
+	} else if n.Shape == nil {
+		return n.Box.Holds(at)
 	}
-	for n.Shape != nil && at.Distance(centre) > 1 && (isRound(n.Shape.Shape) || outline(n.Shape.Shape) != nil) &&
-		!n.Shape.holds((at.X-n.Box.X)/n.Box.W, (at.Y-n.Box.Y)/n.Box.H) {
-		at = at.Towards(centre, max(.5, at.Distance(centre)/200))
-	}
-	return at
+	return n.Shape.holds((at.X-n.Box.X)/n.Box.W, (at.Y-n.Box.Y)/n.Box.H)
 }

@@ -87,6 +87,8 @@ type Edge struct {
 	Ends    [2]End
 	Dashed  bool
 	Points  []layout.Point
+	Name    string // of an association, if it has one
+	NameAt  layout.Rect
 
 	order layout.Order
 	role  string // of a link, as the metamodel spells it
@@ -149,27 +151,34 @@ func CheckSize(boxes, lines int) error {
 	return nil
 }
 
-// lines returns the edges as a layout wants them. Ends of one kind of line that look alike may merge.
+// lines returns the edges as a layout wants them. Ends of one kind of line that look alike may merge,
+// unless that would hide a link that is there twice.
 func (p *Picture) lines() []layout.Line {
 	type look struct {
 		feature       string
 		end           int
 		added, dashed bool
 	}
-	index, shares := p.index(), map[look]int{}
+	type route struct {
+		feature  string
+		from, to *Node
+	}
+	index, shares, taken := p.index(), map[look]int{}, map[route]bool{}
 	lines := make([]layout.Line, len(p.Edges))
 	for i, e := range p.Edges {
+		twin := route{e.Feature, e.Ends[0].Node, e.Ends[1].Node}
 		lines[i].Order = e.order
 		for j, end := range e.Ends {
 			l := &lines[i].Ends[j]
 			l.Box, l.Tipped, l.Labels = index[end.Node], end.Tip != Plain, [2]layout.Size{labelSize(end.Texts[0]), labelSize(end.Texts[1])}
-			if key := (look{e.Feature, j, e.New, e.Dashed}); len(e.Faults) == 0 {
+			if key := (look{e.Feature, j, e.New, e.Dashed}); len(e.Faults) == 0 && !taken[twin] {
 				if shares[key] == 0 {
 					shares[key] = len(shares) + 1
 				}
 				l.Share = shares[key]
 			}
 		}
+		taken[twin] = true
 	}
 	return lines
 }

@@ -3,7 +3,6 @@ package draw
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -58,7 +57,7 @@ func (d *objectDiagram) inOwnSyntax() error {
 		for _, l := range unshown {
 			d.addEdge(l)
 		}
-		d.routeStraight()
+		d.routeAmongBoxes()
 		d.number()
 		d.stack(scene.Ties)
 	}
@@ -164,33 +163,4 @@ func (p *Picture) stack(ties []layout.Tie) {
 		}
 	}
 	slices.SortStableFunc(p.Nodes, func(a, b *Node) int { return height[a] - height[b] })
-}
-
-// routeStraight joins boxes that are in their places. Further lines between the same two bow out.
-func (p *Picture) routeStraight() {
-	const bow = 22
-	count, index := map[[2]int]int{}, p.index()
-	for _, e := range p.Edges {
-		a, b := e.Ends[0].Node, e.Ends[1].Node
-		pair := [2]int{min(index[a], index[b]), max(index[a], index[b])}
-		nth, from, to := count[pair], a.Box.Centre(), b.Box.Centre()
-		count[pair]++
-		switch length := from.Distance(to); {
-		case length < 1:
-			x, out := a.Box.Right(), a.Box.Right()+30+bow*float64(nth)
-			e.Points = []layout.Point{{X: x, Y: from.Y - 8}, {X: out, Y: from.Y - 8}, {X: out, Y: from.Y + 8}, {X: x, Y: from.Y + 8}}
-		case a.Box.Grown(bow).Meets(b.Box):
-			e.Points = []layout.Point{from.Towards(to, min(a.Box.W, a.Box.H, length)/4), to.Towards(from, min(b.Box.W, b.Box.H, length)/4)}
-		default:
-			aside := bow * float64((nth+1)/2) * float64(1-nth%2*2) * math.Copysign(1, float64(index[b]-index[a])) / length
-			middle := layout.Point{X: (from.X+to.X)/2 + (to.Y-from.Y)*aside, Y: (from.Y+to.Y)/2 - (to.X-from.X)*aside}
-			if e.Points = []layout.Point{a.exit(to), b.exit(from)}; nth > 0 {
-				e.Points = []layout.Point{a.exit(middle), middle, b.exit(middle)}
-			}
-		}
-		e.Ends[0].Texts[0] = ""
-		last, size := len(e.Points)-1, labelSize(e.Ends[1].Texts[0])
-		at := e.Points[last/2].Towards(e.Points[(last+1)/2], e.Points[last/2].Distance(e.Points[(last+1)/2])/2)
-		e.Ends[1].Labels[0] = layout.Rect{X: at.X - size.W/2, Y: at.Y - size.H/2, W: size.W, H: size.H}
-	}
 }

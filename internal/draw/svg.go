@@ -131,6 +131,11 @@ func (s *svg) edge(e *Edge) {
 			s.text([...]string{`class="ink" `, `class="faint" `}[i]+`text-anchor="middle" `, at.Centre().X, at.Centre().Y, labelFont, shown(end.Texts[i]))
 		}
 	}
+	if at := e.NameAt; e.Name != "" {
+		s.bounds = s.bounds.Union(at)
+		s.rect("paper", at.Grown(1), 3)
+		s.text(`class="ink" text-anchor="middle" font-style="italic" `, at.Centre().X, at.Centre().Y, labelFont, shown(e.Name))
+	}
 	if from, to := e.Points[last/2], e.Points[last/2+1]; len(e.Faults) > 0 {
 		s.numbers(from.Towards(to, from.Distance(to)/2), e.Faults)
 	}

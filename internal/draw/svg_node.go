@@ -37,7 +37,7 @@ func (s *svg) node(n *Node) {
 func (n *Node) tooltip() string {
 	lines := []string{visible(n.Heading)}
 	for _, row := range slices.Concat(n.Compartments[0], n.Compartments[1]) {
-		if n.Shape != nil || shown(row) != row {
+		if n.Shape != nil || shortened(row, longestRow) != row {
 			lines = append(lines, shortened(row, 1000))
 		}
 	}
@@ -65,11 +65,11 @@ func (s *svg) umlBox(n *Node) {
 	s.text(style, centre, y, headSize, shown(n.Heading))
 	y = head.Bottom()
 	for _, rows := range n.Compartments {
-		if len(rows) > 0 {
+		if rows = folded(rows); len(rows) > 0 {
 			s.path("line", []layout.Point{{X: box.X, Y: y}, {X: box.Right(), Y: y}}, false)
 		}
 		for i, row := range rows {
-			s.text(`class="ink" `, box.X+inset, y+4+lineHeight*(float64(i)+.5), textSize, shown(row))
+			s.text(`class="ink" `, box.X+inset, y+4+lineHeight*(float64(i)+.5), textSize, row)
 		}
 		y += compartmentHeight(rows)
 	}

@@ -11,12 +11,14 @@ import (
 )
 
 const (
-	fontFamily = "Helvetica, Arial, 'Liberation Sans', Arimo, sans-serif"
-	textSize   = 12.0
-	labelFont  = 11.0
-	headSize   = 13.0
-	lineHeight = 16.0
-	longestRow = 56 // characters
+	fontFamily  = "Helvetica, Arial, 'Liberation Sans', Arimo, sans-serif"
+	textSize    = 12.0
+	labelFont   = 11.0
+	headSize    = 13.0
+	lineHeight  = 16.0
+	widestRow   = 340.0
+	longestRow  = 200 // characters
+	longestName = 100
 )
 
 // asciiWidths has the advance of each character from the space on, in 18ths of the font's size, counted
@@ -84,8 +86,21 @@ func visible(text string) string {
 	return out.String()
 }
 
-// shown returns a text as a box shows it, cut short if it is long.
-func shown(text string) string { return shortened(text, longestRow) }
+// shown returns a name as a picture shows it, cut short if it is very long.
+func shown(text string) string { return shortened(text, longestName) }
+
+// folded returns the lines of a compartment, in which a long row goes on indented.
+func folded(rows []string) (lines []string) {
+	for _, row := range rows {
+		for i, line := range wrap(shortened(row, longestRow), textSize, widestRow) {
+			if i > 0 {
+				line = "    " + line
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
 
 func shortened(text string, most int) string {
 	count := 0
@@ -97,19 +112,23 @@ func shortened(text string, most int) string {
 	return visible(text)
 }
 
-// wrap breaks a text into lines of at most that width, at spaces where it can.
+// wrap breaks a text into lines of at most that width, after a comma or else at a space where it can.
 func wrap(text string, size, width float64) (lines []string) {
-	start, space, used := 0, 0, 0.0
+	start, space, comma, used := 0, 0, 0, 0.0
 	for at, r := range text {
 		if used += advance(r) * size * 1.03; used > width {
-			if space <= start {
+			if comma > (start+at)/2 {
+				space = comma
+			} else if space <= start {
 				space = at
 			}
 			lines, start = append(lines, text[start:space]), space
 			used = textWidth(text[start:at]+string(r), size)
 		}
 		if r == ' ' {
-			space = at + 1
+			if space = at + 1; strings.HasSuffix(text[:at], ",") {
+				comma = space
+			}
 		}
 	}
 	return append(lines, text[start:])

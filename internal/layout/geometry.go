@@ -1,7 +1,8 @@
 // Package layout gives boxes their places. It knows nothing of models.
 //
 // Layered arranges a graph in levels, and routes its lines. Solve places boxes that must contain,
-// adjoin, align with or overlap one another, or says which of those demands clash.
+// adjoin, align with or overlap one another, or says which of those demands clash. A Field finds
+// room for lines and labels among boxes that have their places.
 //
 // Lengths are in pixels, and y grows downwards.
 package layout
@@ -49,6 +50,11 @@ func (r Rect) Grown(margin float64) Rect {
 // Meets reports whether two boxes share some area.
 func (r Rect) Meets(s Rect) bool {
 	return r.X < s.Right() && s.X < r.Right() && r.Y < s.Bottom() && s.Y < r.Bottom()
+}
+
+// Holds reports whether a point is in the box, or on its edge.
+func (r Rect) Holds(p Point) bool {
+	return r.X <= p.X && p.X <= r.Right() && r.Y <= p.Y && p.Y <= r.Bottom()
 }
 
 // Union returns the least box that holds both. The zero Rect is nothing.

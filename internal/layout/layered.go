@@ -157,9 +157,7 @@ func (d *draft) cost(size Size, meanLength float64) float64 {
 
 func (p *Plan) meanLength() (sum float64) {
 	for _, r := range p.Routes {
-		for i, to := range r.Points[1:] {
-			sum += r.Points[i].Distance(to)
-		}
+		sum += Length(r.Points)
 	}
 	return sum / float64(max(1, len(p.Routes)))
 }

@@ -83,17 +83,6 @@ func checkClear(t *rapid.T, solid []Rect, routes []Route) {
 	}
 }
 
-// crosses clips a segment to a box, and reports whether any of it is left.
-func crosses(p, q Point, box Rect) bool {
-	enter, leave := 0.0, 1.0
-	for axis, s := range spansOf(box) {
-		from, by := [...]float64{p.X, p.Y}[axis], [...]float64{q.X - p.X, q.Y - p.Y}[axis]
-		a, b := (s.low-from)/by, (s.high-from)/by
-		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
-	}
-	return enter < leave
-}
-
 func TestAWideFanIsFoldedToFitAPage(t *testing.T) {
 	g := Graph{Boxes: []Size{{120, 50}}}
 	for i := range 300 {

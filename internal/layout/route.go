@@ -154,16 +154,18 @@ func (d *draft) placePorts(passes [][]float64) {
 			p.x = d.boxes[p.Box].Centre().X
 		}
 	}
-	for line, ends := range d.ends {
-		for _, p := range ends {
-			if p.pull += d.onward(p, line, passes[line]); d.isLoop(line) {
-				p.pull = math.Inf(1)
+	for _, side := range []int{1, 0, 1, 0} { // each by where the other's ports are, so that parallel lines do not cross
+		for b, sides := range d.sides {
+			for _, p := range sides[side] {
+				p.pull = 0
+				for _, line := range p.lines {
+					if p.pull += d.onward(p, line, passes[line]); d.isLoop(line) {
+						p.pull = math.Inf(1)
+					}
+				}
 			}
+			spreadPorts(d.boxes[b], sides[side])
 		}
-	}
-	for b, sides := range d.sides {
-		spreadPorts(d.boxes[b], sides[0])
-		spreadPorts(d.boxes[b], sides[1])
 	}
 	for side := range 2 {
 		for b, sides := range d.sides {

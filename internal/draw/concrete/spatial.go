@@ -11,24 +11,21 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
-// Source marks the EAnnotation whose keys are spatial relations. A relation may also be a source itself.
-const Source = "modelsmith/layout"
-
 // Spatial has the relations in which each target of a reference lies to its owner.
 type Spatial map[*meta.Feature]layout.Set
 
-// SpatialOf reads the annotations of a metamodel.
+// SpatialOf reads the annotations of a metamodel. A relation is a key of meta.LayoutSource, or a source itself.
 func SpatialOf(mm *meta.Metamodel) (Spatial, error) {
 	var errs diag.List
 	s, names := Spatial{}, layout.Names()
 	for _, f := range mm.Features {
 		for _, a := range f.Annotations {
 			name := a.Source
-			if name == Source {
+			if name == meta.LayoutSource {
 				name = a.Key
 			}
 			switch r := slices.Index(names, name); {
-			case r < 0 && a.Source == Source:
+			case r < 0 && a.Source == meta.LayoutSource:
 				errs.Add(a.Pos, "layout/unknown-relation", "there is no spatial relation %q%s", name, diag.Suggest(name, names)).Notes =
 					[]diag.Note{{Message: "the relations are " + strings.Join(names, ", ")}}
 			case r >= 0 && (f.Target == nil || f.Derived):

@@ -157,6 +157,9 @@ func (w *writer) edge(e *Edge) {
 		if l.OtherSide {
 			side = "tail"
 		}
+		if l.Placement == Centre {
+			end = ""
+		}
 		w.label("EdgeLabel", l, "six_pos", end+side)
 	}
 	w.line(`<y:BendStyle smoothed="true"/>`)
