@@ -56,7 +56,7 @@ func (s *Spec) Annotate(drawings ...string) (*Annotations, error) {
 		a := Annotation{Reference: found.Feature.String(), Examples: found.Examples, Reason: found.Reason}
 		for r := range found.Relations.All() {
 			a.Relations = append(a.Relations, r.String())
-			added[found.Feature] = append(added[found.Feature], meta.Annotation{Source: concrete.Source, Key: r.String()})
+			added[found.Feature] = append(added[found.Feature], meta.Annotation{Source: meta.LayoutSource, Key: r.String()})
 		}
 		result.Found = append(result.Found, a)
 	}

@@ -2,6 +2,9 @@ package meta
 
 import "github.com/modelsmith-dev/modelsmith/internal/diag"
 
+// LayoutSource marks the EAnnotation whose keys are spatial relations.
+const LayoutSource = "modelsmith/layout"
+
 // An Annotation is one key of an EAnnotation, or with no Key, one that has none.
 type Annotation struct {
 	Source, Key string

@@ -2,6 +2,7 @@ package uml
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -67,6 +68,11 @@ func (t *translator) featureOf(e *element) *feature {
 	for _, c := range annotated(e) {
 		f.derived = f.derived || c.key != "initial" && c.key != "init"
 		f.clauses = append(f.clauses, c)
+	}
+	for annotation := range e.Named("eAnnotations") {
+		if annotation.Get("source") == meta.LayoutSource {
+			f.spatial = slices.AppendSeq(f.spatial, annotation.Named("details"))
+		}
 	}
 	if value := e.Child("defaultValue"); value != nil {
 		t.setDefault(f, value)

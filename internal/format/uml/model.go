@@ -75,9 +75,10 @@ type feature struct {
 	containment, derived, static bool
 	defaultLiteral               string
 	opposite                     *feature
-	redefined                    *feature // the inherited feature that holds its values
-	supplies                     bool     // that feature is derived, so this one holds the values of both
-	merged                       bool     // it has that feature's name too, so Ecore has just the one
+	redefined                    *feature   // the inherited feature that holds its values
+	supplies                     bool       // that feature is derived, so this one holds the values of both
+	merged                       bool       // it has that feature's name too, so Ecore has just the one
+	spatial                      []*element // the details that name its spatial relations
 	overrides                    []override
 }
 

@@ -167,6 +167,10 @@ func (w *writer) feature(f *feature) {
 	if f.static {
 		w.Annotation(ecore.UMLSource, "isStatic", "true")
 	}
+	for _, relation := range f.spatial {
+		w.Mark(relation.Pos)
+		w.Annotation(meta.LayoutSource, relation.Get("key"), "")
+	}
 	w.SpareAccessors(f.name, w.operations)
 	w.Close("eStructuralFeatures")
 }

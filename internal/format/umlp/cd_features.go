@@ -24,6 +24,7 @@ type feature struct {
 	initial         string
 	ordered, unique bool
 	derived, static bool
+	spatial         []string
 
 	lower, upper int
 	containment  bool
@@ -97,7 +98,7 @@ func (t *translator) associate(a *association) {
 	var made [2]*feature
 	for _, side := range [...]int{1, 0} {
 		e, far := &a.ends[side], &a.ends[1-side]
-		f := &feature{owner: types[1-side], of: types[side], ordered: e.ordered, unique: true}
+		f := &feature{owner: types[1-side], of: types[side], ordered: e.ordered, unique: true, spatial: e.spatial}
 		f.Member = meta.Member{
 			Name: cmp.Or(e.role.text, defaultRole(lastPart(e.of.text))), Association: a.text, Lower: e.lower, Upper: e.upper,
 			Navigable: a.left == a.right || a.right == (side == 1), Composite: a.composition && side == 1 && f.of.isClass(),
@@ -106,7 +107,7 @@ func (t *translator) associate(a *association) {
 			t.qualify(f, far.qualifier)
 		}
 		f.Mandatory = !f.of.isClass() && f.Lower > 0
-		says := f.Composite || e.role.text != "" || f.Lower > 0 || f.Upper != meta.Unbounded
+		says := f.Composite || f.spatial != nil || e.role.text != "" || f.Lower > 0 || f.Upper != meta.Unbounded
 		if f.owner.isClass() && (f.Navigable || says && f.of.isClass()) {
 			made[side], t.features = f, append(t.features, f)
 		}

@@ -195,7 +195,7 @@ func (p *parser) atCardinality() bool {
 func (p *cdParser) leftEnd() (e associationEnd) {
 	start := p.token.Start
 	e.ordered = p.ordered()
-	p.skipModifiers()
+	e.spatial = p.skipModifiers()
 	e.lower, e.upper = p.cardinality()
 	e.of, e.qualifier, e.role = p.qualifiedName(), p.qualifier(), p.role()
 	e.pos = p.since(start)
@@ -206,7 +206,7 @@ func (p *cdParser) rightEnd() (e associationEnd) {
 	start := p.token.Start
 	e.role, e.qualifier, e.of = p.role(), p.qualifier(), p.qualifiedName()
 	e.lower, e.upper = p.cardinality()
-	p.skipModifiers()
+	e.spatial = p.skipModifiers()
 	e.ordered = p.ordered()
 	e.pos = p.since(start)
 	return e

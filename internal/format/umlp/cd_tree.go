@@ -72,6 +72,7 @@ type association struct {
 }
 
 type associationEnd struct {
+	spatial      []string
 	of           name
 	class        *classifier // set if the association stands in the class's body
 	role         name

@@ -137,6 +137,9 @@ func (w *ecoreWriter) feature(f *feature) {
 	if f.static {
 		w.Annotation(ecore.UMLSource, "isStatic", "true")
 	}
+	for _, relation := range f.spatial {
+		w.Annotation(meta.LayoutSource, relation, "")
+	}
 	w.SpareAccessors(f.text, w.methods)
 	w.Close("eStructuralFeatures")
 }

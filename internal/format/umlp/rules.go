@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/layout"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
@@ -47,7 +48,10 @@ func (p *parser) end() error {
 	return nil
 }
 
-type modifiers struct{ abstract, derived, static, singleton bool }
+type modifiers struct {
+	abstract, derived, static, singleton bool
+	spatial                              []string // the stereotypes that name spatial relations
+}
 
 // modifiers leaves a word such as "final" alone where it can only be a name.
 func (p *parser) modifiers() (m modifiers) {
@@ -60,10 +64,13 @@ func (p *parser) modifiers() (m modifiers) {
 	return m
 }
 
-func (p *parser) skipModifiers() {
-	for p.stereotypes(&modifiers{}); p.isModifier(); {
+// skipModifiers passes over all but the stereotypes that name spatial relations.
+func (p *parser) skipModifiers() (spatial []string) {
+	var m modifiers
+	for p.stereotypes(&m); p.isModifier(); {
 		p.advance()
 	}
+	return m.spatial
 }
 
 func (p *parser) isModifier() bool {
@@ -91,6 +98,9 @@ func (p *parser) stereotypes(m *modifiers) {
 		for more := true; more; more = p.accept(",") {
 			word := p.name().text
 			m.singleton = m.singleton || strings.EqualFold(word, "singleton")
+			if slices.Contains(layout.Names(), word) {
+				m.spatial = append(m.spatial, word)
+			}
 			if p.accept("=") {
 				p.skipTo(",", ">")
 			}
