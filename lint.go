@@ -67,6 +67,7 @@ type LintReport struct {
 	Warnings  int            `json:"warning_count"`
 	Findings  []Finding      `json:"findings"`
 	Undecided []OpenQuestion `json:"undecided"`
+	HasModel  bool           `json:"has_model"`         // a valid model was found
 	Ignored   int            `json:"ignored,omitempty"` // findings that the file of settings hides
 	// Classes, References and Invariants count those that the solver was asked about.
 	Classes    int `json:"classes"`
@@ -143,7 +144,8 @@ func describeRules(rules []*lint.Rule) (described []LintRule) {
 
 func newLintReport(r *lint.Report, config *lint.Config, inputs []string) *LintReport {
 	report := &LintReport{
-		Findings: []Finding{}, Undecided: []OpenQuestion{}, Ignored: r.Ignored, Classes: r.Classes, References: r.References, Invariants: r.Invariants,
+		Findings: []Finding{}, Undecided: []OpenQuestion{}, HasModel: r.HasModel, Ignored: r.Ignored,
+		Classes: r.Classes, References: r.References, Invariants: r.Invariants,
 		rules: describeRules(slices.DeleteFunc(slices.Clone(config.Rules), func(r *lint.Rule) bool { return r.Level == lint.Off })), inputs: inputs,
 	}
 	for _, f := range r.Findings {

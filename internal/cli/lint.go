@@ -41,7 +41,7 @@ An error is proved for models of every size and with any roots. RULES are codes,
 names or groups (solver, design, practice, naming, metrics, style, own, all). Flags
 apply in their order, after the file ` + lintConfigName + ` beside MM if there is one.
 
-Exits 1 if there is an error, and otherwise 0.`,
+Exits 1 if there is an error, 3 if it is undecided whether there is any valid model, and otherwise 0.`,
 		Example: `  modelsmith lint library.ecore library.ocl
   modelsmith lint library.ecore --enable style --disable N03 --limit M01=6
   modelsmith lint library.ecore --sarif lint.sarif
@@ -135,7 +135,7 @@ func (f *lintFlags) status(r *modelsmith.LintReport) int {
 	switch {
 	case r.Errors > 0 || f.strict && r.Warnings > 0:
 		return exitNo
-	case f.strict && len(r.Undecided) > 0:
+	case len(r.Undecided) > 0 && (f.strict || !r.HasModel):
 		return exitUndecided
 	}
 	return exitYes

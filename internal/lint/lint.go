@@ -42,7 +42,8 @@ type Open struct {
 type Report struct {
 	Findings []*Finding // by position
 	Open     []Open
-	Ignored  int // findings that the configuration hides
+	HasModel bool // a valid model was found
+	Ignored  int  // findings that the configuration hides
 	// Classes, References and Invariants count those that the solver was asked about.
 	Classes, References, Invariants int
 

@@ -40,7 +40,7 @@ func unsettled[T any](s *survey, all []T) (subjects []any) {
 func (s *survey) witness(m *model.Model) {
 	for o := range m.Objects() {
 		for _, c := range m.Class(o).Ancestors {
-			if s.used[c] = true; s.examples[c] == nil || m.Size() < s.examples[c].Size() {
+			if s.used[c], s.HasModel = true, true; s.examples[c] == nil || m.Size() < s.examples[c].Size() {
 				s.examples[c] = m
 			}
 		}
