@@ -2,6 +2,7 @@ package ilp
 
 import (
 	"cmp"
+	"math/big"
 	"math/bits"
 )
 
@@ -9,17 +10,15 @@ import (
 // step, and the numbers here are small.
 type rational struct{ num, den int64 }
 
-// overflow is the panic of a product beyond 61 bits, so that a sum of two never wraps.
+// overflow is the panic of a number beyond 62 bits.
 type overflow struct{}
 
 func whole(n int64) rational { return rational{n, 1} }
 
-func product(a, b int64) int64 {
+// fits reports whether a product is within 61 bits, so that a sum of two never wraps.
+func fits(a, b int64) bool {
 	high, low := bits.Mul64(uint64(max(a, -a)), uint64(max(b, -b)))
-	if high != 0 || low>>61 != 0 {
-		panic(overflow{})
-	}
-	return a * b
+	return high == 0 && low>>61 == 0
 }
 
 func reduced(num, den int64) rational {
@@ -33,15 +32,30 @@ func reduced(num, den int64) rational {
 	return rational{num / a, den / a}
 }
 
-func (x rational) plus(y rational) rational {
-	return reduced(product(x.num, y.den)+product(y.num, x.den), product(x.den, y.den))
+// plusTimes returns x + y*z. In a tableau that is mostly far smaller than the steps to it, which are
+// then taken in big numbers, at a cost.
+func (s *System) plusTimes(x, y, z rational) rational {
+	const cost = 20
+	if fits(y.num, z.num) && fits(y.den, z.den) {
+		p := reduced(y.num*z.num, y.den*z.den)
+		if x.num == 0 {
+			return p
+		} else if fits(x.num, p.den) && fits(p.num, x.den) && fits(x.den, p.den) {
+			return reduced(x.num*p.den+p.num*x.den, x.den*p.den)
+		}
+	}
+	s.budget -= cost
+	r := big.NewRat(y.num, y.den)
+	r.Add(r.Mul(r, big.NewRat(z.num, z.den)), big.NewRat(x.num, x.den))
+	if max(r.Num().BitLen(), r.Denom().BitLen()) > 62 {
+		panic(overflow{})
+	}
+	return rational{r.Num().Int64(), r.Denom().Int64()}
 }
 
-func (x rational) minus(y rational) rational { return x.plus(y.negated()) }
+func (s *System) times(y, z rational) rational { return s.plusTimes(whole(0), y, z) }
 
-func (x rational) times(y rational) rational {
-	return reduced(product(x.num, y.num), product(x.den, y.den))
-}
+func (s *System) minus(x, y rational) rational { return s.plusTimes(x, y, whole(-1)) }
 
 func (x rational) negated() rational { return rational{-x.num, x.den} }
 

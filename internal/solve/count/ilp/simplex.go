@@ -39,7 +39,7 @@ func (s *System) relax() Verdict {
 			return Infeasible
 		}
 		if bound, direction := x.violated(); direction != 0 && x.row < 0 {
-			s.shift(Var(v), whole(bound).minus(x.value))
+			s.shift(Var(v), s.minus(whole(bound), x.value))
 		}
 	}
 	for ; s.budget > 0; s.budget -= len(s.vars) {
@@ -60,7 +60,7 @@ func (s *System) relax() Verdict {
 			return Infeasible
 		}
 		entering := s.rows[x.row].entries[at]
-		s.shift(entering.v, whole(bound).minus(x.value).times(entering.factor.inverse()))
+		s.shift(entering.v, s.times(s.minus(whole(bound), x.value), entering.factor.inverse()))
 		s.pivot(x.row, at)
 	}
 	return Unknown
@@ -68,11 +68,11 @@ func (s *System) relax() Verdict {
 
 // shift moves a variable that no row defines, and with it all that depend on it.
 func (s *System) shift(v Var, by rational) {
-	s.vars[v].value = s.vars[v].value.plus(by)
+	s.vars[v].value = s.minus(s.vars[v].value, by.negated())
 	for i := range s.rows {
 		r := &s.rows[i]
 		if at, ok := r.find(v); ok {
-			s.vars[r.basic].value = s.vars[r.basic].value.plus(by.times(r.entries[at].factor))
+			s.vars[r.basic].value = s.plusTimes(s.vars[r.basic].value, by, r.entries[at].factor)
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (s *System) pivot(index, at int) {
 	entering, scale := r.entries[at].v, r.entries[at].factor.inverse()
 	r.entries = slices.Delete(r.entries, at, at+1)
 	for i := range r.entries {
-		r.entries[i].factor = r.entries[i].factor.times(scale).negated()
+		r.entries[i].factor = s.times(r.entries[i].factor, scale).negated()
 	}
 	at, _ = r.find(r.basic)
 	r.entries = slices.Insert(r.entries, at, entry{r.basic, scale})
@@ -93,7 +93,7 @@ func (s *System) pivot(index, at int) {
 		other := &s.rows[i]
 		if at, ok := other.find(entering); ok {
 			factor := other.entries[at].factor
-			s.scratch = addScaled(s.scratch[:0], slices.Delete(other.entries, at, at+1), r.entries, factor)
+			s.scratch = s.addScaled(s.scratch[:0], slices.Delete(other.entries, at, at+1), r.entries, factor)
 			other.entries = append(other.entries[:0], s.scratch...)
 			s.budget -= len(other.entries)
 		}
@@ -101,16 +101,16 @@ func (s *System) pivot(index, at int) {
 }
 
 // addScaled appends a + factor*b to dst.
-func addScaled(dst, a, b []entry, factor rational) []entry {
+func (s *System) addScaled(dst, a, b []entry, factor rational) []entry {
 	for _, e := range b {
 		for len(a) > 0 && a[0].v < e.v {
 			dst, a = append(dst, a[0]), a[1:]
 		}
-		e.factor = e.factor.times(factor)
+		sum := whole(0)
 		if len(a) > 0 && a[0].v == e.v {
-			e.factor, a = e.factor.plus(a[0].factor), a[1:]
+			sum, a = a[0].factor, a[1:]
 		}
-		if e.factor.num != 0 {
+		if e.factor = s.plusTimes(sum, e.factor, factor); e.factor.num != 0 {
 			dst = append(dst, e)
 		}
 	}
