@@ -137,7 +137,8 @@ type Survey struct {
 	Consistent   int               `json:"consistent"`
 	Inconsistent int               `json:"inconsistent"`
 	Undecided    int               `json:"undecided"`
-	Presets      map[string]string `json:"presets"` // the verdict under each
+	Limit        string            `json:"limit,omitempty"` // what left one of those undecided
+	Presets      map[string]string `json:"presets"`         // the verdict under each
 	Verdicts     []SurveyVerdict   `json:"configurations"`
 }
 
@@ -161,6 +162,9 @@ func (d *ObjectDiagram) CheckAll(ctx context.Context, timeout time.Duration) (*S
 	s := &Survey{
 		Summary: tally.Sentence, Condition: tally.Condition, Presets: map[string]string{},
 		Consistent: tally.Count[consistency.Consistent], Inconsistent: tally.Count[consistency.Inconsistent], Undecided: tally.Count[consistency.Undecided],
+	}
+	if s.Undecided > 0 {
+		s.Limit = d.pair.Limit
 	}
 	for _, preset := range semantics.Presets() {
 		s.Presets[preset.Name] = verdicts[preset.Keys].String()

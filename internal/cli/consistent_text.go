@@ -72,6 +72,9 @@ func surveyText(s *modelsmith.Survey) string {
 	for _, preset := range modelsmith.SemanticFeatures().Presets {
 		fmt.Fprintf(&out, "  %-12s %s\n", preset.Name(), s.Presets[preset.Name()])
 	}
+	if s.Limit != "" {
+		out.WriteString("undecided, for one, because " + printable(s.Limit) + "\n")
+	}
 	return out.String()
 }
 

@@ -40,6 +40,8 @@ func TestAnswers(t *testing.T) {
 	const items = "class A; class B; class C; class D; association [1] A -> (items) B [1]; association [1] C -> (items) D [1]; association [2] A -> C [3];"
 	const derived, successor = "class A { int x; /int d; }", "context A::d : Integer derive: x + 1"
 	const byString, twoBs = "class A; class B { int n; } association A [String] -> B [1];", "a:A {}; b:B { n = 1; }; c:B { n = 1; };"
+	const tight = `class A; class B; class C; class E; association [99..300] C -> B [51..154]; association [96..101] A -> E [98..103];
+		association [146..153] A -> B [135..140]; association [52..55] A -> C [94..97];`
 	var pairs strings.Builder
 	for i := range 100 {
 		fmt.Fprintf(&pairs, "link object%d -> (items) object%d;", i, 100+i)
@@ -67,6 +69,7 @@ func TestAnswers(t *testing.T) {
 		{"class A; association A -> A;", "", "a:A {}; z:Z {}; link a -> (a) z;", "classes", "the class of z is Z, not A"},
 
 		{"class A; class B; composition A -> B;", "", objects("A", 2) + "b:B {}; link a0, a1 -> b;", open, "b is a part twice"},
+		{"class A; class B; class P; composition A -> P; composition [1] B -> P;", "", "a:A {}; p:P {}; link a -> p;", open, "p needs a second whole; it is a part of a"},
 		{"class A; composition A -> A;", "", "a:A {}; link a -> a;", "", "own witness"},
 		{"class A; composition A -> A;", "context A inv: true", "a:A {}; link a -> a;", "", "a is a part of itself"},
 		{"class A; composition [1] A -> A;", "context A inv: true", "a:A {};", open, "could never end"},
@@ -81,6 +84,8 @@ func TestAnswers(t *testing.T) {
 		{"class A; class B; association [2] A -> B [2];", "", objects("A", 3) + objects("B", 3) + "link a0, a1 -> b0, b1;", "links", "a2 can have no more than 1 B as b, whatever links are added"},
 		{"class A; class B; association [2] A -> B [2];", "", objects("A", 3) + objects("B", 3) + "link a0, a1 -> b0, b1;", open, "adds 2 objects and 4 links"},
 		{"class A; association [1] A <-> A [1];", "", objects("A", 400), "links", "adds 200 links"},
+		{"class A; class B extends A; class P; composition [1] A -> (x) P; composition [1] B -> (y) P [100..200];", "", objects("A", 300) + objects("B", 4) + objects("P", 700), "links", "adds 1400 links"},
+		{tight, "", objects("Object", 1000), "links types", "consistent: the witness retypes"},
 		{items, "", objects("Object", 200) + pairs.String(), "links types", "retypes 200 objects and adds 120 links"},
 		{"class A; class B; association A -> B [999999999];", "", "a:A {};", open, "undecided: a witness would be beyond the limit"},
 
@@ -93,6 +98,9 @@ func TestAnswers(t *testing.T) {
 
 		{"class A { int x; }", "", `a:A { x = "a" + "b"; };`, open, "undecided: all else fits, but the expression at test.od:1:26"},
 		{"class A { int x; }", "", "a:A { x = 1 + 2; y = 1; };", "", "inconsistent: a has y"},
+		{"class A { Optional<int> x = 5; }", "context A inv: x = null", "a:A { x = Optional.empty(); };", "", "own witness"},
+		{"enum E { e; } class A { Optional<E> x; }", "context A inv: x = null", "a:A { x = null; };", "", "own witness"},
+		{needsB, "", "a:A {}; b:B {}; z:Z {}; link a -> b; link a -- (b) z;", "classes", "the class of z is Z, not B"},
 		{derived, successor, "a:A { x = 1; d = 2; };", "", "own witness"},
 		{derived, successor, "a:A { x = 1; d = 7; };", open, "inconsistent: a has a bad d: its OCL gives 2"},
 		{derived, successor, "a:A { d = 7; };", open, "undecided"},

@@ -19,13 +19,13 @@ func (w *world) complete() (short []floor) {
 	// Compositions compete for parts and namesakes for slots, so those with the least choice go first.
 	choice := func(e *end) int {
 		if e.opposite.Composite {
-			return 0
+			return len(e.target.Concrete) - len(w.mm.Classes)
 		}
 		return len(e.target.Concrete) * len(e.owner.Concrete)
 	}
 	slices.SortStableFunc(needy, func(a, b *end) int { return choice(a) - choice(b) })
 	for _, e := range needy {
-		if w.deficit(e) == 0 {
+		if w.keepWholes(e); w.deficit(e) == 0 {
 			continue
 		}
 		if e.tangled || e.opposite.tangled || w.canCycle(e) {
@@ -38,6 +38,18 @@ func (w *world) complete() (short []floor) {
 		}
 	}
 	return short
+}
+
+// keepWholes gives parts that need a whole at an end the one that they have at another.
+func (w *world) keepWholes(e *end) {
+	if !e.opposite.Composite || w.trees {
+		return
+	}
+	for _, part := range w.instances(e.owner) {
+		for h := range w.wholes(part) {
+			w.tryLink(part, e, h.whole)
+		}
+	}
 }
 
 func (w *world) instances(class *meta.Class) (objects []int32) {
@@ -81,7 +93,7 @@ func (w *world) completeByFlow(e *end) {
 		if w.kinds[o] == nil || !w.kinds[o].Is(e.owner) {
 			return 0, 0, false
 		} else if e.opposite.Composite && w.heldElsewhere(o, holder{whole: -1}) {
-			return e.Lower, w.degree(o, e), true
+			return 0, w.degree(o, e), true
 		}
 		return e.Lower, e.most(), true
 	}, func(o int32) []int32 { return *w.at(o, e) })

@@ -11,7 +11,7 @@
 //     them bit by bit.
 //  4. A formula gives the rest to SAT: first the classes alone, then the links too.
 //  5. OCL, if there is any, is checked on the witness, and package solve mends what fails.
-//  6. reconsider checks qualifiers and derived values, and takes back a verdict that rests on a guess.
+//  6. reconsider checks repeated links, qualifiers and derived values, and takes back a verdict that rests on a guess.
 //
 // No step is trusted with "consistent": verify holds every witness to the definitions.
 package consistency
@@ -62,6 +62,8 @@ type Pair struct {
 	Timeout time.Duration
 	// Warnings are those of reading the object diagram.
 	Warnings diag.List
+	// Limit is that of the first check that was left undecided.
+	Limit string
 
 	*schema
 	*constraints
@@ -140,6 +142,7 @@ func (p *Pair) try(ctx context.Context, keys semantics.Keys, explain bool) *Resu
 			r.Limit = fmt.Sprintf("no witness was found in %v", p.Timeout)
 		}
 	}
+	p.Limit = cmp.Or(p.Limit, r.Limit)
 	p.learn(keys, r)
 	return r
 }

@@ -28,19 +28,7 @@ func (t *trial) linkFault(o int32, k *kind) fault {
 			return f
 		}
 	}
-	if holders := t.holders(o, k); len(holders) > 1 {
-		return func() *diag.Diagnostic {
-			d := diag.New(t.objects[o].Name.Pos, "consistent/two-wholes", "%v is a part twice", &t.objects[o])
-			for _, h := range holders[:2] {
-				note(d, h.pos, "it is a part of %v", &t.objects[h.whole])
-			}
-			for _, h := range slices.CompactFunc(holders[:2], func(a, b held) bool { return a.up == b.up }) {
-				note(d, h.up.opposite.pos, "%v is a composition, and a part has one whole", h.up.opposite)
-			}
-			return d
-		}
-	}
-	return nil
+	return t.wholeFault(o, k)
 }
 
 func (t *trial) slotFault(i int32, k *kind, slot []arc) fault {
@@ -187,55 +175,4 @@ func (e *end) upperRule() string {
 		return fmt.Sprintf("each %v has %s", e.owner, e.amount(0))
 	}
 	return fmt.Sprintf("each %v has at most %s", e.owner, e.amount(e.most()))
-}
-
-type held struct {
-	holder
-	up  *end
-	pos diag.Pos
-}
-
-// holders returns the first two that an object of a class is sure to have.
-func (t *trial) holders(o int32, k *kind) (found []held) {
-	for _, e := range k.ends {
-		if !e.opposite.Composite {
-			continue
-		}
-		for _, a := range t.partners(o, e, t.must) {
-			if h := t.holder(e, a.other); len(found) == 0 || len(found) == 1 && found[0].holder != h {
-				found = append(found, held{h, e, *a.pos})
-			}
-		}
-	}
-	return found
-}
-
-// sureHolder returns the holder that an object has whatever its class.
-func (t *trial) sureHolder(o int32) (sure held, ok bool) {
-	for i, k := range t.domains[o] {
-		found := t.holders(o, k)
-		if len(found) == 0 || i > 0 && found[0].holder != sure.holder {
-			return sure, false
-		}
-		sure = found[0]
-	}
-	return sure, len(t.domains[o]) > 0
-}
-
-func (t *trial) findCycle() {
-	walkedFrom := make([]int32, len(t.objects))
-	for start := range t.all() {
-		for o := start; walkedFrom[o] == 0; {
-			walkedFrom[o] = start + 1
-			h, ok := t.sureHolder(o)
-			if !ok {
-				break
-			} else if o = h.whole; walkedFrom[o] == start+1 {
-				t.clash(func() *diag.Diagnostic {
-					d := diag.New(h.pos, "consistent/cycle", "%v is a part of itself", &t.objects[h.whole])
-					return noted(d, h.up.opposite.pos, "%v is a composition", h.up.opposite)
-				})
-			}
-		}
-	}
 }

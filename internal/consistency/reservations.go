@@ -23,6 +23,7 @@ func (t *trial) reconsider(verdict Verdict) Verdict {
 		return verdict
 	}
 	t.faults, t.clashes, t.limit = 0, nil, ""
+	t.checkBags()
 	t.checkQualified()
 	t.checkShownValues()
 	switch {

@@ -78,7 +78,7 @@ func newSchema(mm *meta.Metamodel, trees bool) *schema {
 		if !stored(f) || stored(f.Opposite) && f.Opposite.ID < f.ID {
 			continue
 		}
-		forth := s.addEnd(f.Drawn(), f.Owner, f.Target, f.Pos)
+		forth := s.addEnd(distinct(f), f.Owner, f.Target, f.Pos)
 		if other := f.Opposite; stored(other) {
 			forth.opposite = s.addEnd(other.Drawn(), other.Owner, other.Target, other.Pos)
 		} else {

@@ -44,7 +44,7 @@ func (v *verifier) checkLinks(mm *meta.Metamodel, trees bool) error {
 }
 
 func (v *verifier) checkRole(f *meta.Feature, trees bool, places []place, referrers []int) error {
-	forth, back := f.Drawn(), meta.Member{Upper: meta.Unbounded}
+	forth, back := distinct(f), meta.Member{Upper: meta.Unbounded}
 	if f.Opposite != nil && !f.Opposite.Derived {
 		back = f.Opposite.Drawn()
 	}

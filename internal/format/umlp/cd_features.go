@@ -49,7 +49,7 @@ func (t *translator) addFeatures() {
 		for _, a := range c.attributes {
 			f := t.typed(a, c, nil)
 			f.derived, f.static, f.unique = a.derived && !f.of.isClass(), a.static, f.unique || f.of.isClass()
-			if f.Mandatory = !f.of.isClass() && !f.derived && !f.static; f.Upper == 1 && !f.of.isClass() {
+			if f.Mandatory = !f.of.isClass() && !f.derived && !f.static; f.Lower == 1 && !f.of.isClass() {
 				f.initial = a.initial
 			}
 			if f.derived || f.static {

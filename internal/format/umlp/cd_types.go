@@ -198,6 +198,7 @@ func (t *translator) typed(a attribute, in *classifier, generics []string) *feat
 	case t.bySimple[container] != nil:
 	case len(a.of.arguments) == 1 && container == "Optional":
 		element, f.Lower = a.of.arguments[0], 0
+		element.text = boxed(element.text)
 	case len(a.of.arguments) == 1 && (strings.HasSuffix(container, "List") || strings.HasSuffix(container, "Set") || container == "Collection"):
 		element, f.unique = a.of.arguments[0], strings.HasSuffix(container, "Set")
 		f.Lower, f.Upper, f.ordered = 0, meta.Unbounded, !f.unique
@@ -206,6 +207,19 @@ func (t *translator) typed(a attribute, in *classifier, generics []string) *feat
 	}
 	f.of = t.plainType(element, in, generics)
 	return f
+}
+
+// boxed returns the class for one of Java's primitives, which could not be empty.
+func boxed(typeName string) string {
+	switch typeName {
+	case "int":
+		return "java.lang.Integer"
+	case "char":
+		return "java.lang.Character"
+	case "boolean", "byte", "short", "long", "float", "double":
+		return "java.lang." + strings.ToUpper(typeName[:1]) + typeName[1:]
+	}
+	return typeName
 }
 
 // plainType resolves the type of single values. Whatever has no meaning here is held as text.

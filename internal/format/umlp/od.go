@@ -83,7 +83,7 @@ func FromSketch(s *sketch.Sketch, mm *meta.Metamodel) (*ObjectDiagram, error) {
 			}
 			for _, v := range slot.Values {
 				links = append(links, link{
-					names: [2][]name{{{o.Name.Text, o.Name.Pos}}, {{v.Text, v.Pos}}}, roles: [2]string{1: slot.Feature.Text}, pos: cmp.Or(slot.Pos, v.Pos),
+					names: [2][]name{{{o.Name.Text, o.Name.Pos}}, {{v.Text, v.Pos}}}, roles: [2]string{1: slot.Feature.Text}, stated: true, pos: cmp.Or(slot.Pos, v.Pos),
 				})
 			}
 			return true
@@ -235,7 +235,7 @@ func (r *resolver) show(l *link, ends [2][]*sketch.Object, known map[linkForm][2
 	form, roles := linkForm{}, l.roles
 	for _, left := range ends[0] {
 		for _, right := range ends[1] {
-			if next := (linkForm{l.association, l.direction, l.roles, [2]string{left.Type.Text, right.Type.Text}}); next != form || len(known) == 0 {
+			if next := (linkForm{l.association, l.direction, l.roles, [2]string{left.Type.Text, right.Type.Text}, l.stated}); next != form || len(known) == 0 {
 				var seen bool
 				form = next
 				if roles, seen = known[form]; !seen {

@@ -14,6 +14,7 @@ type linkForm struct {
 	association string
 	direction
 	roles, types [2]string
+	stated       bool
 }
 
 // A reading is one way to lay an association along a link.
@@ -83,7 +84,10 @@ func (l linkForm) shownBy(g reading) (shown [2]string) {
 func (r *resolver) rolesAsWritten(l linkForm) (shown [2]string) {
 	points := [2]bool{l.left, l.right}
 	if foreign := [2]bool{r.isForeign(l.types[0]), r.isForeign(l.types[1])}; l.isPlain() && foreign[0] != foreign[1] {
-		points = [2]bool{foreign[1], foreign[0]}
+		for side := range points {
+			points[side] = foreign[1-side] || r.Features(r.Class(l.types[1-side]), l.roles[side]) != nil
+		}
+		points = [2]bool{points[0] && !l.stated, points[1] || l.stated}
 	} else if l.isPlain() {
 		points = [2]bool{l.roles[0] != "", l.roles[1] != "" || l.roles[0] == ""}
 	}

@@ -16,6 +16,7 @@ type link struct {
 	names      [2][]name
 	roles      [2]string
 	qualifiers [2]*Qualifier
+	stated     bool // the left objects' slot, whatever the class diagram says
 	pos        diag.Pos
 }
 

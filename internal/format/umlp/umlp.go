@@ -146,6 +146,10 @@ func (c *classifier) annotate(class *meta.Class, types map[[2]string]*meta.DataT
 				f.Entries[side] = types[[2]string{of.pack.uri(), of.text}]
 			}
 		}
-		class.Own[i].Member, class.Own[i].Pos = new(f.Member), f.pos
+		own := class.Own[i]
+		own.Member, own.Pos = new(f.Member), f.pos
+		if f.Lower == 0 && !f.derived && !f.static {
+			own.HasDefault = false // Ecore would read an empty enum as its first constant
+		}
 	}
 }
