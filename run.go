@@ -72,7 +72,7 @@ func (t *Transformation) Target() *Spec { return t.Outputs()[0].Spec }
 // Files returns all the files that were read, the module first.
 func (t *Transformation) Files() []string { return slices.Clone(t.module.Files) }
 
-// Warnings names the libraries that were neither found nor needed, and says if the module asks for another engine.
+// Warnings names the libraries that could not be found, and says if the module asks for another engine.
 func (t *Transformation) Warnings() []Diagnostic { return Diagnostics(t.module.Warnings.Err()) }
 
 // RunOptions bound a run. A zero limit stands for a default that grows with the input.
@@ -109,7 +109,7 @@ type Crash struct {
 }
 
 // Run transforms models of the Specs of Inputs, and leaves them unchanged. A crash is a result; the
-// error is for a model that does not suit, or the context's.
+// error is for a model that does not suit, a missing library that is needed, or the context's.
 func (t *Transformation) Run(ctx context.Context, opts RunOptions, models ...*Model) (*RunResult, error) {
 	inputs, err := t.inputs(models)
 	if err != nil {
@@ -120,6 +120,9 @@ func (t *Transformation) Run(ctx context.Context, opts RunOptions, models ...*Mo
 	ran := runner.Run(ctx, t.module, inputs...)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if ran.Crash != nil && ran.Crash.Kind == atl.KindNoLibrary {
+		return nil, ran.Crash.Diagnostic()
 	}
 	result := &RunResult{Steps: ran.Steps, Rules: []RuleCount{}}
 	for i, r := range t.module.Unit.Rules {

@@ -132,7 +132,7 @@ func (t *TransformationUnderTest) engage(s *Spec, jobs int) (runs []hunt.Subject
 func (t *TransformationUnderTest) judge(result *atl.Result, limit time.Duration) (*hunt.Failure, error) {
 	switch crash := result.Crash; {
 	case crash == nil:
-	case crash.Kind == atl.KindUnsupported:
+	case crash.Kind == atl.KindUnsupported, crash.Kind == atl.KindNoLibrary:
 		return nil, crash.Diagnostic()
 	case crash.Kind == atl.KindInterrupted:
 		return hunt.TimedOut(limit, ""), nil

@@ -15,6 +15,7 @@ const (
 	KindLimit       = "atl/limit"
 	KindUnsupported = "atl/unsupported"
 	KindInterrupted = "atl/interrupted"
+	KindNoLibrary   = "atl/no-library"
 )
 
 // The kinds of crashes that Eclipse's engine has too.
@@ -63,7 +64,7 @@ func (s Source) String() string { return validate.Name(s.Model, s.Object) }
 
 // Undecided reports whether we gave up, rather than the transformation being at fault.
 func (c *Crash) Undecided() bool {
-	return c.Kind == KindLimit || c.Kind == KindUnsupported || c.Kind == KindInterrupted
+	return c.Kind == KindLimit || c.Kind == KindUnsupported || c.Kind == KindInterrupted || c.Kind == KindNoLibrary
 }
 
 // Message says what went wrong.

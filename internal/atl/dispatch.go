@@ -145,7 +145,7 @@ func (c *caller) call(args []value) value {
 }
 
 func (c *caller) noOperation(receiver value) value {
-	kind, sort, what, name, module := kindNoOperation, sortOf(receiver), c.describe(receiver), c.name, c.module
+	sort, what, name, module := sortOf(receiver), c.describe(receiver), c.name, c.module
 	switch {
 	case sort == onUndefined:
 		return c.crash(kindUndefined, "cannot apply %s to an undefined value", name)
@@ -154,7 +154,8 @@ func (c *caller) noOperation(receiver value) value {
 	case isJavaMethod(name, sort):
 		return c.crash(KindUnsupported, "the method %s of %s is not supported", name, what)
 	}
-	return c.crashLazily(kind, func() string {
+	c.checkLibraries(name)
+	return c.crashLazily(kindNoOperation, func() string {
 		names := slices.AppendSeq(slices.Collect(maps.Keys(module.operations)), maps.Keys(module.callable))
 		for other, builtins := range library() {
 			if slices.ContainsFunc(builtins, func(b builtin) bool { return b.on&sort != 0 }) {
@@ -270,10 +271,7 @@ func (m *machine) attribute(h *helper, receiver value) value {
 func (r *reader) part(source value) value {
 	switch sort := sortOf(source); {
 	case sort == onModule:
-		if held, ok := r.fields[r.name]; ok {
-			return held
-		}
-		return r.missing(r.name)
+		return r.readField(r.name)
 	case sort == onTuple:
 		names, parts := source.Parts()
 		if i := slices.IndexFunc(names, func(v core.Var) bool { return v.Name == r.name }); i >= 0 {
@@ -291,5 +289,6 @@ func (r *reader) part(source value) value {
 	case source.IsCollection():
 		return r.crash(kindWrongType, "cannot read %s of a collection; ATL needs an explicit collect", r.name)
 	}
+	r.checkLibraries(r.name)
 	return r.crash(kindWrongType, "cannot read %s of %s", r.name, r.describe(source))
 }

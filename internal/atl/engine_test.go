@@ -82,6 +82,8 @@ var linearModules = map[string]string{
 	"first":    "rule R { from a : Shop!Item to n : Tree!Node (next <- Shop!Item.allInstances()->select(b | b.price > 5)->first()) }",
 	"position": "rule R { from a : Shop!Item (a.shop.items->includes(a)) to n : Tree!Node (count <- a.shop.items->indexOf(a)) }",
 	"append":   "rule S { from s : Shop!Shop to n : Tree!Node (count <- s.items->iterate(i; all : Sequence(Integer) = Sequence{} | all->append(i.price))->size()) }",
+	"counter":  "helper def : k : Integer = 0; rule R { from a : Shop!Item to n : Tree!Node (links <- a.shop.items->select(b | b.name = a.name)) do { thisModule.k <- thisModule.k + 1; } }",
+	"log":      "helper def : seen : Sequence(Shop!Item) = Sequence{}; rule R { from a : Shop!Item to n : Tree!Node do { thisModule.seen <- thisModule.seen->append(a); } }",
 	"text":     "rule S { from s : Shop!Shop to n : Tree!Node (label <- s.items->iterate(i; all : String = '' | all + i.name + ', ')) }",
 	"words":    "rule S { from s : Shop!Shop to n : Tree!Node (words <- s.items->collect(i | i.name)) }",
 }

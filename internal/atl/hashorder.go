@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode/utf16"
 
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
@@ -67,8 +68,10 @@ func javaHash(v value) (hash int32, stable bool) {
 		}
 		return 1237, true
 	case eval.String, eval.Symbol:
-		for _, unit := range units(v.Text()) {
-			hash = 31*hash + int32(unit)
+		for _, r := range v.Text() {
+			for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+				hash = 31*hash + int32(unit)
+			}
 		}
 		return hash, true
 	case eval.Tuple:

@@ -53,5 +53,9 @@ func (m *Module) suited(inputs []Input) (*Module, error) {
 		}
 		wider[p] = spec
 	}
-	return build(m.Unit, m.libraries, m.projects, wider, m.Files)
+	rebuilt, err := build(m.Unit, m.libraries, m.projects, wider, m.Files)
+	if err == nil {
+		rebuilt.missing = m.missing
+	}
+	return rebuilt, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/atl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 // openLibraries lists each library once, after those that it uses.
@@ -40,54 +41,20 @@ func (l *loader) openLibraries(user *syntax.Unit) error {
 	return nil
 }
 
-// doWithout warns of missing libraries, since many modules name one that they do not need and
-// Eclipse runs them. They are an error if the module calls or reads what only they could define.
-func (m *Module) doWithout(missing []syntax.Name) error {
-	if missing == nil {
-		return nil
-	}
-	const advice = "put %[1]s.atl beside the module, or give --lib %[1]s=FILE"
-	if needed, isNeeded := m.firstUndefined(); isNeeded {
-		d := diag.New(missing[0].Pos, "atl/no-library", "cannot find the library %s; "+advice, missing[0].Text)
-		d.Notes = []diag.Note{{Pos: needed.Pos, Message: "nothing else defines " + needed.Text}}
-		return d
-	}
-	for _, name := range missing {
-		m.Warnings.Add(name.Pos, "atl/no-library", "cannot find the library %s, which seems unused; if it is needed, "+advice, name.Text)
-	}
-	return nil
-}
+// Many modules name a library that they do not need, and Eclipse runs them without it.
+const libraryAdvice = "put %[1]s.atl beside the module, or give --lib %[1]s=FILE"
 
-// firstUndefined returns a name that is called or read, and that means nothing on any receiver.
-func (m *Module) firstUndefined() (syntax.Name, bool) {
-	defined := map[string]bool{"name": true, xmiID: true}
-	var mentions []syntax.Name
-	visit := func(e *syntax.Expr) bool {
-		if e.Form == syntax.Navigation || e.Form == syntax.Call && library()[e.Name.Text] == nil {
-			mentions = append(mentions, e.Name)
-		}
-		for _, part := range e.Decls {
-			defined[part.Name.Text] = defined[part.Name.Text] || e.Form == syntax.TupleLiteral
-		}
-		return true
+// checkLibraries ends the run at a name that means nothing on any receiver, if a library is missing.
+func (m *machine) checkLibraries(name string) {
+	module := m.module
+	if module.missing == nil || library()[name] != nil || module.callable[name] != nil ||
+		slices.ContainsFunc(module.helpers, func(h *helper) bool { return h.Name.Text == name }) {
+		return
 	}
-	for _, h := range m.helpers {
-		defined[h.Name.Text] = true
-		h.Body.Walk(visit)
-	}
-	for _, r := range m.rules {
-		defined[r.Name.Text] = true
-		r.Walk(visit)
-	}
-	for _, mm := range m.metamodels {
-		for _, f := range mm.Features {
-			defined[f.Name] = true
+	for _, mm := range module.metamodels {
+		if slices.ContainsFunc(mm.Features, func(f *meta.Feature) bool { return f.Name == name }) {
+			return
 		}
 	}
-	for _, name := range mentions {
-		if !defined[name.Text] {
-			return name, true
-		}
-	}
-	return syntax.Name{}, false
+	m.crash(KindNoLibrary, "nothing defines %[2]s, and the library %[1]s is missing; "+libraryAdvice, module.missing[0].Text, name)
 }

@@ -67,8 +67,9 @@ func Load(path string, opts Options) (*Module, error) {
 	if at := strings.Index(unit.Source.Text, emftvmMark); at >= 0 {
 		m.Warnings.Add(unit.Source.At(at, at+len(emftvmMark)), "atl/other-engine", "this module is written for EMFTVM, but is run as EMFVM would run it")
 	}
-	if err := m.doWithout(l.missing); err != nil {
-		return nil, err
+	m.missing = l.missing
+	for _, name := range l.missing {
+		m.Warnings.Add(name.Pos, KindNoLibrary, "cannot find the library %s; if it is needed, "+libraryAdvice, name.Text)
 	}
 	return m, nil
 }

@@ -73,18 +73,16 @@ func (c *class) value() value { return eval.HandleValue(&c.thing) }
 
 func (c *class) is(other *class) bool { return c.of == other.of && c.Is(other.Class) }
 
-// xmiID is the name under which EMFVM reads and sets the xmi:id of an object.
-const xmiID = "__xmiID__"
-
 // feature returns the feature with a name, or crashes. It tries first a guess, from any metamodel.
 func (m *machine) feature(c *class, name string, guess *meta.Feature) *meta.Feature {
 	if all := c.of.Features; guess != nil && guess.ID < len(all) && all[guess.ID] == guess && c.Is(guess.Owner) {
 		return guess
 	}
 	f := c.Feature(name)
-	if f == nil && name == xmiID {
-		m.crash(KindUnsupported, "%s is not supported", xmiID)
+	if f == nil && name == "__xmiID__" {
+		m.crash(KindUnsupported, "__xmiID__ is not supported")
 	} else if f == nil {
+		m.checkLibraries(name)
 		m.crashLazily(kindNoFeature, func() string {
 			names := make([]string, len(c.Features))
 			for i, other := range c.Features {

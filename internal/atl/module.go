@@ -26,6 +26,7 @@ type Module struct {
 	Warnings        diag.List
 
 	*setting
+	missing    []syntax.Name // libraries; none for a recompiled text, which may lack a name on purpose
 	placed     []placement
 	rules      []*rule   // as in Unit.Rules
 	helpers    []*helper // those of libraries first

@@ -75,7 +75,7 @@ type machine struct {
 	stores   []*store // the inputs, then the outputs
 	created  int      // objects
 	stored   int      // words that the outputs hold
-	fields   map[string]value
+	fields   map[string]field
 	declared int // the number of helpers that exist so far
 	cached   table
 	trace    trace
@@ -131,7 +131,7 @@ func (r *Runner) Run(ctx context.Context, module *Module, inputs ...Input) (resu
 func (m *machine) reset(limits Limits) {
 	const mostCompiled = 1 << 16 // nodes, nearly all of mutants that will not run again
 	if m.env == nil || m.env.Compiled() > mostCompiled {
-		m.env, m.fields = eval.NewHostedEnv(m.compile), map[string]value{}
+		m.env, m.fields = eval.NewHostedEnv(m.compile), map[string]field{}
 		clear(m.recent[:])
 	}
 	size := 0
@@ -171,7 +171,7 @@ func (m *machine) declareHelpers() {
 	}
 	for _, h := range m.module.helpers {
 		if h.Context == nil && !h.IsOperation {
-			m.fields[h.Name.Text] = m.env.Keep(m.evaluate(h.body))
+			m.setField(h.Name.Text, m.evaluate(h.body))
 			m.env.Free(0)
 		}
 		m.declared++

@@ -49,8 +49,7 @@ func (s *store) clear(o model.Object, f *meta.Feature) {
 // set is ATL's assignment: it adds to a many-valued feature, and passes over undefined values.
 func (m *machine) set(object value, name string, guess *meta.Feature, v value) {
 	if object == thisModule() {
-		m.fields[name] = m.env.Keep(v)
-		m.revision++
+		m.setField(name, v)
 		return
 	}
 	if v.Kind() == eval.Null || v == nothing() {

@@ -233,7 +233,7 @@ func (j *job) outcome() string {
 		return "4 " + j.excuse()
 	case j.ours == "undecided" || strings.Contains(j.ourWhy, "not supported"):
 		return "5 refused as unsupported"
-	case strings.Contains(j.ourWhy, "cannot find the library") || strings.Contains(j.ourWhy, "holds objects of"):
+	case strings.Contains(j.ourWhy, "is missing; put") || strings.Contains(j.ourWhy, "holds objects of"):
 		return "5 refused for a missing library or a mistyped input"
 	}
 	return "6 DISAGREE"

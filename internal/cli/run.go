@@ -167,10 +167,7 @@ func (a *app) transform(ctx context.Context, flags *runFlags, t *modelsmith.Tran
 		return 0, err
 	}
 	if crash := done.Crash; crash != nil {
-		if a.remark("", crash.Diagnostic); crash.Undecided {
-			return exitUndecided, nil
-		}
-		return exitNo, nil
+		return a.crashed(crash), nil
 	}
 	for _, warning := range done.Warnings {
 		a.remark("warning: ", warning)
@@ -182,6 +179,17 @@ func (a *app) transform(ctx context.Context, flags *runFlags, t *modelsmith.Tran
 		return status, nil
 	}
 	return exitYes, a.writeOutputs(done.Outputs, read)
+}
+
+func (a *app) crashed(crash *modelsmith.Crash) (status int) {
+	a.remark("", crash.Diagnostic)
+	if crash.Code == "atl/limit" && !a.json {
+		fmt.Fprintln(a.stderr, "  if the run would end, see --max-steps and --max-objects")
+	}
+	if crash.Undecided {
+		return exitUndecided
+	}
+	return exitNo
 }
 
 // remark prints a diagnostic, unless the JSON document will hold it.

@@ -137,6 +137,9 @@ func (env *Env) Flattened(c Value) Value {
 // share its items, which makes a loop that appends linear.
 func (env *Env) Extended(c Value, more ...Value) Value {
 	a, n := &env.arena, int(c.length)
+	if c.isKept() {
+		a = &env.kept
+	}
 	top, flat := a.used-a.start, true
 	for _, item := range more {
 		flat = flat && !item.hasItems()
@@ -144,7 +147,9 @@ func (env *Env) Extended(c Value, more ...Value) Value {
 	if flat && n > 0 && n <= top && top+len(more) <= len(a.chunk) && c.pointer == unsafe.Pointer(&a.chunk[top-n]) &&
 		c.weight()+len(more) <= MaxItems && env.room(len(more)) {
 		copy(a.allocate(len(more)), more)
-		return env.wrap(c.kind, a.chunk[top-n:top+len(more)], c.weight()+len(more), c.depth())
+		v := env.wrap(c.kind, a.chunk[top-n:top+len(more)], c.weight()+len(more), c.depth())
+		v.bits |= c.bits & keptBit
+		return v
 	}
 	height := len(env.stack)
 	env.stack = append(append(env.stack, c.Items()...), more...)
