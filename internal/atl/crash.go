@@ -3,6 +3,7 @@ package atl
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -83,11 +84,14 @@ func (c *Crash) Diagnostic() *diag.Diagnostic {
 }
 
 func whereabouts(member string, objects []Source) diag.Note {
-	text := "in " + member
-	for i, o := range objects {
-		text += pick(i == 0, ", on ", " and ") + o.String()
+	if len(objects) == 0 {
+		return diag.Note{Message: "in " + member}
 	}
-	return diag.Note{Message: text}
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.String()
+	}
+	return diag.Note{Message: "in " + member + ", on " + strings.Join(names, " and ")}
 }
 
 // crash ends the run at the present position. The arguments must outlast the run: most crashes
