@@ -42,6 +42,7 @@ func TestAnswers(t *testing.T) {
 	const byString, twoBs = "class A; class B { int n; } association A [String] -> B [1];", "a:A {}; b:B { n = 1; }; c:B { n = 1; };"
 	const tight = `class A; class B; class C; class E; association [99..300] C -> B [51..154]; association [96..101] A -> E [98..103];
 		association [146..153] A -> B [135..140]; association [52..55] A -> C [94..97];`
+	const linked = "class A; class B extends A; association A -> (n) A;"
 	var pairs strings.Builder
 	for i := range 100 {
 		fmt.Fprintf(&pairs, "link object%d -> (items) object%d;", i, 100+i)
@@ -118,6 +119,11 @@ func TestAnswers(t *testing.T) {
 		{needsB, "context B inv none: false", "a:A {};", open, "any B violates B::none"},
 		{"class A; association A -> A;", "context A inv: self.a->notEmpty()", "a:A {};", "", "violates"},
 		{"class A; association A -> A;", "context A inv: self.a->notEmpty()", "a:A {};", "links", "adds 1 link"},
+		{linked, "context A inv: n->notEmpty() and n->excludes(self)", "a:A {}; link a -> (n) a;", open, "a violates A::inv1, whatever is added"},
+		{linked, "context A inv: n->closure(n)->excludes(self)", objects("A", 2) + "link a0 (n) <-> (n) a1;", open, "a0 violates A::inv1, whatever is added"},
+		{linked, "context A inv: n->size() < 2", objects("A", 2) + "link a0 -> (n) a0, a1;", open, "a0 violates A::inv1, whatever is added"},
+		{linked, "context A inv: n->isEmpty() or n->size() > 1", objects("A", 2) + "link a0 -> (n) a1;", open, "consistent: the witness"},
+		{"class A; association A -> (n) A [0..1];", "context A inv: n <> null", "a:A {};", open, "consistent: the witness"},
 		{"class A;", "context A inv: A.allInstances()->size() > 2", "a:A {};", open, "adds 2 objects"},
 	} {
 		if got := answerOf(t, c.cd, c.ocl, c.od, c.allow); !strings.Contains(got, c.want) {

@@ -20,7 +20,7 @@ import (
 //	test      ::= ("consistent" | "inconsistent") NAME "{" (diagram | meaning)* "}"
 //	diagram   ::= "from" STRING | object+
 //	meaning   ::= "semantics" (PRESET | STRING) | "allow" KEY ("," KEY)* | "always" | "exactly" "when" condition
-//	condition ::= KEY | "(" condition ")" | condition ("and" | "or") condition
+//	condition ::= KEY | "not" condition | "(" condition ")" | condition ("and" | "or") condition
 func Tests() mtest.Kind {
 	return mtest.Kind{Keywords: []string{"consistent", "inconsistent"}, Parse: parseExpectation}
 }
@@ -99,13 +99,17 @@ func parseFactor(p *notation.Parser) func(semantics.Keys) bool {
 		defer p.Expect(")")
 		return parseAlternatives(p)
 	}
-	negated := p.Accept("not")
+	if p.Accept("not") {
+		defer p.Nest()()
+		holds := parseFactor(p)
+		return func(keys semantics.Keys) bool { return !holds(keys) }
+	}
 	name := p.Name("a key")
 	key, err := semantics.ParseKey(name.Text)
 	if err != nil {
 		p.Fail(name.Pos, diag.From(err)[0].Code, "%v", err)
 	}
-	return func(keys semantics.Keys) bool { return keys.Has(key) != negated }
+	return func(keys semantics.Keys) bool { return keys.Has(key) }
 }
 
 func (e *expectation) choose(f *mtest.File) (c Choice, err error) {

@@ -18,8 +18,10 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
 
-func (t *trial) problem() (p solve.Problem, seed *sketch.Binding, ok bool) {
-	objects, open := make([]*sketch.Object, len(t.objects)), false
+// surelyTyped returns the shown objects, each with a class that it is sure to conform to. They are
+// open if one of them still has a choice.
+func (t *trial) surelyTyped() (objects []*sketch.Object, open bool) {
+	objects = make([]*sketch.Object, len(t.objects))
 	for o, domain := range t.domains {
 		objects[o] = &sketch.Object{Name: t.objects[o].Name, Slots: t.objects[o].Slots}
 		if len(domain) > 0 {
@@ -28,6 +30,11 @@ func (t *trial) problem() (p solve.Problem, seed *sketch.Binding, ok bool) {
 			open = open || len(domain) > 1
 		}
 	}
+	return objects, open
+}
+
+func (t *trial) problem() (p solve.Problem, seed *sketch.Binding, ok bool) {
+	objects, open := t.surelyTyped()
 	seed, lacks := t.bind(objects)
 	if lacks != "" && !open || seed.Model.Size() == 0 && !t.keys.Has(semantics.Objects) {
 		return p, nil, false

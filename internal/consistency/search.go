@@ -27,7 +27,9 @@ func (t *trial) decideConstraints(structure Verdict) Verdict {
 			return verdict
 		}
 	}
-	if size := len(t.objects); size > mostToSearch || !t.explain && t.Timeout == 0 && size > mostToSearch/10 {
+	if t.faults, t.clashes = 0, nil; t.refuteByWhatIsShown() {
+		return Inconsistent
+	} else if size := len(t.objects); size > mostToSearch || !t.explain && t.Timeout == 0 && size > mostToSearch/10 {
 		t.limit += fmt.Sprintf("; the search for another is limited to diagrams of %d objects", mostToSearch)
 		return Undecided
 	} else if structure == Consistent && len(t.witness.Objects) <= mostToSearch && t.mendValues() {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -73,6 +74,11 @@ func (p *Project) modelOfOD(path string) (*Model, error) {
 	d, err := p.ObjectDiagram(path)
 	if err != nil {
 		return nil, err
+	}
+	for _, o := range d.Objects {
+		if at := slices.IndexFunc(o.Slots, umlp.IsComputed); at >= 0 {
+			return nil, diag.New(o.Slots[at].Pos, "od/unsupported", "a model cannot hold an expression: write its value")
+		}
 	}
 	m := p.bind(umlp.NewVocabulary(p.Spec.Meta).Bindable(d.Objects), d.Name.Pos.Source)
 	m.Warnings = d.Warnings

@@ -204,7 +204,7 @@ func (l *looseMetamodel) areReferences(value string) bool {
 // ancestors and featureOf serve classes that are not sealed yet.
 func ancestors(c *meta.Class) []*meta.Class {
 	all := []*meta.Class{c}
-	for i := 0; i < len(all); i++ { //nolint:intrange // it grows meanwhile
+	for i := 0; i < len(all); i++ {
 		for _, super := range all[i].Supers {
 			if !slices.Contains(all, super) {
 				all = append(all, super)
