@@ -117,8 +117,9 @@ func (env *Env) replace(e *core.Expr, s, text, replacement string) Value {
 	}
 	out, done := make([]byte, 0, len(s)), 0
 	for _, match := range compiled.FindAllStringSubmatchIndex(s, limit) {
+		before := len(out)
 		out, done = append(out, s[done:match[0]]...), match[1]
-		if out = env.expand(out, replacement, s, match); out == nil {
+		if out = env.expand(out, replacement, s, match); out == nil || !env.roomForText(len(out)-before) {
 			return InvalidValue()
 		}
 	}
