@@ -31,7 +31,8 @@ type HuntOptions struct {
 	Dir string
 	// Force replaces a file in the way that no earlier run wrote, or that was edited since.
 	Force bool
-	// Progress, if set, is called after each model with the number tried and the number to try.
+	// Progress, if set, is called after each model with the number tried and the number to try,
+	// and then, while a failure is shrunk, with the runs made and the most that are allowed.
 	Progress func(done, total int)
 }
 

@@ -134,7 +134,7 @@ func (a *app) hunt(cmd *cobra.Command, flags *huntFlags, args []string) error {
 	if flags.opts.Bounds, err = flags.of(spec); err != nil {
 		return err
 	}
-	bar := startProgress(a.stderr, "models")
+	bar := startProgress(a.stderr, "runs")
 	flags.opts.Progress = bar.update
 	result, err := spec.Hunt(cmd.Context(), subject, flags.opts)
 	bar.stop()

@@ -26,9 +26,11 @@ func failureText(r *modelsmith.HuntResult, s style) string {
 	const mostDiagnostics, mostObjects = 5, 30
 	f := r.Failure
 	text := fmt.Sprintf("%smodel %d fails: %s%s\n", s.bold, r.Tried, printable(f.Summary), s.reset) + indented(ends(f.Output), "  ")
+	var causes strings.Builder
 	for _, d := range f.Diagnostics[:min(len(f.Diagnostics), mostDiagnostics)] {
-		text += indented(render(d, style{}), "  ")
+		causes.WriteString(render(d, style{}))
 	}
+	text += indented(causes.String(), "  ")
 	if more := len(f.Diagnostics) - mostDiagnostics; more > 0 {
 		text += fmt.Sprintf("  and %d more\n", more)
 	}

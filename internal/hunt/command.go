@@ -23,8 +23,10 @@ import (
 
 // What stands in a command's arguments for its input and its output, and the names of those files.
 const (
-	InputMark, OutputMark = "{}", "{out}"
-	InputName, OutputName = "failure.xmi", "output.xmi"
+	InputMark  = "{}"
+	OutputMark = "{out}"
+	InputName  = "failure.xmi"
+	OutputName = "output.xmi"
 )
 
 // A Command is a program to test. Without the marks it reads standard input and writes standard output.

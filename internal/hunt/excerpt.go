@@ -1,6 +1,9 @@
 package hunt
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+)
 
 // An excerpt keeps the start and the end of a stream, so that a program that prints for ever does no
 // harm. Of the middle it keeps the first match of what is sought.
@@ -20,7 +23,7 @@ func (e *excerpt) Write(p []byte) (int, error) {
 	if e.sought != nil && e.found == nil {
 		window := e.tail
 		if !e.cut {
-			window = append(e.head[:kept:kept], e.tail...)
+			window = slices.Concat(e.head, e.tail)
 		}
 		e.found = append(e.found, e.sought.Find(window)...)
 	}

@@ -84,7 +84,7 @@ func Run(ctx context.Context, s *solve.Search, opts Options) (*Result, error) {
 		return r, won.failure.unstarted
 	}
 	r.Failure, r.Model, r.FirstSize = won.failure, won.model, won.model.Size()
-	return r, shrinkResult(ctx, r, race, s.NewAmender(), opts.ShrinkRuns)
+	return r, shrinkResult(ctx, r, race, s.NewAmender(), opts.ShrinkRuns, opts.Progress)
 }
 
 // wave is the most models of one rung that come before the next rung gets its turn.

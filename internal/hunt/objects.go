@@ -88,18 +88,30 @@ func link(m *model.Model, o model.Object, f *meta.Feature, target model.Object) 
 const mostVariants = 12
 
 // mergers delete an object and leave its children and links to an heir, the nearest first.
+// A model that stays large gets fewer heirs, or they would use up the runs.
 func mergers(m *model.Model) iter.Seq[step] {
+	const enoughSteps = 300
+	most := min(max(enoughSteps/m.Size(), 1), mostVariants)
 	return func(yield func(step) bool) {
 		for o := range m.Objects() {
-			heirs := slices.DeleteFunc(slices.Collect(m.Objects()), func(heir model.Object) bool { return heir == o || !canInherit(m, heir, o) })
-			slices.SortStableFunc(heirs, func(a, b model.Object) int { return int(max(a-o, o-a) - max(b-o, o-b)) })
-			for _, heir := range heirs[:min(len(heirs), mostVariants)] {
+			for _, heir := range nearestHeirs(m, o, most) {
 				if !yield(func(m *model.Model) { merge(m, o, heir) }) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func nearestHeirs(m *model.Model, o model.Object, most int) (heirs []model.Object) {
+	for gap := model.Object(1); len(heirs) < most && gap < m.End(); gap++ {
+		for _, heir := range [...]model.Object{o - gap, o + gap} {
+			if heir > model.None && m.Exists(heir) && len(heirs) < most && canInherit(m, heir, o) {
+				heirs = append(heirs, heir)
+			}
+		}
+	}
+	return heirs
 }
 
 // canInherit reports whether heir can take the place of o, or has its class, or can hold its first child.

@@ -22,6 +22,6 @@ func Shrink(ctx context.Context, m *model.Model, amender *solve.Amender, tests [
 		})
 	}
 	r := &Result{Failure: holds, Model: m}
-	err := shrinkResult(ctx, r, race, amender, mostRuns)
+	err := shrinkResult(ctx, r, race, amender, mostRuns, nil)
 	return r.Model, err
 }

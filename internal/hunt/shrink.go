@@ -33,13 +33,14 @@ type shrinker struct {
 	writer   *xmi.Writer
 	first    *Failure
 	mostRuns int
-	seen     map[uint64]bool // the models that have been run
+	progress func(done, total int) // may be nil
+	seen     map[uint64]bool       // the models that have been run
 }
 
 // shrinkResult replaces the result's model and failure by the simplest that it reaches.
-func shrinkResult(ctx context.Context, r *Result, race *race, amender *solve.Amender, mostRuns int) error {
+func shrinkResult(ctx context.Context, r *Result, race *race, amender *solve.Amender, mostRuns int, progress func(done, total int)) error {
 	s := &shrinker{
-		Result: r, race: race, amender: amender, first: r.Failure, mostRuns: mostRuns,
+		Result: r, race: race, amender: amender, first: r.Failure, mostRuns: mostRuns, progress: progress,
 		writer: xmi.NewWriter(r.Model.Meta, xmi.WriteOptions{}), seen: map[uint64]bool{},
 	}
 	err := s.shrink(ctx)
@@ -58,7 +59,7 @@ func (s *shrinker) shrink(ctx context.Context) error {
 	// runs seen so far.
 	const margin, briefest = 5, 100 * time.Millisecond
 	limit, before := s.race.limit, *s.Result
-	if brief := max(margin*s.race.slowest, briefest); s.first.Kind == Timeout && brief < limit {
+	if brief := max(margin*s.race.slowest, briefest); s.first.alike(TimedOut(limit, "")) && brief < limit {
 		s.race.limit = brief
 		err := s.descend(ctx)
 		s.race.limit = limit
@@ -124,7 +125,9 @@ func (s *shrinker) sweep(ctx context.Context, p pass) (gained bool, err error) {
 		}
 		won, err := s.race.run(ctx, candidates, s.first.alike, func(m *model.Model) {
 			s.Runs, s.seen[s.hash(m)], at = s.Runs+1, true, places[m]
-			delete(places, m)
+			if delete(places, m); s.progress != nil {
+				s.progress(s.Runs, s.mostRuns)
+			}
 		})
 		if won == nil {
 			return gained, cmp.Or(err, ctx.Err())
