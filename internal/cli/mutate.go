@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 )
 
 type mutateFlags struct {
@@ -87,6 +88,10 @@ func (f *mutateFlags) check(cmd *cobra.Command, models []string) error {
 		return usageError(cmd, "--tries must be at least 1")
 	case f.output != "" && !f.opts.Minimize:
 		return usageError(cmd, "-o is for --minimize; mutants go to --emit DIR")
+	case slices.Contains([]string{f.output, f.strengthen, f.emit}, "-"):
+		return usageError(cmd, "-o, --strengthen and --emit take folders")
+	case f.output != "" && f.strengthen != "" && xmlfile.Absolute(f.output) == xmlfile.Absolute(f.strengthen):
+		return usageError(cmd, "-o and --strengthen need folders of their own")
 	case f.emit != "" && f.opts.Mutants.Dir != "":
 		return usageError(cmd, "--emit writes our mutants and --mutants scores others; give one of them")
 	case !f.scores(models) && (f.emit == "" || f.opts.Minimize || f.minScore != nil):
@@ -142,9 +147,9 @@ func (a *app) score(ctx context.Context, flags *mutateFlags, t *modelsmith.Trans
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(suite, func(m *modelsmith.Model) bool { return m.Size() > 200 }) {
-		debug.SetGCPercent(400) // little is live, and nearly all that a mutant allocates is garbage at once
-	}
+	// Nearly all that a mutant allocates is garbage at once. Memory that is never touched spaces out
+	// the collections of a small heap, and does not multiply a large one as a higher GOGC would.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
 	bar := startProgress(a.stderr, "done")
 	flags.opts.Progress = bar.update
 	report, err := t.Mutate(ctx, suite, flags.opts)

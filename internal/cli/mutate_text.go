@@ -16,7 +16,8 @@ import (
 // reportText goes from the details to the score, which is then what a terminal shows.
 func (f *mutateFlags) reportText(r *modelsmith.MutationReport, module, notes string, s style) string {
 	var out strings.Builder
-	if !f.brief {
+	// If the original gives no output at all, every mutant survives, and their diffs would bury the cause.
+	if !f.brief && slices.ContainsFunc(r.Models, func(m modelsmith.ModelScore) bool { return m.Crash == nil }) {
 		writeSurvivors(&out, r, module, s)
 	}
 	writeRules(&out, r.Rules)

@@ -158,9 +158,18 @@ func (s *strengthener) distil(ctx context.Context) (models []*model.Model, err e
 // mustKill returns, for each judge, the test of whether a model kills all of some survivors.
 func (s *strengthener) mustKill(survivors []*survivor) (tests []func(context.Context, *model.Model) bool) {
 	for _, j := range s.panel {
+		order := slices.Clone(survivors)
 		tests = append(tests, func(ctx context.Context, m *model.Model) bool {
 			t := j.prepare(ctx, append([]atl.Input{{Model: m}}, s.Others...))
-			return !slices.ContainsFunc(survivors, func(v *survivor) bool { return !j.verdict(ctx, v.module, t).Kills() })
+			if t.Failure != nil || slices.ContainsFunc(order, func(v *survivor) bool { return !v.isReached(t.Fired) }) {
+				return false
+			}
+			i := slices.IndexFunc(order, func(v *survivor) bool { return !j.verdict(ctx, v.module, t).Kills() })
+			if i > 0 { // one that is hard to kill will likely refute the next model too
+				hard := order[i]
+				order = slices.Insert(slices.Delete(order, i, i+1), 0, hard)
+			}
+			return i < 0
 		})
 	}
 	return tests
