@@ -72,7 +72,9 @@ func (c *Catalogue) findGoals() {
 }
 
 // isOpen reports whether a slot is one that models fill.
-func isOpen(s *count.Slot) bool { return !s.Feature.Hidden && !s.Feature.Derived && !s.Feature.Auxiliary && len(s.Owners) > 0 }
+func isOpen(s *count.Slot) bool {
+	return !s.Feature.Hidden && !s.Feature.Derived && !s.Feature.Auxiliary && len(s.Owners) > 0
+}
 
 func (c *Catalogue) goal(criterion Criterion, s *count.Slot, offset ID, possible bool) {
 	if possible {

@@ -78,17 +78,17 @@ type Feature struct {
 }
 
 // Target returns the trait of linking to the class with that ID.
-func (f *Feature) Target(classID int) ID { return f.Base + firstTarget + ID(f.ranks[classID]) }
+func (t *Feature) Target(classID int) ID { return t.Base + firstTarget + ID(t.ranks[classID]) }
 
 // AnyIn reports whether a set holds any of the feature's traits.
-func (f *Feature) AnyIn(set bitset.Set) bool {
+func (t *Feature) AnyIn(set bitset.Set) bool {
 	anyOf := func(first, end ID) bool {
 		for first < end && !set.Has(int(first)) {
 			first++
 		}
 		return first < end
 	}
-	return anyOf(f.Base, f.End) || anyOf(f.firstBack, f.firstBack+ID(len(f.backLinks)))
+	return anyOf(t.Base, t.End) || anyOf(t.firstBack, t.firstBack+ID(len(t.backLinks)))
 }
 
 // A Catalogue numbers the traits of a metamodel. It never changes.
