@@ -11,7 +11,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/suite"
 )
 
-// TestOptions say which tests to run, and how. The same options always give the same report, unless
+// TestOptions say which tests to run, and how. The same options always give the same results, unless
 // the Timeout ends a search.
 type TestOptions struct {
 	Run     string        // a regular expression that the names of the tests must match; "" for all
@@ -50,6 +50,9 @@ type TestResult struct {
 	OCL    string        `json:"ocl,omitempty"` // what an example compiles to
 	Errors []Diagnostic  `json:"errors,omitempty"`
 	Tests  []*TestResult `json:"tests,omitempty"`
+	// Elapsed is the time that a test took, and zero for a file or a part. Of the outputs only JUnit has it,
+	// so that the others are the same in every run.
+	Elapsed time.Duration `json:"-"`
 
 	result *mtest.Result
 }
@@ -105,7 +108,7 @@ func (r *TestReport) add(file *TestResult) {
 func newTestResult(r *mtest.Result) *TestResult {
 	result := &TestResult{
 		Name: r.Name, Kind: r.Kind, Position: newPosition(r.Pos), Status: TestStatus(r.Status.String()), Summary: r.Summary,
-		Caveat: r.Caveat, OCL: r.OCL, Errors: Diagnostics(r.Errors.Err()), result: r,
+		Caveat: r.Caveat, OCL: r.OCL, Errors: Diagnostics(r.Errors.Err()), Elapsed: r.Elapsed, result: r,
 	}
 	for _, note := range r.Notes {
 		result.Notes = append(result.Notes, Note{newPosition(note.Pos), note.Message})

@@ -2,15 +2,27 @@ package modelsmith
 
 import (
 	"encoding/xml"
+	"fmt"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/output"
+	"github.com/modelsmith-dev/modelsmith/internal/suite"
 )
 
 type junitCounts struct {
-	Tests    int `xml:"tests,attr"`
-	Failures int `xml:"failures,attr"`
-	Errors   int `xml:"errors,attr"`
+	Tests    int       `xml:"tests,attr"`
+	Failures int       `xml:"failures,attr"`
+	Errors   int       `xml:"errors,attr"`
+	Time     junitTime `xml:"time,attr"`
+}
+
+type junitTime time.Duration
+
+// MarshalText gives seconds, never with an exponent, which the schemas forbid.
+func (t junitTime) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(t).Seconds()), nil
 }
 
 type junitSuites struct {
@@ -31,6 +43,7 @@ type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	File    string        `xml:"file,attr"`
 	Line    int           `xml:"line,attr,omitempty"`
+	Time    junitTime     `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 	Output  string        `xml:"system-out,omitempty"`
@@ -47,27 +60,34 @@ type junitProblem struct {
 func (r *TestReport) JUnit() []byte {
 	var all junitSuites
 	for _, file := range r.Files {
-		suite := junitSuite{Name: file.Name, Output: file.Detail()}
+		group := junitSuite{Name: file.Name, Output: file.Detail()}
 		tests := file.Tests
 		if file.Status == TestError {
 			tests = []*TestResult{file}
 		}
 		for _, test := range tests {
 			c := newJUnitCase(file.Name, test)
-			suite.Cases = append(suite.Cases, c)
-			suite.count(c)
+			group.Cases = append(group.Cases, c)
+			group.count(c)
 			all.count(c)
 		}
-		all.Suites = append(all.Suites, suite)
+		all.Suites = append(all.Suites, group)
 	}
 	data, _ := xml.MarshalIndent(all, "", "  ") // these types always have an encoding
 	return append(append([]byte(xml.Header), data...), '\n')
 }
 
-// WriteJUnit writes JUnit's bytes whole or not at all, and never over an input of the tests.
-func (r *TestReport) WriteJUnit(path string) error { return output.File(path, r.JUnit(), r.inputs) }
+// WriteJUnit writes JUnit's bytes whole or not at all, and never over an input of the tests, or as an
+// .mtest file, which is what --junit *.mtest would ask for.
+func (r *TestReport) WriteJUnit(path string) error {
+	if suite.IsTestFile(path) {
+		return badOption("%s is named as a file of tests: give the JUnit report a name such as report.xml", path)
+	}
+	return output.File(path, r.JUnit(), r.inputs)
+}
 
 func (n *junitCounts) count(c junitCase) {
+	n.Time += c.Time
 	if n.Tests++; c.Failure != nil {
 		n.Failures++
 	} else if c.Error != nil {
@@ -76,7 +96,8 @@ func (n *junitCounts) count(c junitCase) {
 }
 
 func newJUnitCase(file string, test *TestResult) junitCase {
-	c := junitCase{Name: test.Name, Class: file, File: file, Line: test.Position.Line}
+	class := filepath.ToSlash(strings.TrimSuffix(file, filepath.Ext(file))) // servers take what follows a dot for the class
+	c := junitCase{Name: test.Name, Class: class, File: file, Line: test.Position.Line, Time: junitTime(test.Elapsed)}
 	problem := &junitProblem{Message: test.Summary, Type: string(test.Status), Text: test.account()}
 	switch test.Status {
 	case TestPassed:

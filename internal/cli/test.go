@@ -62,6 +62,11 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if flags.junit != "" {
+		if err := report.WriteJUnit(flags.junit); err != nil {
+			return err
+		}
+	}
 	pictures, drawn, err := flags.pictures.write(report)
 	if err != nil {
 		return err
@@ -71,11 +76,6 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 		Pictures []modelsmith.TestPicture `json:"pictures,omitempty"`
 	}{report, pictures}, drawn+testTotals(report)); err != nil {
 		return err
-	}
-	if flags.junit != "" {
-		if err := report.WriteJUnit(flags.junit); err != nil {
-			return err
-		}
 	}
 	return exit(testStatus(report), nil)
 }

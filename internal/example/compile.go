@@ -107,7 +107,15 @@ func (c *compiler) rule(r *rule) string {
 		return c.condition(r.then, it, false)
 	}
 	g := r.subject.group
-	return c.quantify(g, c.class(g.class), "", false, func(it operand, sharp bool) string { return c.condition(r.then, it, sharp) })
+	class := c.class(g.class)
+	holds := c.quantify(g, class, "", false, func(it operand, sharp bool) string { return c.condition(r.then, it, sharp) })
+	if class == nil || g.filter == nil && r.then == nil || g.quantifier.Min == 0 {
+		return holds
+	}
+	if _, seeded := c.newness(g, operand{class: class}); seeded > 0 { // it follows, but counting cannot see that
+		return all(c.between(c.className(class)+".allInstances()->size()", g.quantifier.Min+seeded, meta.Unbounded), holds)
+	}
+	return holds
 }
 
 // all and some join conditions, none of which has an operator outside brackets that binds less than not.

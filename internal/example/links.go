@@ -106,11 +106,41 @@ func (c *compiler) linked(from operand, features []*meta.Feature, to operand) st
 	return some(ways...)
 }
 
-// targets returns the set of those objects of a class that one step of an atom leads to, or "" if OCL
-// has no short way to say that. A search does far better with it than with a test of every instance.
+// ends returns the set of the objects at the end of a path of several steps, or "" unless every object
+// on the way has the next reference and stores it. The formula for it grows with the number of steps,
+// and that for nested iterations with its power.
+func (c *compiler) ends(a *atom, from operand) (set string, class *meta.Class) {
+	set, class = from.text, from.class
+	for i, name := range a.path {
+		f := class.Feature(name.Text)
+		if f == nil || f.Derived || !a.verb.follows(f) {
+			return "", nil
+		}
+		if i == 0 {
+			set += "." + syntax.QuoteName(f.Name)
+		} else {
+			set += fmt.Sprintf("->collect(%s | %[1]s.%s)->asSet()", c.variable(class.Name), syntax.QuoteName(f.Name))
+		}
+		if class = f.Target; i > 0 && !f.Many() {
+			set += "->excluding(null)"
+		}
+	}
+	return set, class
+}
+
+// targets returns the set of those objects of a class that an atom leads to, or "" if OCL has no short
+// way to say that. A search does far better with it than with a test of every instance.
 func (c *compiler) targets(a *atom, from operand, class *meta.Class) string {
-	if a.verb == reach || len(a.path) > 1 || class == nil {
+	if a.verb == reach || class == nil {
 		return ""
+	}
+	ofKind := "->selectByKind(" + c.className(class) + ")"
+	if len(a.path) > 1 {
+		set, last := c.ends(a, from)
+		if set == "" || last == class {
+			return set
+		}
+		return set + ofKind
 	}
 	features := c.outgoing(from.class, a.verb)
 	if a.path != nil {
@@ -124,7 +154,6 @@ func (c *compiler) targets(a *atom, from operand, class *meta.Class) string {
 		}
 		values = append(values, from.text+"."+syntax.QuoteName(f.Name))
 	}
-	ofKind := "->selectByKind(" + c.className(class) + ")"
 	switch {
 	case len(features) == 0:
 		return ""
@@ -149,6 +178,10 @@ func (c *compiler) link(a *atom, from, to operand) string {
 		return c.reached(a, from, to)
 	case a.path == nil:
 		return c.linked(from, c.outgoing(from.class, a.verb), to)
+	case len(a.path) > 1:
+		if set, last := c.ends(a, from); set != "" && overlap(last, to.class) {
+			return set + "->includes(" + to.text + ")"
+		}
 	}
 	return c.along(from, a.path, a.verb, func(last operand, name notation.Name) string {
 		return c.linked(last, c.references(last.class, name, a.verb), to)

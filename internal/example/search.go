@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -39,14 +40,20 @@ func (s *search) asking(seed *model.Model, conditions []*core.Invariant) solve.P
 }
 
 func (s *search) run(ctx context.Context) *mtest.Result {
-	size := s.bounds.Size
+	result, size := &mtest.Result{OCL: s.ocl}, s.bounds.Size
 	if size == nil {
-		size = s.defaultSize()
+		if size = s.defaultSize(); size.Max > solve.MaxSize {
+			result.Status, result.Summary = mtest.Undecided, fmt.Sprintf("a model may need more than the limit of %d objects", solve.MaxSize)
+			return result
+		}
 	}
-	found, err := s.find(ctx, size)
-	result := &mtest.Result{OCL: s.ocl}
+	p, find := s.planted, s.witness
+	if p.Bounds.Size, p.VerdictOnly = size, true; s.negative {
+		find = s.counterexample
+	}
+	found, err := find(ctx, p)
 	if none, ok := errors.AsType[*solve.NoModel](err); ok && s.negative {
-		result.Summary, result.Caveat = "no model "+none.Scope+s.vacuity(size), true
+		result.Summary, result.Caveat = "no model "+none.Scope+s.vacuity(), true
 	} else if ok {
 		s.explain(ctx, result, size)
 	} else if open, ok := errors.AsType[*solve.Undecided](err); ok {
@@ -58,47 +65,50 @@ func (s *search) run(ctx context.Context) *mtest.Result {
 	return result
 }
 
-// within returns any model for a positive example, and the smallest for a negative one.
-func (s *search) within(ctx context.Context, p solve.Problem) (*solve.Found, error) {
-	if s.negative {
-		return solve.Find(ctx, p, s.options.Seed)
-	}
+// witness returns any model, and tries the default size first, whose models are easier to read.
+func (s *search) witness(ctx context.Context, p solve.Problem) (*solve.Found, error) {
 	m, err := solve.Any(ctx, p, s.options.Seed)
+	if err != nil {
+		if larger := s.ofAnySize(ctx, p); larger != nil {
+			m, err = larger, nil
+		}
+	}
 	return &solve.Found{Model: m}, err
 }
 
-// find lets a default size limit only the proof: a larger model counts too, if construction comes upon one.
-func (s *search) find(ctx context.Context, size *count.Range) (*solve.Found, error) {
-	p := s.planted
-	p.Bounds.Size, p.VerdictOnly = size, true
-	found, err := s.within(ctx, p)
-	none, refuted := errors.AsType[*solve.NoModel](err)
-	if err == nil || s.bounds.Size != nil || refuted && none.AnySize || ctx.Err() != nil {
-		return found, err
+// counterexample returns the smallest model. One of any size spares it the proof for the default size.
+func (s *search) counterexample(ctx context.Context, p solve.Problem) (*solve.Found, error) {
+	known := s.ofAnySize(ctx, p)
+	if known != nil {
+		p.Bounds.Size = &count.Range{Min: 1, Max: known.Size()}
 	}
+	found, err := solve.Find(ctx, p, s.options.Seed)
+	if err != nil && known != nil {
+		return &solve.Found{Model: known, Open: 1}, nil
+	}
+	return found, err
+}
+
+// ofAnySize makes a brief attempt at a model without the default size, which limits only the proof. It
+// returns nil if that fails, or if no model may be larger.
+func (s *search) ofAnySize(ctx context.Context, p solve.Problem) *model.Model {
 	const attempts = 2
+	p.Bounds.Size = &count.Range{Min: p.Bounds.Size.Max + 1, Max: meta.Unbounded}
+	if s.bounds.Size != nil || s.countsOut(p.Bounds) {
+		return nil
+	}
 	p.Bounds.Size, p.Attempts = nil, attempts
-	larger := solve.Try(ctx, p, s.options.Seed)
-	if larger == nil {
-		return nil, err
-	} else if !s.negative {
-		return &solve.Found{Model: larger}, nil
-	}
-	p.Bounds.Size, p.Attempts = &count.Range{Min: 1, Max: larger.Size()}, s.planted.Attempts
-	if refuted {
-		p.Bounds.Size.Min = size.Max + 1
-	}
-	if found, err = solve.Find(ctx, p, s.options.Seed); err != nil {
-		found = &solve.Found{Model: larger, Open: p.Bounds.Size.Min}
-	}
-	return found, nil
+	return solve.Try(ctx, p, s.options.Seed)
+}
+
+func (s *search) countsOut(bounds count.Bounds) bool {
+	_, impossible := count.Read(s.spec, bounds).NewScale().Weigh(bounds)
+	return impossible
 }
 
 // vacuity warns of a negative example that would pass whatever it said, as far as counting can tell.
-func (s *search) vacuity(size *count.Range) string {
-	bounds := s.bounds.Bounds
-	bounds.Size = size
-	if _, impossible := count.Read(s.spec, bounds).NewScale().Weigh(bounds); impossible {
+func (s *search) vacuity() string {
+	if s.countsOut(s.bounds.Bounds) {
 		return "; but these bounds allow no valid model at all"
 	}
 	return ""
@@ -129,13 +139,19 @@ func (s *search) explain(ctx context.Context, result *mtest.Result, size *count.
 			continue
 		}
 		result.Summary = none.Error() + ", because these cannot all hold:"
-		if len(none.Conflict) == 1 {
+		byDefault := s.bounds.Size == nil && !none.AnySize // then the size is only how far the proof goes
+		for _, r := range none.Conflict {
+			if !byDefault || r != count.SizeReason(*size) {
+				result.Notes = append(result.Notes, s.note(r, p.Bounds))
+			}
+		}
+		if len(result.Notes) == 1 {
 			result.Summary = none.Error() + ", because this cannot hold:"
 		}
-		for _, r := range none.Conflict {
-			result.Notes = append(result.Notes, s.note(r, p.Bounds))
-		}
 		slices.SortStableFunc(result.Notes, func(a, b diag.Note) int { return s.rank(a.Pos) - s.rank(b.Pos) })
+		if byDefault {
+			result.Notef(diag.Pos{}, `(the proof ends at the default size; "bounds at most %d objects" would take it further)`, size.Max+spare)
+		}
 		return
 	}
 }
@@ -161,8 +177,6 @@ func (s *search) note(r count.Reason, bounds count.Bounds) diag.Note {
 		return diag.Note{Pos: r.Invariant.Pos, Message: r.Invariant.Name}
 	case written:
 		return diag.Note{Pos: pos, Message: strings.TrimSuffix(sentence, " ("+r.String()+")")}
-	case bounds.Size != nil && r == count.SizeReason(*bounds.Size):
-		return diag.Note{Message: fmt.Sprintf("the model has at most %d objects (the default bound for this example)", bounds.Size.Max)}
 	}
 	return diag.Note{Message: s.seedWords().Replace(sentence)}
 }

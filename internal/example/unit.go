@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
@@ -188,7 +189,7 @@ func (u *unit) run(spec *core.Spec, bound *sketch.Binding) *mtest.Result {
 	for _, a := range u.assertions {
 		if !slices.ContainsFunc(flaws, func(f *flaw) bool { return f.meets(a) }) {
 			unmet++
-			result.Notef(a.pos, "this does not hold: %v", a)
+			result.Notef(a.pos, "this does not hold: %v%s", a, neverMissing(a, bound))
 		}
 	}
 	for _, f := range flaws {
@@ -209,6 +210,25 @@ func (u *unit) run(spec *core.Spec, bound *sketch.Binding) *mtest.Result {
 	}
 	result.Status, result.Summary = u.verdict(unmet, unexpected, open)
 	return result
+}
+
+// neverMissing says why the metamodel does not ask for what an assertion finds missing, if that is so.
+func neverMissing(a assertion, bound *sketch.Binding) string {
+	o := bound.Object(a.object.Text)
+	if o == model.None {
+		return ""
+	}
+	class := bound.Model.Class(o)
+	switch f := class.Feature(a.member.Text); {
+	case a.claim == missingContainer && !slices.ContainsFunc(class.Features, func(f *meta.Feature) bool { return f.IsContainer() && f.Lower > 0 }):
+		return fmt.Sprintf(" (%v has no mandatory reference to a container)", class)
+	case a.claim != missingFeature:
+	case f.Lower == 0:
+		return fmt.Sprintf(" (%v is optional)", f)
+	case f.HasDefault && !f.Many() && !f.Unsettable:
+		return fmt.Sprintf(" (%v has a default, so it always has a value)", f)
+	}
+	return ""
 }
 
 func violating(bound *sketch.Binding, flaws []*flaw) (objects []model.Object) {

@@ -154,3 +154,17 @@ func TestMistakes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssertionOfWhatCannotBeMissingSaysWhy(t *testing.T) {
+	spec := spectest.Spec(t, "Box { *inner:Box[0,*] size:Int[1,1] label:String }", "")
+	for assertion, want := range map[string]string{
+		"missing container of b":  "(Box has no mandatory reference to a container)",
+		"missing feature b.size":  "(Box.size has a default, so it always has a value)",
+		"missing feature b.label": "(Box.label is optional)",
+	} {
+		got := run(t, spec, "model m { b : Box {} fails because: "+assertion+" }")
+		if got.Status != mtest.Failed || !strings.HasSuffix(got.Notes[0].Message, want) {
+			t.Errorf("%s is %v: %v", assertion, got.Status, got.Notes)
+		}
+	}
+}

@@ -33,8 +33,8 @@ type Test struct {
 	Check func(f *File) (Run, error)
 }
 
-// A Run runs a test, at the same time as others. It leaves the Name, Kind and Pos of its result to the
-// runner. If the context ends it may return anything.
+// A Run runs a test, at the same time as others. It leaves the Name, Kind, Pos and Elapsed of its
+// result to the runner. If the context ends it may return anything.
 type Run func(ctx context.Context) *Result
 
 // A File is what the tests of one file share. Once they run, they only read it.

@@ -2,6 +2,7 @@ package mtest
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -29,11 +30,12 @@ type Result struct {
 	Summary    string // one line: what was found, or why it failed
 	// Caveat tells that the Summary limits what a pass means, and so is always shown.
 	Caveat   bool
-	Notes    []diag.Note // the detail, a line each, with a position where there is one
-	Model    *Model      // the example, counterexample or witness, or nil
-	OCL      string      // what the test compiled to, if it did
-	Errors   diag.List   // the mistakes, if it is Broken
-	File     *File       // that it belongs to, unless it is Broken
+	Notes    []diag.Note   // the detail, a line each, with a position where there is one
+	Model    *Model        // the example, counterexample or witness, or nil
+	OCL      string        // what the test compiled to, if it did
+	Errors   diag.List     // the mistakes, if it is Broken
+	File     *File         // that it belongs to, unless it is Broken
+	Elapsed  time.Duration // of a whole test
 	Children []*Result
 }
 

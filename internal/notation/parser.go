@@ -50,6 +50,24 @@ func (p *Parser) Err() error {
 	return p.err
 }
 
+// Recover forgets the error, and goes on at the first line from there on that begins as the function
+// wants and is indented no further than the line of an earlier place.
+func (p *Parser) Recover(since diag.Pos, begins func() bool) {
+	indent := func(at int) (width int, first bool) {
+		before := strings.TrimRight(p.src.Text[:at], " \t")
+		return at - len(before), before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+	}
+	most, _ := indent(since.Start)
+	from := max(p.lastEnd, since.End)
+	p.err = nil
+	p.scanner.MoveTo(from)
+	for p.Advance(); p.More(); p.Advance() {
+		if width, first := indent(p.Token.Start); first && width <= most && begins() {
+			return
+		}
+	}
+}
+
 // More reports whether the text goes on, and has had no error.
 func (p *Parser) More() bool { return p.Token.Kind != syntax.End }
 

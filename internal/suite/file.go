@@ -11,6 +11,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/mmspec"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
 // kinds lists the languages of tests. To add one, give it a line here.
@@ -37,6 +38,7 @@ type file struct {
 	tests                     []*mtest.Test
 }
 
+// parse returns what it could read, and the first mistake of each test.
 func parse(src *diag.Source) (*file, error) {
 	p, f := notation.NewParser(src), &file{File: mtest.File{Source: src}}
 	if !p.Accept("metamodel") {
@@ -46,10 +48,27 @@ func parse(src *diag.Source) (*file, error) {
 	for more := true; more; {
 		more = f.parseSetting(p)
 	}
-	for all := kinds(); p.More(); {
-		f.parseTest(p, all)
+	const mostErrors = 20
+	errs := diag.From(p.Err())
+	for all := kinds(); p.More() && len(errs) < mostErrors; {
+		start := p.Pos()
+		if f.parseTest(p, all); p.Err() != nil {
+			errs = append(errs, diag.From(p.Err())...)
+			p.Recover(start, func() bool { return surelyAtTest(p, all) })
+		}
 	}
-	return f, p.Err()
+	return f, errs.Err()
+}
+
+// surelyAtTest is true only where no part of a test could stand, such as an object or a rule.
+func surelyAtTest(p *notation.Parser, kinds []mtest.Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind mtest.Kind) bool {
+		begins := func(t syntax.Token) bool { return t.Kind == syntax.Word && slices.Contains(kind.Keywords, t.Text) }
+		if kind.Unmarked {
+			return notation.Is(p.Peek(1), ":") && begins(p.Peek(2))
+		}
+		return begins(p.Token) && p.Peek(1).Kind != syntax.Symbol
+	})
 }
 
 // parseSetting reads a line of the header, if one comes next.

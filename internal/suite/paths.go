@@ -12,7 +12,8 @@ import (
 
 const extension = ".mtest"
 
-func isTestFile(path string) bool { return strings.EqualFold(filepath.Ext(path), extension) }
+// IsTestFile reports whether a path is named as a file of tests is.
+func IsTestFile(path string) bool { return strings.EqualFold(filepath.Ext(path), extension) }
 
 // testFiles returns the files that a path names: itself, or all under it but for hidden ones.
 func testFiles(path string) (files []string, errs diag.List) {
@@ -20,7 +21,7 @@ func testFiles(path string) (files []string, errs diag.List) {
 	case err != nil:
 		return nil, diag.List{xmlfile.FileError(path, err)}
 	case info.IsDir():
-	case isTestFile(path):
+	case IsTestFile(path):
 		return []string{path}, nil
 	default:
 		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", "%s is neither a folder nor an %s file", path, extension)}
@@ -32,7 +33,7 @@ func testFiles(path string) (files []string, errs diag.List) {
 			return fs.SkipDir
 		case err != nil:
 			errs = append(errs, xmlfile.FileError(file, err))
-		case !hidden && !entry.IsDir() && isTestFile(file):
+		case !hidden && !entry.IsDir() && IsTestFile(file):
 			files = append(files, file)
 		}
 		return nil

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -22,10 +23,7 @@ func (r *runner) read(path string) (*file, error) {
 	if err != nil {
 		return nil, xmlfile.FileError(path, err)
 	}
-	f, err := parse(&diag.Source{Name: path, Text: text})
-	if err != nil {
-		return nil, err
-	}
+	f, errSyntax := parse(&diag.Source{Name: path, Text: text})
 	var errs diag.List
 	locate := func(names ...notation.Name) (paths []string) {
 		for _, name := range names {
@@ -40,8 +38,9 @@ func (r *runner) read(path string) (*file, error) {
 	f.Constraints, f.Options = locate(f.constraints...), r.Options.Options
 	opts := load.Options{OCL: f.Constraints, Path: slices.Concat(locate(f.paths...), r.Path), NoOCL: r.NoOCL}
 	opts.Legend, opts.Induced = strings.Join(locate(f.legend...), ""), f.induced
-	if errs != nil {
-		return nil, errs
+	r.inputs = append(r.inputs, f.Inputs...) // also if the file does not run
+	if err := cmp.Or(errSyntax, errs.Err()); err != nil {
+		return nil, err
 	}
 	if opts.Skip, err = r.skips(f, opts); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -124,8 +125,10 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 		r.slots <- struct{}{}
 		file.Go(func() {
 			defer func() { <-r.slots }()
+			start := time.Now()
 			if ran := runs[i](ctx); ctx.Err() == nil {
 				*result = *ran
+				result.Elapsed = time.Since(start)
 				result.Name, result.Kind, result.Pos, result.File = test.Name.Text, test.Kind, test.Name.Pos, &f.File
 			}
 		})
