@@ -19,7 +19,8 @@ func Parse(p *notation.Parser) *Sketch {
 }
 
 func parseObject(p *notation.Parser) *Object {
-	o := &Object{Annotations: parseAnnotations(p), Name: p.Name("the name of an object")}
+	parseAnnotations(p) // those of an object mean nothing
+	o := &Object{Name: p.Name("the name of an object")}
 	p.Expect(":")
 	o.Type = p.Path("a class")
 	for p.Expect("{"); p.At("@") || notation.IsName(p.Token) && !notation.Is(p.Peek(1), ":"); {
@@ -29,6 +30,14 @@ func parseObject(p *notation.Parser) *Object {
 		p.Expected(`a slot, or the "}" that ends ` + o.Name.Text)
 	}
 	return o
+}
+
+// ParseSlots reads slots, without an object around them, for as long as one comes next.
+func ParseSlots(p *notation.Parser) (slots []*Slot) {
+	for notation.IsName(p.Token) {
+		slots = append(slots, parseSlot(p))
+	}
+	return slots
 }
 
 func parseAnnotations(p *notation.Parser) (all []notation.Name) {

@@ -50,6 +50,9 @@ func Names(m *model.Model, given []string) []string {
 	return names
 }
 
+// Stem returns the name that objects of a class get before their number.
+func Stem(class string) string { return stemOf(class[strings.LastIndex(class, ":")+1:]) }
+
 func topDown(m *model.Model) []model.Object {
 	order, stack := make([]model.Object, 0, m.Size()), slices.Collect(m.Roots())
 	for slices.Reverse(stack); len(stack) > 0; {
@@ -132,6 +135,11 @@ func (p *printer) slot(f *meta.Feature, values []meta.Cell) {
 		}
 		p.WriteString(text)
 	}
+}
+
+// Literal returns a value of an attribute as Print spells it.
+func Literal(m *model.Model, f *meta.Feature, value meta.Cell) string {
+	return (&printer{Model: m}).value(f, value)
 }
 
 func (p *printer) value(f *meta.Feature, value meta.Cell) string {

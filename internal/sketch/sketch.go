@@ -22,11 +22,10 @@ type Sketch struct {
 
 // An Object has a name by which slots refer to it. A reader makes one up where its format has none.
 type Object struct {
-	Name        notation.Name
-	Type        notation.Name // Class or package::Class; empty if a format leaves it out
-	Annotations []notation.Name
-	Slots       []*Slot
-	Place       struct{ X, Y, W, H float64 } // its box, if it comes from a drawing
+	Name  notation.Name
+	Type  notation.Name // Class or package::Class; empty if a format leaves it out
+	Slots []*Slot
+	Place struct{ X, Y, W, H float64 } // its box, if it comes from a drawing
 	// Order sorts lists of links, and makes none. Links that it does not name come last.
 	Order []*Slot
 }
