@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -43,7 +44,7 @@ with the clashing links marked), and 3 past a limit.`, modelsmith.MaxBoxes, mode
   modelsmith draw library.ecore library.ocl large.xmi --around book7 --depth 2 -o book.svg
   modelsmith draw house.ecore found.xmi -o plan.graphml`,
 		Args: flags.check,
-		RunE: func(_ *cobra.Command, args []string) error { return a.draw(&flags, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return a.draw(cmd.Context(), &flags, args) },
 	}
 	set := cmd.Flags()
 	set.SortFlags = false
@@ -81,7 +82,7 @@ func (f *drawFlags) check(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (a *app) draw(flags *drawFlags, args []string) error {
+func (a *app) draw(ctx context.Context, flags *drawFlags, args []string) error {
 	debug.SetGCPercent(400) // all that a layout makes is short-lived
 	from, models := flags.split(args)
 	spec, err := modelsmith.Load(args[0], modelsmith.LoadOptions(from))
@@ -93,7 +94,7 @@ func (a *app) draw(flags *drawFlags, args []string) error {
 			fmt.Fprint(a.stderr, render(warning, styleFor(a.stderr)))
 		}
 	}
-	picture, err := drawFile(spec, models, flags.opts)
+	picture, err := drawUntil(ctx, spec, models, flags.opts)
 	if err != nil {
 		return err
 	}
@@ -128,6 +129,23 @@ func (a *app) draw(flags *drawFlags, args []string) error {
 		return err
 	}
 	return exit(exitNo, nil)
+}
+
+// drawUntil leaves a layout to itself once the user has interrupted it. It has written nothing.
+func drawUntil(ctx context.Context, spec *modelsmith.Spec, models []string, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {
+	var picture *modelsmith.Picture
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		picture, err = drawFile(spec, models, opts)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return picture, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func drawFile(spec *modelsmith.Spec, models []string, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {

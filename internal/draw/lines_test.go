@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
@@ -34,5 +35,18 @@ func TestALinkThatIsThereTwiceHasTwoLines(t *testing.T) {
 	m.Add(a, room.Feature("likes"), b.Cell())
 	if p, err := Objects(m, ObjectOptions{}); err != nil || p.Edges[0].Points[0] == p.Edges[1].Points[0] {
 		t.Errorf("they lie on one another, or %v", err)
+	}
+}
+
+func TestBoxesInAHeapAreRefused(t *testing.T) {
+	s := siteSyntax(t, "watches", false)
+	m, places := model.New(s.Meta), []layout.Rect{{}, {X: 500, Y: 500, W: 20, H: 20}}
+	m.Create(s.Meta.Classes[3])
+	for i := range 40 {
+		m.Create(s.Meta.Classes[0])
+		places = append(places, layout.Rect{X: 10 * float64(i), W: 600, H: 600})
+	}
+	if _, err := Objects(m, ObjectOptions{Syntax: s, Places: places}); err == nil || !strings.Contains(err.Error(), "heap") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -53,7 +53,8 @@ func (d *objectDiagram) inOwnSyntax() error {
 			d.annotate(o)
 		}
 	}
-	if unshown := d.compare(); d.Spatial {
+	unshown, err := d.compare()
+	if d.Spatial {
 		for _, l := range unshown {
 			d.addEdge(l)
 		}
@@ -61,7 +62,7 @@ func (d *objectDiagram) inOwnSyntax() error {
 		d.number()
 		d.stack(scene.Ties)
 	}
-	return nil
+	return err
 }
 
 func (d *objectDiagram) indexOf(o model.Object) int {
@@ -131,13 +132,17 @@ func (d *objectDiagram) spell(l Link) string {
 
 // compare reads the picture as an import would. It returns the links that places do not show, and
 // denies those that they show by chance.
-func (d *objectDiagram) compare() (unshown []Link) {
+func (d *objectDiagram) compare() (unshown []Link, err error) {
 	figures := make([]concrete.Figure, len(d.objects))
 	for i, o := range d.objects {
 		figures[i] = concrete.Figure{Class: d.m.Class(o), Box: d.Nodes[i].Box}
 	}
+	all, err := d.Syntax.Spatial.Shown(figures)
+	if err != nil {
+		return nil, err
+	}
 	shown := map[Link]bool{}
-	for _, seen := range d.Syntax.Spatial.Shown(figures) {
+	for _, seen := range all {
 		l := Link{d.objects[seen.From], seen.Feature, d.objects[seen.To]}
 		if shown[l] = true; !d.m.Linked(l.From, l.Feature, l.To) {
 			d.nodes[l.From].property(concrete.UnlinkedProperty, d.slot(l.Feature.Name, l.To))
@@ -148,7 +153,7 @@ func (d *objectDiagram) compare() (unshown []Link) {
 	for _, l := range d.links {
 		uses[l]++
 	}
-	return slices.DeleteFunc(slices.Clone(d.links), func(l Link) bool { return d.framed[l] || shown[l] && uses[l] == 1 && d.linkFaults[l] == nil })
+	return slices.DeleteFunc(slices.Clone(d.links), func(l Link) bool { return d.framed[l] || shown[l] && uses[l] == 1 && d.linkFaults[l] == nil }), nil
 }
 
 // stack orders the nodes so that each lies over those that it is in or on.

@@ -11,7 +11,7 @@ const padding = 16 // within a container
 // wish adds bounds if they fit, and have not been dropped.
 func (s *solver) wish(bounds ...bound) {
 	if s.wishes++; !s.dropped[s.wishes] {
-		s.add(cause{wished, s.wishes, 0}, bounds...)
+		s.addForGood(cause{wished, s.wishes, 0}, bounds...)
 	}
 }
 

@@ -131,7 +131,7 @@ func (s *solver) demand(links []int) clash {
 		if t.Relation == Contains {
 			bounds = append(bounds, atLeast(nesting(t.A), nesting(t.B), 1))
 		}
-		if found := s.add(why, bounds...); found != nil {
+		if found := s.addForGood(why, bounds...); found != nil {
 			return found
 		}
 	}

@@ -82,6 +82,12 @@ func (s *system) add(why cause, bounds ...bound) clash {
 	return nil
 }
 
+// addForGood is add for bounds that no search will take back, so that the trail stays short.
+func (s *system) addForGood(why cause, bounds ...bound) clash {
+	s.trail = s.trail[:0]
+	return s.add(why, bounds...)
+}
+
 // propagate is false if the rise that a bound causes comes round to its own start.
 func (s *system) propagate(first bound) bool {
 	s.queue = s.queue[:0]

@@ -93,7 +93,12 @@ func (r *reader) spatialLinks(nodes []*graphml.Node) {
 	for _, l := range r.edges {
 		note(l)
 	}
-	for _, l := range r.Spatial.Shown(r.figures) {
+	shown, err := r.Spatial.Shown(r.figures)
+	if err != nil {
+		r.errors = append(r.errors, diag.From(err)...)
+		return
+	}
+	for _, l := range shown {
 		if !settled[l] {
 			note(l)
 			r.link(l.From, l.Feature.Name, l.To, nodes[l.To].Pos)

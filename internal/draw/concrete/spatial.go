@@ -92,16 +92,20 @@ func eachPair(figures []Figure, visit func(a, b int, there, back layout.Set)) {
 }
 
 // Shown returns the forward links that the places of some figures show. Of nested boxes that could
-// each hold a figure, only the innermost does.
-func (s Spatial) Shown(figures []Figure) (links []Link) {
+// each hold a figure, only the innermost does. It refuses figures that lie in a heap.
+func (s Spatial) Shown(figures []Figure) (links []Link, err error) {
+	const mostLinks, mostHolders = 25 * MaxShapes, 32
 	references := s.references()
 	if len(references) == 0 {
-		return nil
+		return nil, nil
 	}
 	holders := make([][]Link, len(figures)) // by the figure that is held, from its holders
 	eachPair(figures, func(a, b int, there, back layout.Set) {
 		for _, f := range references {
 			switch l := (Link{a, f, b}); {
+			case len(links) > mostLinks || max(len(holders[a]), len(holders[b])) > mostHolders:
+				err = diag.New(diag.Pos{}, "limit/unsupported", "the shapes lie in a heap: one is in over %d others, or their places show over %d links", mostHolders, mostLinks)
+				references = nil
 			case !fits(f, figures[a].Class, figures[b].Class) || s[f]&^there|s[f.Opposite]&^back != 0 || l != l.Forward():
 			case s[f].Has(layout.Contains):
 				holders[b] = addInnermost(figures, holders[b], l)
@@ -115,7 +119,7 @@ func (s Spatial) Shown(figures []Figure) (links []Link) {
 	for _, l := range slices.Concat(holders...) {
 		links = append(links, l.Forward())
 	}
-	return links
+	return links, err
 }
 
 func addInnermost(figures []Figure, holders []Link, l Link) []Link {
