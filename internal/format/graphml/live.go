@@ -59,13 +59,14 @@ func (r *reader) literal(text string) liveValue {
 func (r *reader) member(e *xmlfile.Element, name string) liveValue {
 	if e == nil {
 		return liveValue{}
-	} else if child := e.Child(e.Name.Local + "." + name); child == nil {
+	}
+	child := e.Child(e.Name.Local + "." + name)
+	if child == nil {
 		return r.literal(e.Get(name))
 	} else if len(child.Children) == 0 {
 		return liveValue{text: textOf(child).Text}
-	} else {
-		return liveValue{object: r.followed(child.Children[0])}
 	}
+	return liveValue{object: r.followed(child.Children[0])}
 }
 
 // paint returns the colour of a stroke, a fill or a colour, or else that of the default.
