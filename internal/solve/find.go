@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -143,8 +144,13 @@ func (f *finder) search(ctx context.Context, sizes *count.Range, explain bool) e
 		p.Timeout = max(time.Until(f.deadline), time.Nanosecond)
 	}
 	_, err := p.run(ctx)
-	if open, ok := errors.AsType[*Undecided](err); ok && open.Timeout > 0 {
+	open, undecided := errors.AsType[*Undecided](err)
+	if undecided && open.Timeout > 0 {
 		open.Timeout, f.TimedOut = f.Timeout, true
+	}
+	// The sizes that were refuted on the way need no second proof, unless that may rest on what we cannot generate.
+	if undecided && explain && !slices.ContainsFunc(p.analysis.Reasons(), isLimitation) {
+		f.sizes.Min = max(f.sizes.Min, open.NoneUpTo+1)
 	}
 	if err == nil {
 		f.Model, f.sizes.Max = p.witness, min(f.sizes.Max, p.witness.Size()-1)
