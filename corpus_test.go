@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,27 +31,38 @@ func corpus(tb testing.TB) (dir string, rows [][]string) {
 	return dir, rows
 }
 
+// validMetamodels yields those of the corpus that EMF finds valid, by path and without their OCL.
+func validMetamodels(t *testing.T) iter.Seq2[string, *modelsmith.Spec] {
+	dir, rows := corpus(t)
+	return func(yield func(string, *modelsmith.Spec) bool) {
+		for _, row := range rows {
+			if row[1] != "ecore" || row[4] != "valid" {
+				continue
+			}
+			folders := strings.Split(row[0], "/")
+			spec, err := modelsmith.Load(filepath.Join(dir, row[0]), modelsmith.LoadOptions{NoOCL: true, Path: []string{filepath.Join(dir, folders[0], folders[1])}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !yield(row[0], spec) {
+				return
+			}
+		}
+	}
+}
+
 // TestCorpusMetamodelsGetASuite lists, under -v, the valid metamodels with a concrete class that get none.
 func TestCorpusMetamodelsGetASuite(t *testing.T) {
-	dir, rows := corpus(t)
 	metamodels, suites := 0, 0
-	for _, row := range rows {
-		if row[1] != "ecore" || row[4] != "valid" {
-			continue
-		}
-		folders := strings.Split(row[0], "/")
-		spec, err := modelsmith.Load(filepath.Join(dir, row[0]), modelsmith.LoadOptions{NoOCL: true, Path: []string{filepath.Join(dir, folders[0], folders[1])}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, err = spec.StreamSuite(t.Context(), io.Discard, modelsmith.SuiteOptions{GenerateOptions: modelsmith.GenerateOptions{Seed: 1}})
+	for name, spec := range validMetamodels(t) {
+		_, err := spec.StreamSuite(t.Context(), io.Discard, modelsmith.SuiteOptions{GenerateOptions: modelsmith.GenerateOptions{Seed: 1}})
 		if none, ok := errors.AsType[*modelsmith.NoModelError](err); ok && len(none.Conflict) == 0 {
 			continue // it has no concrete class
 		}
 		if metamodels++; err == nil {
 			suites++
 		} else {
-			t.Logf("%s: %v", row[0], err)
+			t.Logf("%s: %v", name, err)
 		}
 	}
 	if t.Logf("%d of %d metamodels get a suite", suites, metamodels); metamodels == 0 || suites*100 < metamodels*98 {

@@ -160,41 +160,32 @@ func checkSVG(t *testing.T, name string, picture *modelsmith.Picture) {
 
 // TestCorpusMetamodelsAreDrawn also draws a model of each, and reads its GraphML back.
 func TestCorpusMetamodelsAreDrawn(t *testing.T) {
-	dir, rows := corpus(t)
 	export, diagrams, models := filepath.Join(t.TempDir(), "model.graphml"), 0, 0
-	for _, row := range rows {
-		if row[1] != "ecore" || row[4] != "valid" {
-			continue
-		}
-		folders := strings.Split(row[0], "/")
-		spec, err := modelsmith.Load(filepath.Join(dir, row[0]), modelsmith.LoadOptions{NoOCL: true, Path: []string{filepath.Join(dir, folders[0], folders[1])}})
-		if err != nil {
-			t.Fatal(err)
-		}
+	for name, spec := range validMetamodels(t) {
 		picture, err := spec.Draw(modelsmith.DrawOptions{})
 		if err != nil {
-			t.Errorf("%s: %v", row[0], err)
+			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		checkSVG(t, row[0], picture)
+		checkSVG(t, name, picture)
 		diagrams++
 		for m, err := range spec.Generate(t.Context(), modelsmith.GenerateOptions{Models: 1}) {
 			if err != nil {
 				break
 			}
 			if picture, err = spec.DrawModel(m, modelsmith.DrawOptions{}); err != nil {
-				t.Fatalf("%s: %v", row[0], err)
+				t.Fatalf("%s: %v", name, err)
 			} else if err := picture.WriteFile(export); err != nil {
 				t.Fatal(err)
 			}
-			checkSVG(t, row[0], picture)
+			checkSVG(t, name, picture)
 			back, err := spec.ReadModel(export)
 			if models++; err != nil {
-				t.Errorf("%s: %v", row[0], err)
+				t.Errorf("%s: %v", name, err)
 			} else if report := back.Validate(modelsmith.ValidateOptions{}); !report.Valid {
-				t.Errorf("%s: %v", row[0], report.Violations[0])
+				t.Errorf("%s: %v", name, report.Violations[0])
 			} else if again, err := spec.DrawModel(back, modelsmith.DrawOptions{Abstract: true}); err != nil || again.Boxes != picture.Boxes || again.Lines != picture.Lines {
-				t.Errorf("%s: %+v came back as %+v, %v", row[0], picture, again, err)
+				t.Errorf("%s: %+v came back as %+v, %v", name, picture, again, err)
 			}
 		}
 	}

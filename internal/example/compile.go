@@ -142,9 +142,9 @@ func not(part string) string { return "not (" + bare(part) + ")" }
 func bare(part string) string {
 	scanner, depth := syntax.NewScanner(&diag.Source{Text: part}), 0
 	for t := scanner.Next(); strings.HasPrefix(part, "(") && t.Kind != syntax.End; t = scanner.Next() {
-		if notation.Is(t, "(") {
+		if t.Is("(") {
 			depth++
-		} else if notation.Is(t, ")") {
+		} else if t.Is(")") {
 			depth--
 		}
 		if depth == 0 && t.End == len(part) {

@@ -71,7 +71,7 @@ const self = "self"
 func parseRule(p *notation.Parser) *rule {
 	r := &rule{pos: p.Pos()}
 	switch {
-	case notation.Is(p.Peek(1), "=>"):
+	case p.Peek(1).Is("=>"):
 		r.subject.object = p.Name("an object of the seed")
 	case p.At("ocl"):
 		r.ocl = parseOCL(p)

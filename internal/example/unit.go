@@ -96,7 +96,7 @@ func parseAssertion(p *notation.Parser) assertion {
 		if p.Accept("[") {
 			a.member = p.Path("an invariant")
 			p.Expect("]")
-		} else if !p.At("on") || notation.Is(p.Peek(1), "on") && notation.IsName(p.Peek(2)) {
+		} else if !p.At("on") || p.Peek(1).Is("on") && notation.IsName(p.Peek(2)) {
 			a.member = p.Path(`an invariant, or "on"`)
 		}
 		p.Expect("on")

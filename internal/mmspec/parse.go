@@ -69,7 +69,7 @@ func (s span) has(n int) bool { return (s.least <= n && n <= s.most) != s.negate
 // Parse reads a property. It leaves a mistake in the parser.
 func Parse(p *notation.Parser) *Property {
 	property := &Property{Pos: p.Pos()}
-	if notation.Is(p.Peek(1), ":") {
+	if p.Peek(1).Is(":") {
 		property.Name = p.Name("the name of a property")
 		p.Expect(":")
 	}
@@ -109,7 +109,7 @@ func parseSelector(p *notation.Parser) *selector {
 	s := &selector{}
 	if !p.AtQuantifier() {
 		s.name = p.Path("a quantifier (every, no, some, strictly N, N or A..B) or a name")
-		if next := p.Peek(1); notation.Is(p.Token, ".") && notation.IsName(next) && next.Start == s.name.Pos.End+1 {
+		if next := p.Peek(1); p.Token.Is(".") && notation.IsName(next) && next.Start == s.name.Pos.End+1 {
 			p.Advance()
 			s.name.Text += "." + p.Name("a feature").Text
 			s.name.Pos = p.Since(s.name.Pos)

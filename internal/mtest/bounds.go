@@ -81,7 +81,7 @@ func parseAmount(p *notation.Parser) count.Range {
 			p.Expect("most")
 			r.Max = p.Count()
 		}
-	case p.At("no"), p.At("strictly"), notation.Is(p.Peek(1), ".."):
+	case p.At("no"), p.At("strictly"), p.Peek(1).Is(".."):
 		q := p.Quantifier()
 		r = count.Range{Min: q.Min, Max: q.Max}
 	case p.Token.Kind == syntax.Integer:

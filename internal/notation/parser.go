@@ -19,14 +19,22 @@ const MaxNesting = 100
 // A Parser reads a source a token at a time. After its first error it sees only the end of the
 // text, so every rule unwinds by itself, provided that loops go on More or on Accept.
 type Parser struct {
-	Token syntax.Token // the next to be taken
+	syntax.Cursor
+	tried   []string // words that would have done at the offset triedAt, among which a near one is sought
+	triedAt int
+}
 
-	src     *diag.Source
-	scanner syntax.Scanner
-	lastEnd int
-	depth   int
-	tried   []string // words that would have done in place of Token, among which a near one is sought
-	err     *diag.Diagnostic
+// NewParser returns a parser at the start of a source.
+func NewParser(src *diag.Source) *Parser {
+	scan := func(s *syntax.Scanner) syntax.Token {
+		t := s.Next()
+		if t.Kind == syntax.Symbol && strings.HasPrefix(src.Text[t.Start:], "=>") { // the one symbol that OCL lacks
+			t.Text, t.End = "=>", t.Start+len("=>")
+			s.MoveTo(t.End)
+		}
+		return t
+	}
+	return &Parser{Cursor: syntax.NewCursor(syntax.Language{Name: "notation", Scan: scan, MaxNesting: MaxNesting}, src, 0)}
 }
 
 // A Name is a name, or the text of a string, with its place.
@@ -35,33 +43,17 @@ type Name struct {
 	Pos  diag.Pos
 }
 
-// NewParser returns a parser at the start of a source.
-func NewParser(src *diag.Source) *Parser {
-	p := &Parser{src: src, scanner: syntax.NewScanner(src)}
-	p.Advance()
-	return p
-}
-
-// Err returns the error at which the parser stopped, or nil.
-func (p *Parser) Err() error {
-	if p.err == nil {
-		return nil
-	}
-	return p.err
-}
-
 // Recover forgets the error, and goes on at the first line from there on that begins as the function
 // wants and is indented no further than the line of an earlier place.
 func (p *Parser) Recover(since diag.Pos, begins func() bool) {
 	indent := func(at int) (width int, first bool) {
-		before := strings.TrimRight(p.src.Text[:at], " \t")
+		before := strings.TrimRight(p.Source.Text[:at], " \t")
 		return at - len(before), before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
 	}
 	most, _ := indent(since.Start)
-	from := max(p.lastEnd, since.End)
-	p.err = nil
-	p.scanner.MoveTo(from)
-	for p.Advance(); p.More(); p.Advance() {
+	from := max(p.LastEnd, since.End)
+	p.Fault = nil
+	for p.SkipTo(from); p.More(); p.Advance() {
 		if width, first := indent(p.Token.Start); first && width <= most && begins() {
 			return
 		}
@@ -71,50 +63,20 @@ func (p *Parser) Recover(since diag.Pos, begins func() bool) {
 // More reports whether the text goes on, and has had no error.
 func (p *Parser) More() bool { return p.Token.Kind != syntax.End }
 
-// scan adds the symbol => to OCL's.
-func (p *Parser) scan(s *syntax.Scanner) syntax.Token {
-	t := s.Next()
-	if t.Kind == syntax.Symbol && strings.HasPrefix(p.src.Text[t.Start:], "=>") {
-		t.Text, t.End = "=>", t.Start+len("=>")
-		s.MoveTo(t.End)
-	}
-	return t
-}
-
-// Advance takes the token and returns it.
-func (p *Parser) Advance() syntax.Token {
-	taken := p.Token
-	if p.err == nil {
-		p.lastEnd, p.Token, p.tried = taken.End, p.scan(&p.scanner), p.tried[:0]
-	}
-	return taken
-}
-
-// Peek returns the n-th token after the present one.
-func (p *Parser) Peek(n int) syntax.Token {
-	ahead, t := p.scanner, p.Token
-	for ; n > 0 && p.err == nil; n-- {
-		t = p.scan(&ahead)
-	}
-	return t
-}
-
-// Is reports whether a token is that unquoted word or that symbol.
-func Is(t syntax.Token, text string) bool {
-	return (t.Kind == syntax.Word || t.Kind == syntax.Symbol) && t.Text == text
-}
-
 // IsName reports whether a token is a word, quoted or not.
 func IsName(t syntax.Token) bool { return t.Kind == syntax.Word || t.Kind == syntax.QuotedWord }
 
 // At reports whether these words and symbols come next. A word such as sub-to is "sub", "-", "to".
 func (p *Parser) At(texts ...string) bool {
-	if !Is(p.Token, texts[0]) {
+	if !p.Token.Is(texts[0]) {
+		if p.triedAt != p.Token.Start {
+			p.tried, p.triedAt = p.tried[:0], p.Token.Start
+		}
 		p.tried = append(p.tried, texts[0])
 		return false
 	}
 	for i, text := range texts[1:] {
-		if !Is(p.Peek(i+1), text) {
+		if !p.Peek(i + 1).Is(text) {
 			return false
 		}
 	}
@@ -141,48 +103,25 @@ func (p *Parser) Expect(texts ...string) {
 	}
 }
 
+// Since returns the range from the start of an earlier Pos to the end of the last token taken.
+func (p *Parser) Since(start diag.Pos) diag.Pos { return p.Cursor.Since(start.Start) }
+
 // Expected fails at the token. If that is a word, it suggests a near one among those just tried.
 func (p *Parser) Expected(what string) {
+	var words []string
 	switch t := p.Token; {
-	case t.Kind == syntax.Bad:
-		p.Fail(p.Pos(), "notation/syntax", "%s", t.Text)
-	case t.Kind == syntax.End:
-		p.Fail(p.src.At(p.lastEnd, p.lastEnd), "notation/syntax", "expected %s, but the text ends", what)
-	case strings.HasPrefix(p.src.Text[t.Start:], "//"), Is(t, "#"):
+	case t.Kind == syntax.Symbol && (strings.HasPrefix(p.Source.Text[t.Start:], "//") || t.Text == "#"):
 		p.Fail(p.Pos(), "notation/syntax", "expected %s, found %q (a comment starts with --)", what, t.Text)
-	case t.Kind == syntax.Word:
-		words := slices.DeleteFunc(p.tried, func(text string) bool { return len(text) < 2 || text[0] < 'a' })
-		p.Fail(p.Pos(), "notation/syntax", "expected %s, found %q%s", what, t.Text, diag.Suggest(t.Text, words))
-	default:
-		p.Fail(p.Pos(), "notation/syntax", "expected %s, found %q", what, p.Pos().Text())
+	case t.Kind == syntax.Word && t.Start == p.triedAt:
+		words = slices.DeleteFunc(p.tried, func(text string) bool { return len(text) < 2 || text[0] < 'a' })
 	}
-}
-
-// Fail stops the parser, unless it has stopped already.
-func (p *Parser) Fail(pos diag.Pos, code, format string, args ...any) {
-	p.stop(diag.New(pos, code, format, args...))
-}
-
-func (p *Parser) stop(d *diag.Diagnostic) {
-	if p.err == nil {
-		p.err, p.Token = d, syntax.Token{Start: p.lastEnd, End: p.lastEnd}
-	}
-}
-
-// Pos returns the place of the token.
-func (p *Parser) Pos() diag.Pos { return p.src.At(p.Token.Start, p.Token.End) }
-
-// Since returns the range from the start of an earlier Pos to the end of the last token taken.
-func (p *Parser) Since(start diag.Pos) diag.Pos {
-	return p.src.At(start.Start, max(start.Start, p.lastEnd))
+	p.Cursor.Expected(what, words...)
 }
 
 // Nest guards a rule that may recur: defer p.Nest()().
 func (p *Parser) Nest() (leave func()) {
-	if p.depth++; p.depth > MaxNesting {
-		p.Fail(p.Pos(), "notation/too-deep", "this is nested more than %d deep", MaxNesting)
-	}
-	return func() { p.depth-- }
+	p.Enter()
+	return p.Leave
 }
 
 // Name reads a name. What it names, as in "a class", is for the message if there is none.
@@ -228,14 +167,11 @@ func (p *Parser) Count() int {
 
 // Expression reads the longest OCL expression that comes next. Its positions are in the parser's source.
 func (p *Parser) Expression() *syntax.Expr {
-	e, end, errs := syntax.ParseExprAt(p.src, p.Token.Start)
-	if len(errs) > 0 {
-		p.stop(errs[0])
-	} else if p.err == nil {
-		p.scanner.MoveTo(end)
-		p.Token.End = end
-		p.Advance()
+	e, end, fault := syntax.ParseExprAt(p.Source, p.Token.Start)
+	if fault != nil {
+		p.Stop(fault)
 	}
+	p.SkipTo(end)
 	return e
 }
 

@@ -37,7 +37,7 @@ func (p *Parser) Quantifier() Quantifier {
 		q.Max = q.Min
 	case p.Token.Kind != syntax.Integer:
 		p.Expected("a quantifier (every, no, some, strictly N, N or A..B)")
-	case Is(p.Peek(1), ".."):
+	case p.Peek(1).Is(".."):
 		q.Min, q.Max = p.Range()
 	default:
 		q.Min = p.Count()

@@ -12,7 +12,7 @@ import (
 //	annot  ::= "@" ["^"] NAME
 func Parse(p *notation.Parser) *Sketch {
 	s := &Sketch{}
-	for p.At("@") || notation.IsName(p.Token) && notation.Is(p.Peek(1), ":") {
+	for p.At("@") || notation.IsName(p.Token) && p.Peek(1).Is(":") {
 		s.Objects = append(s.Objects, parseObject(p))
 	}
 	return s
@@ -23,7 +23,7 @@ func parseObject(p *notation.Parser) *Object {
 	o := &Object{Name: p.Name("the name of an object")}
 	p.Expect(":")
 	o.Type = p.Path("a class")
-	for p.Expect("{"); p.At("@") || notation.IsName(p.Token) && !notation.Is(p.Peek(1), ":"); {
+	for p.Expect("{"); p.At("@") || notation.IsName(p.Token) && !p.Peek(1).Is(":"); {
 		o.Slots = append(o.Slots, parseSlot(p))
 	}
 	if !p.Accept("}") {
@@ -51,12 +51,12 @@ func parseAnnotations(p *notation.Parser) (all []notation.Name) {
 func parseSlot(p *notation.Parser) *Slot {
 	slot := &Slot{Annotations: parseAnnotations(p), Pos: p.Pos()}
 	switch {
-	case notation.Is(p.Peek(1), "="): // a feature may be called attr or ref
+	case p.Peek(1).Is("="): // a feature may be called attr or ref
 	case p.Accept("attr"):
 		slot.Nature = Attribute
 	case p.Accept("ref"):
 		slot.Nature = Reference
-	case notation.Is(p.Peek(2), "="):
+	case p.Peek(2).Is("="):
 		p.Expected(`"attr" or "ref"`)
 	}
 	slot.Feature = p.Name("a feature")

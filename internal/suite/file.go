@@ -65,7 +65,7 @@ func surelyAtTest(p *notation.Parser, kinds []mtest.Kind) bool {
 	return slices.ContainsFunc(kinds, func(kind mtest.Kind) bool {
 		begins := func(t syntax.Token) bool { return t.Kind == syntax.Word && slices.Contains(kind.Keywords, t.Text) }
 		if kind.Unmarked {
-			return notation.Is(p.Peek(1), ":") && begins(p.Peek(2))
+			return p.Peek(1).Is(":") && begins(p.Peek(2))
 		}
 		return begins(p.Token) && p.Peek(1).Kind != syntax.Symbol
 	})
@@ -74,7 +74,7 @@ func surelyAtTest(p *notation.Parser, kinds []mtest.Kind) bool {
 // parseSetting reads a line of the header, if one comes next.
 func (f *file) parseSetting(p *notation.Parser) bool {
 	switch {
-	case notation.Is(p.Peek(1), ":"): // the name of a test
+	case p.Peek(1).Is(":"): // the name of a test
 		return false
 	case p.Accept("constraints"):
 		f.constraints = append(f.constraints, p.String("the path of an OCL file"))
@@ -96,7 +96,7 @@ func (f *file) parseSetting(p *notation.Parser) bool {
 }
 
 func (f *file) parseTest(p *notation.Parser, kinds []mtest.Kind) {
-	unmarked := notation.IsName(p.Token) && notation.Is(p.Peek(1), ":")
+	unmarked := notation.IsName(p.Token) && p.Peek(1).Is(":")
 	var keywords []string
 	for _, kind := range kinds {
 		if unmarked && kind.Unmarked || !unmarked && slices.ContainsFunc(kind.Keywords, func(word string) bool { return p.At(word) }) {

@@ -30,27 +30,27 @@ func (p *parser) finish(start int, e *Expr) *Expr {
 	e.Pos = p.since(start)
 	e.eachPart(func(part *Expr) { e.height = max(e.height, part.height+1) })
 	e.height += len(e.Decls)
-	p.checkNesting(e.height)
+	p.CheckNesting(e.height)
 	return e
 }
 
 func (p *parser) expression() *Expr {
-	p.enter()
-	defer p.leave()
-	start := p.token.Start
-	if !p.accept("let") {
+	p.Enter()
+	defer p.Leave()
+	start := p.Token.Start
+	if !p.Accept("let") {
 		return p.binary(1)
 	}
 	e := &Expr{Form: Let, Decls: []*Decl{p.variable()}}
-	p.expect("in")
+	p.Expect("in")
 	e.Args = []*Expr{p.expression()}
 	return p.finish(start, e)
 }
 
 func (p *parser) binary(least int) *Expr {
-	start := p.token.Start
+	start := p.Token.Start
 	left := p.unary()
-	for tightness := level(p.token); tightness >= least; tightness = level(p.token) {
+	for tightness := level(p.Token); tightness >= least; tightness = level(p.Token) {
 		operator := p.take()
 		left = p.finish(start, &Expr{Form: Binary, Name: operator, Args: []*Expr{left, p.binary(tightness + 1)}})
 	}
@@ -58,7 +58,7 @@ func (p *parser) binary(least int) *Expr {
 }
 
 func (p *parser) unary() *Expr {
-	if !p.at("not") && !p.at("-") {
+	if !p.At("not") && !p.At("-") {
 		return p.postfix()
 	}
 	operator := p.take()
@@ -66,9 +66,9 @@ func (p *parser) unary() *Expr {
 }
 
 func (p *parser) postfix() *Expr {
-	start := p.token.Start
+	start := p.Token.Start
 	e := p.finish(start, p.primary())
-	for p.at(".") || p.at("->") {
+	for p.At(".") || p.At("->") {
 		e = &Expr{Form: Call, Source: e, Arrow: p.take().Text == "->"}
 		p.member(e)
 		p.finish(start, e)
@@ -78,65 +78,65 @@ func (p *parser) postfix() *Expr {
 
 func (p *parser) member(e *Expr) {
 	if !e.Arrow {
-		if e.Name = p.anyName(); p.at("(") {
+		if e.Name = p.anyName(); p.At("(") {
 			e.Args = list(p, "(", ")", p.expression)
 		} else {
 			e.Form = Navigation
 		}
 		return
 	}
-	accumulates := p.at("iterate")
+	accumulates := p.At("iterate")
 	if accumulates {
 		e.Name = p.take()
 	} else if e.Name = p.name(); !p.atIterators() {
 		e.Args = list(p, "(", ")", p.expression)
 		return
 	}
-	p.expect("(")
+	p.Expect("(")
 	e.Form, e.Decls = Iteration, some(p, p.iterator)
 	if accumulates {
-		p.expect(";")
+		p.Expect(";")
 		e.Decls = append(e.Decls, p.variable())
 	}
-	p.expect("|")
+	p.Expect("|")
 	e.Args = []*Expr{p.expression()}
-	p.expect(")")
+	p.Expect(")")
 }
 
 // atIterators reports whether the parenthesis at hand opens "a, b |".
 func (p *parser) atIterators() bool {
-	for ahead := p.scanner; isName(ahead.NextATL()); {
-		if next := ahead.NextATL(); !is(next, ",") {
-			return is(next, "|")
+	for ahead := p.Ahead(); isName(ahead.NextATL()); {
+		if next := ahead.NextATL(); !next.Is(",") {
+			return next.Is("|")
 		}
 	}
 	return false
 }
 
 func (p *parser) primary() *Expr {
-	switch t := p.token; {
-	case isName(t) && !is(p.peek(), "!"):
+	switch t := p.Token; {
+	case isName(t) && !p.Peek(1).Is("!"):
 		return &Expr{Form: Variable, Name: p.take()}
-	case p.accept("("):
+	case p.Accept("("):
 		e := p.expression()
-		p.expect(")")
+		p.Expect(")")
 		return e
-	case p.accept("if"):
+	case p.Accept("if"):
 		e := &Expr{Form: If}
 		for _, closing := range [...]string{"then", "else", "endif"} {
 			e.Args = append(e.Args, p.expression())
-			p.expect(closing)
+			p.Expect(closing)
 		}
 		return e
-	case p.accept("#"):
+	case p.Accept("#"):
 		return &Expr{Form: EnumLiteral, Name: p.name()}
-	case p.accept("super"):
+	case p.Accept("super"):
 		return &Expr{Form: Super}
-	case p.accept("Tuple"):
+	case p.Accept("Tuple"):
 		return &Expr{Form: TupleLiteral, Decls: list(p, "{", "}", p.tuplePart)}
-	case p.at("Map") && is(p.peek(), "{"):
+	case p.At("Map") && p.Peek(1).Is("{"):
 		return p.mapLiteral()
-	case t.Kind == ocl.Word && ocl.IsCollectionName(t.Text) && t.Text != "Collection" && is(p.peek(), "{"):
+	case t.Kind == ocl.Word && ocl.IsCollectionName(t.Text) && t.Text != "Collection" && p.Peek(1).Is("{"):
 		return &Expr{Form: CollectionLiteral, Name: p.take(), Args: list(p, "{", "}", p.expression)}
 	case isName(t), t.Kind == ocl.Word && isTypeKeyword(t.Text):
 		return &Expr{Form: TypeLiteral, Type: p.typ()}
@@ -146,22 +146,22 @@ func (p *parser) primary() *Expr {
 
 func (p *parser) literal() (value any) {
 	var err error
-	switch t := p.token; {
+	switch t := p.Token; {
 	case t.Kind == ocl.Integer:
 		value, err = strconv.ParseInt(t.Text, 10, 32)
 	case t.Kind == ocl.Real:
 		value, err = strconv.ParseFloat(t.Text, 64)
 	case t.Kind == ocl.String:
 		value = t.Text
-	case p.at("true"), p.at("false"):
+	case p.At("true"), p.At("false"):
 		value = t.Text == "true"
-	case p.at("let"), p.at("not"):
-		p.fail("atl/syntax", "ATL needs parentheses around %s here", t.Text)
-	case !p.at("OclUndefined"):
-		p.expected("an expression")
+	case p.At("let"), p.At("not"):
+		p.Fail(p.Pos(), "atl/syntax", "ATL needs parentheses around %s here", t.Text)
+	case !p.At("OclUndefined"):
+		p.Expected("an expression")
 	}
 	if err != nil {
-		p.fail("atl/number-range", "the number %s is too large for ATL", p.token.Text)
+		p.Fail(p.Pos(), "atl/number-range", "the number %s is too large for ATL", p.Token.Text)
 	}
 	p.take()
 	return value
@@ -170,7 +170,7 @@ func (p *parser) literal() (value any) {
 func (p *parser) tuplePart() *Decl {
 	name := p.anyName()
 	d := &Decl{Pos: name.Pos, Name: name}
-	if p.accept(":") {
+	if p.Accept(":") {
 		d.Type = p.typ()
 	}
 	return p.initialized(d)
@@ -179,11 +179,11 @@ func (p *parser) tuplePart() *Decl {
 func (p *parser) mapLiteral() *Expr {
 	e := &Expr{Form: MapLiteral, Name: p.take()}
 	list(p, "{", "}", func() struct{} {
-		p.expect("(")
+		p.Expect("(")
 		e.Args = append(e.Args, p.expression())
-		p.expect(",")
+		p.Expect(",")
 		e.Args = append(e.Args, p.expression())
-		p.expect(")")
+		p.Expect(")")
 		return struct{}{}
 	})
 	return e

@@ -7,16 +7,7 @@ import (
 	ocl "github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
-// A parser descends recursively. After its first error it sees only the end of the text, so that
-// every rule unwinds.
-type parser struct {
-	src     *diag.Source
-	scanner ocl.Scanner
-	token   ocl.Token
-	lastEnd int
-	depth   int
-	fault   *diag.Diagnostic
-}
+type parser struct{ ocl.Cursor }
 
 func isKeyword(word string) bool {
 	switch word {
@@ -47,92 +38,31 @@ func QuoteName(name string) string {
 	return strconv.Quote(name)
 }
 
-func is(t ocl.Token, text string) bool {
-	return t.Text == text && (t.Kind == ocl.Word || t.Kind == ocl.Symbol)
-}
-
 func isName(t ocl.Token) bool {
 	return t.Kind == ocl.QuotedWord || t.Kind == ocl.Word && !isKeyword(t.Text)
 }
 
-func (p *parser) at(text string) bool { return is(p.token, text) }
-
 // take returns the present token as a name, and moves on.
 func (p *parser) take() Name {
-	t := p.token
-	if p.fault == nil {
-		p.lastEnd, p.token = t.End, p.scanner.NextATL()
-	}
-	return Name{t.Text, p.src.At(t.Start, t.End)}
+	t := p.Advance()
+	return Name{t.Text, p.Source.At(t.Start, t.End)}
 }
-
-// peek returns the token after the present one.
-func (p *parser) peek() ocl.Token {
-	ahead := p.scanner
-	return ahead.NextATL()
-}
-
-func (p *parser) accept(text string) bool {
-	if !p.at(text) {
-		return false
-	}
-	p.take()
-	return true
-}
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		p.expected(`"` + text + `"`)
-	}
-}
-
-func (p *parser) expected(what string) {
-	switch t := p.token; t.Kind {
-	case ocl.Bad:
-		p.fail("atl/syntax", "%s", t.Text)
-	case ocl.End:
-		p.token.Start, p.token.End = p.lastEnd, p.lastEnd
-		p.fail("atl/syntax", "expected %s, but the text ends", what)
-	default:
-		p.fail("atl/syntax", "expected %s, found %q", what, p.src.Text[t.Start:t.End])
-	}
-}
-
-func (p *parser) fail(code, format string, args ...any) {
-	if p.fault == nil {
-		p.fault = diag.New(p.src.At(p.token.Start, p.token.End), code, format, args...)
-		p.token = ocl.Token{Start: p.lastEnd, End: p.lastEnd}
-	}
-}
-
-func (p *parser) checkNesting(depth int) {
-	if depth > ocl.MaxNesting {
-		p.fail("atl/too-deep", "this is nested more than %d deep", ocl.MaxNesting)
-	}
-}
-
-func (p *parser) enter() {
-	p.depth++
-	p.checkNesting(p.depth)
-}
-
-func (p *parser) leave() { p.depth-- }
 
 // since returns the range from start to the end of the last token, or the empty range there.
-func (p *parser) since(start int) diag.Pos { return p.src.At(min(start, p.lastEnd), p.lastEnd) }
+func (p *parser) since(start int) diag.Pos { return p.Since(min(start, p.LastEnd)) }
 
 func (p *parser) name() Name {
-	if t := p.token; t.Kind == ocl.Word && isKeyword(t.Text) {
-		p.fail("atl/syntax", "expected a name, found the keyword %s (as a name it is written %[1]q)", t.Text)
+	if t := p.Token; t.Kind == ocl.Word && isKeyword(t.Text) {
+		p.Fail(p.Pos(), "atl/syntax", "expected a name, found the keyword %s (as a name it is written %[1]q)", t.Text)
 	} else if !isName(t) {
-		p.expected("a name")
+		p.Expected("a name")
 	}
 	return p.take()
 }
 
 // anyName reads a name where a keyword can mean nothing else.
 func (p *parser) anyName() Name {
-	if p.token.Kind == ocl.Word {
+	if p.Token.Kind == ocl.Word {
 		return p.take()
 	}
 	return p.name()
@@ -140,7 +70,7 @@ func (p *parser) anyName() Name {
 
 // some reads one item or more, separated by commas.
 func some[T any](p *parser, item func() T) (items []T) {
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		items = append(items, item())
 	}
 	return items
@@ -148,27 +78,27 @@ func some[T any](p *parser, item func() T) (items []T) {
 
 // list reads any number of items between brackets.
 func list[T any](p *parser, opening, closing string, item func() T) (items []T) {
-	if p.expect(opening); !p.at(closing) {
+	if p.Expect(opening); !p.At(closing) {
 		items = some(p, item)
 	}
-	p.expect(closing)
+	p.Expect(closing)
 	return items
 }
 
 func (p *parser) typ() *Type {
-	p.enter()
-	defer p.leave()
-	start, t := p.token.Start, &Type{}
+	p.Enter()
+	defer p.Leave()
+	start, t := p.Token.Start, &Type{}
 	switch {
-	case isName(p.token):
+	case isName(p.Token):
 		t.Metamodel = p.take()
-		p.expect("!")
+		p.Expect("!")
 		t.Name = p.name()
-	case p.token.Kind == ocl.Word && isTypeKeyword(p.token.Text):
+	case p.Token.Kind == ocl.Word && isTypeKeyword(p.Token.Text):
 		t.Name = p.take()
 		p.typeArguments(t)
 	default:
-		p.expected("a type")
+		p.Expected("a type")
 	}
 	t.Pos = p.since(start)
 	return t
@@ -179,13 +109,13 @@ func (p *parser) typeArguments(t *Type) {
 	case name == "TupleType":
 		t.Parts = list(p, "(", ")", p.parameter)
 	case name == "Map" || ocl.IsCollectionName(name):
-		p.expect("(")
+		p.Expect("(")
 		t.Args = []*Type{p.typ()}
 		if name == "Map" {
-			p.expect(",")
+			p.Expect(",")
 			t.Args = append(t.Args, p.typ())
 		}
-		p.expect(")")
+		p.Expect(")")
 	}
 }
 
@@ -197,7 +127,7 @@ func (p *parser) iterator() *Decl {
 // parameter reads "name : Type".
 func (p *parser) parameter() *Decl {
 	d := p.iterator()
-	p.expect(":")
+	p.Expect(":")
 	d.Type = p.typ()
 	d.Pos = p.since(d.Pos.Start)
 	return d
@@ -207,7 +137,7 @@ func (p *parser) parameter() *Decl {
 func (p *parser) variable() *Decl { return p.initialized(p.parameter()) }
 
 func (p *parser) initialized(d *Decl) *Decl {
-	p.expect("=")
+	p.Expect("=")
 	d.Init = p.expression()
 	d.Pos = p.since(d.Pos.Start)
 	return d

@@ -13,154 +13,149 @@ func Parse(src *diag.Source) (*Unit, error) {
 // Reparse is Parse for a text much like an earlier one. At the start of each rule or helper, known
 // may return one that was parsed before and has the very text that starts there.
 func Reparse(src *diag.Source, known func(start int) (*Rule, *Helper)) (*Unit, error) {
-	p := &parser{src: src, scanner: ocl.NewScanner(src)}
-	p.take()
+	p := &parser{ocl.NewCursor(ocl.Language{Name: "atl", Scan: (*ocl.Scanner).NextATL, MaxNesting: ocl.MaxNesting}, src, 0)}
 	u := p.header()
-	for p.accept("uses") {
+	for p.Accept("uses") {
 		u.Uses = append(u.Uses, p.name())
-		p.expect(";")
+		p.Expect(";")
 	}
-	for p.token.Kind != ocl.End {
-		switch rule, helper := known(p.token.Start); {
+	for p.Token.Kind != ocl.End {
+		switch rule, helper := known(p.Token.Start); {
 		case helper != nil:
 			u.Helpers = append(u.Helpers, helper)
 			p.skip(helper.Pos)
 		case rule != nil && u.Kind == Module:
 			u.Rules = append(u.Rules, rule)
 			p.skip(rule.Pos)
-		case p.at("helper") || u.Kind != Module:
+		case p.At("helper") || u.Kind != Module:
 			u.Helpers = append(u.Helpers, p.helper())
 		default:
 			u.Rules = append(u.Rules, p.rule())
 		}
 	}
-	if p.fault != nil {
-		return nil, p.fault
+	if p.Fault != nil {
+		return nil, p.Fault
 	}
 	return u, nil
 }
 
 // skip passes over as much text as a range has.
-func (p *parser) skip(like diag.Pos) {
-	p.token.End = p.token.Start + like.End - like.Start
-	p.scanner.MoveTo(p.token.End)
-	p.take()
-}
+func (p *parser) skip(like diag.Pos) { p.SkipTo(p.Token.Start + like.End - like.Start) }
 
 func (p *parser) header() *Unit {
-	u := &Unit{Source: p.src}
+	u := &Unit{Source: p.Source}
 	switch {
-	case p.accept("library"):
+	case p.Accept("library"):
 		u.Kind, u.Name = Library, p.name()
-	case p.accept("query"):
+	case p.Accept("query"):
 		u.Kind, u.Name = Query, p.name()
-		p.expect("=")
+		p.Expect("=")
 		u.Body = p.expression()
 	default:
-		p.expect("module")
+		p.Expect("module")
 		u.Name = p.name()
-		p.expect(";")
-		p.expect("create")
-		if u.Outputs = some(p, p.model); p.at("refining") {
+		p.Expect(";")
+		p.Expect("create")
+		if u.Outputs = some(p, p.model); p.At("refining") {
 			u.Refining = p.take().Pos
 		} else {
-			p.expect("from")
+			p.Expect("from")
 		}
 		u.Inputs = some(p, p.model)
 	}
-	p.expect(";")
+	p.Expect(";")
 	return u
 }
 
 func (p *parser) model() Model {
 	name := p.name()
-	p.expect(":")
+	p.Expect(":")
 	return Model{name, p.name()}
 }
 
 func (p *parser) helper() *Helper {
-	start, h := p.token.Start, &Helper{}
-	if p.expect("helper"); p.accept("context") {
+	start, h := p.Token.Start, &Helper{}
+	if p.Expect("helper"); p.Accept("context") {
 		h.Context = p.typ()
 	}
-	p.expect("def")
-	p.expect(":")
-	if h.Name = p.name(); p.at("(") {
+	p.Expect("def")
+	p.Expect(":")
+	if h.Name = p.name(); p.At("(") {
 		h.IsOperation, h.Params = true, list(p, "(", ")", p.parameter)
 	}
-	p.expect(":")
+	p.Expect(":")
 	h.Type = p.typ()
-	p.expect("=")
+	p.Expect("=")
 	h.Body = p.expression()
-	p.expect(";")
+	p.Expect(";")
 	h.Pos = p.since(start)
 	return h
 }
 
 func (p *parser) rule() *Rule {
-	start := p.token.Start
+	start := p.Token.Start
 	r := p.ruleHeader()
-	if p.expect("{"); r.Kind != Called {
+	if p.Expect("{"); r.Kind != Called {
 		p.inPattern(r)
 	}
-	if p.accept("using") {
-		for p.expect("{"); isName(p.token); p.expect(";") {
+	if p.Accept("using") {
+		for p.Expect("{"); isName(p.Token); p.Expect(";") {
 			r.Using = append(r.Using, p.variable())
 		}
-		p.expect("}")
+		p.Expect("}")
 	}
-	if to := p.token.Start; p.accept("to") {
-		if p.accept("drop"); !p.at("do") && !p.at("}") {
+	if to := p.Token.Start; p.Accept("to") {
+		if p.Accept("drop"); !p.At("do") && !p.At("}") {
 			r.To = some(p, p.outElement)
 		}
 		r.ToPos = p.since(to)
 	}
-	if do := p.token.Start; p.accept("do") {
+	if do := p.Token.Start; p.Accept("do") {
 		r.Do = p.block()
 		r.DoPos = p.since(do)
 	}
-	p.expect("}")
+	p.Expect("}")
 	r.Pos = p.since(start)
 	return r
 }
 
 func (p *parser) ruleHeader() *Rule {
-	start, r := p.token.Start, &Rule{Entrypoint: p.accept("entrypoint"), Endpoint: p.accept("endpoint")}
+	start, r := p.Token.Start, &Rule{Entrypoint: p.Accept("entrypoint"), Endpoint: p.Accept("endpoint")}
 	switch {
 	case r.Entrypoint || r.Endpoint:
 		r.Kind = Called
-	case p.accept("unique"):
-		p.expect("lazy")
+	case p.Accept("unique"):
+		p.Expect("lazy")
 		r.Kind = UniqueLazy
-	case p.accept("lazy"):
+	case p.Accept("lazy"):
 		r.Kind = Lazy
 	default:
-		r.NoDefault = p.accept("nodefault")
+		r.NoDefault = p.Accept("nodefault")
 	}
 	if r.Kind != Called {
-		r.Abstract = p.accept("abstract")
-		p.accept("refining")
+		r.Abstract = p.Accept("abstract")
+		p.Accept("refining")
 	}
-	plain := p.token.Start == start
-	if plain && !p.at("rule") {
-		p.expected("a rule or a helper")
+	plain := p.Token.Start == start
+	if plain && !p.At("rule") {
+		p.Expected("a rule or a helper")
 	}
-	p.expect("rule")
-	if r.Name = p.name(); r.Kind == Called || plain && p.at("(") {
+	p.Expect("rule")
+	if r.Name = p.name(); r.Kind == Called || plain && p.At("(") {
 		r.Kind, r.Params = Called, list(p, "(", ")", p.parameter)
-	} else if p.accept("extends") {
+	} else if p.Accept("extends") {
 		r.Extends = p.name()
 	}
 	return r
 }
 
 func (p *parser) inPattern(r *Rule) {
-	p.expect("from")
+	p.Expect("from")
 	r.From = some(p, p.inElement)
-	start := p.token.Start
-	if p.accept("(") {
+	start := p.Token.Start
+	if p.Accept("(") {
 		r.Filter = p.expression()
-		p.expect(")")
+		p.Expect(")")
 	}
 	r.FilterPos = p.since(start)
 }
@@ -168,9 +163,9 @@ func (p *parser) inPattern(r *Rule) {
 func (p *parser) inElement() *InElement {
 	d := p.parameter()
 	e := &InElement{Name: d.Name, Type: d.Type}
-	if p.accept("in") {
+	if p.Accept("in") {
 		e.Models = append(e.Models, p.name())
-		for p.at(",") && !p.atNextElement() {
+		for p.At(",") && !p.atNextElement() {
 			p.take()
 			e.Models = append(e.Models, p.name())
 		}
@@ -181,29 +176,29 @@ func (p *parser) inElement() *InElement {
 
 // atNextElement tells the comma before "s : T" from one between the names of models.
 func (p *parser) atNextElement() bool {
-	ahead := p.scanner
+	ahead := p.Ahead()
 	ahead.NextATL()
-	return is(ahead.NextATL(), ":")
+	return ahead.NextATL().Is(":")
 }
 
 func (p *parser) outElement() *OutElement {
 	e := &OutElement{Name: p.name()}
-	p.expect(":")
-	distinct := p.accept("distinct")
+	p.Expect(":")
+	distinct := p.Accept("distinct")
 	if e.Type = p.typ(); distinct {
-		p.expect("foreach")
+		p.Expect("foreach")
 		e.Iterator = p.loopHeader()
-	} else if p.accept("in") {
+	} else if p.Accept("in") {
 		e.Model = p.name()
 	}
-	if p.accept("mapsTo") {
+	if p.Accept("mapsTo") {
 		e.MapsTo = p.name()
 	}
-	if p.at("->") {
-		p.fail("atl/unsupported", "reverse bindings are not supported: bind the feature of the container instead")
+	if p.At("->") {
+		p.Fail(p.Pos(), "atl/unsupported", "reverse bindings are not supported: bind the feature of the container instead")
 	}
-	start := p.token.Start
-	if p.at("(") {
+	start := p.Token.Start
+	if p.At("(") {
 		e.Bindings = list(p, "(", ")", p.binding)
 	}
 	e.Pos, e.BindingsPos = p.since(e.Name.Pos.Start), p.since(start)
@@ -212,11 +207,11 @@ func (p *parser) outElement() *OutElement {
 
 // loopHeader reads "(x in collection)".
 func (p *parser) loopHeader() *Decl {
-	p.expect("(")
+	p.Expect("(")
 	d := p.iterator()
-	p.expect("in")
+	p.Expect("in")
 	d.Init = p.expression()
-	p.expect(")")
+	p.Expect(")")
 	return d
 }
 
@@ -227,47 +222,47 @@ func (p *parser) binding() *Binding {
 }
 
 func (p *parser) arrow() (assigns bool) {
-	if p.accept("<:=") {
+	if p.Accept("<:=") {
 		return true
 	}
-	p.expect("<-")
+	p.Expect("<-")
 	return false
 }
 
 func (p *parser) block() (statements []*Statement) {
-	for p.expect("{"); !p.at("}") && p.token.Kind != ocl.End; {
+	for p.Expect("{"); !p.At("}") && p.Token.Kind != ocl.End; {
 		statements = append(statements, p.statement())
 	}
-	p.expect("}")
+	p.Expect("}")
 	return statements
 }
 
 func (p *parser) branch() []*Statement {
-	if p.at("{") {
+	if p.At("{") {
 		return p.block()
 	}
 	return []*Statement{p.statement()}
 }
 
 func (p *parser) statement() *Statement {
-	p.enter()
-	defer p.leave()
-	start, s := p.token.Start, &Statement{}
+	p.Enter()
+	defer p.Leave()
+	start, s := p.Token.Start, &Statement{}
 	switch {
-	case p.accept("for"):
+	case p.Accept("for"):
 		s.Form, s.Iterator = Loop, p.loopHeader()
 		s.Value, s.Iterator.Init, s.Body = s.Iterator.Init, nil, p.block()
 	case p.atBranch():
 		p.take()
 		s.Form, s.Value = Branch, p.primary()
-		if s.Body = p.branch(); p.accept("else") {
+		if s.Body = p.branch(); p.Accept("else") {
 			s.Else = p.branch()
 		}
 	default:
-		if s.Value = p.expression(); !p.at(";") {
+		if s.Value = p.expression(); !p.At(";") {
 			s.Form, s.Target, s.Assigns, s.Value = Assign, s.Value, p.arrow(), p.expression()
 		}
-		p.expect(";")
+		p.Expect(";")
 	}
 	s.Pos = p.since(start)
 	return s
@@ -275,20 +270,20 @@ func (p *parser) statement() *Statement {
 
 // atBranch tells the statement "if (c) ..." from an expression that starts "if (c) then".
 func (p *parser) atBranch() bool {
-	ahead := p.scanner
-	if !p.at("if") || !is(ahead.NextATL(), "(") {
+	ahead := p.Ahead()
+	if !p.At("if") || !ahead.NextATL().Is("(") {
 		return false
 	}
 	for open := 1; open > 0; {
 		switch t := ahead.NextATL(); {
 		case t.Kind == ocl.End:
 			return true
-		case is(t, "("):
+		case t.Is("("):
 			open++
-		case is(t, ")"):
+		case t.Is(")"):
 			open--
 		}
 	}
 	next := ahead.NextATL()
-	return level(next) == 0 && !is(next, "then") && !is(next, ".") && !is(next, "->")
+	return level(next) == 0 && !next.Is("then") && !next.Is(".") && !next.Is("->")
 }

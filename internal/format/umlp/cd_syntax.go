@@ -24,24 +24,24 @@ func parseCD(src *diag.Source) (*unit, error) {
 }
 
 func (p *cdParser) elements(in *pack) {
-	p.enter()
-	defer p.leave()
+	p.Enter()
+	defer p.Leave()
 	for p.inBlock() {
 		switch m := p.modifiers(); {
-		case p.accept("package"):
+		case p.Accept("package"):
 			inner := in.descend(p.qualifiedName())
-			p.expect("{")
+			p.Expect("{")
 			p.elements(inner)
-		case p.accept("class"):
+		case p.Accept("class"):
 			p.classifier(in, classKind, m)
-		case p.accept("interface"):
+		case p.Accept("interface"):
 			p.classifier(in, interfaceKind, m)
-		case p.accept("enum"):
+		case p.Accept("enum"):
 			p.classifier(in, enumKind, m)
 		case p.atAny("association", "composition", "aggregation"):
 			p.association(in)
 		default:
-			p.expected("a class, an interface, an enum, an association or a package", "class", "interface", "enum", "association", "composition", "package", "abstract")
+			p.Expected("a class, an interface, an enum, an association or a package", "class", "interface", "enum", "association", "composition", "package", "abstract")
 		}
 	}
 }
@@ -66,15 +66,15 @@ func (k *pack) descend(path name) *pack {
 func (p *cdParser) classifier(in *pack, kind classifierKind, m modifiers) {
 	c := &classifier{name: p.name(), modifiers: m, kind: kind, pack: in, parameters: p.typeParameters()}
 	in.classifiers, p.unit.classifiers = append(in.classifiers, c), append(p.unit.classifiers, c)
-	for p.accept("extends") || p.accept("implements") {
-		for more := true; more; more = p.accept(",") {
+	for p.Accept("extends") || p.Accept("implements") {
+		for more := true; more; more = p.Accept(",") {
 			c.extends = append(c.extends, p.typeRef())
 		}
 	}
-	if p.accept(";") {
+	if p.Accept(";") {
 		return
-	} else if !p.accept("{") {
-		p.expected(`"{" or ";"`, "extends", "implements")
+	} else if !p.Accept("{") {
+		p.Expected(`"{" or ";"`, "extends", "implements")
 	}
 	if kind == enumKind {
 		p.constants(c)
@@ -85,54 +85,54 @@ func (p *cdParser) classifier(in *pack, kind classifierKind, m modifiers) {
 }
 
 func (p *cdParser) typeParameters() (names []string) {
-	if !p.accept("<") {
+	if !p.Accept("<") {
 		return nil
 	}
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		names = append(names, p.name().text)
-		for bounded := p.accept("extends"); bounded; bounded = p.accept("&") {
+		for bounded := p.Accept("extends"); bounded; bounded = p.Accept("&") {
 			p.typeRef()
 		}
 	}
-	p.expect(">")
+	p.Expect(">")
 	return names
 }
 
 func (p *cdParser) constants(c *classifier) {
-	for more := true; more && !p.atAny(";", "}"); more = p.accept(",") {
-		if c.constants = append(c.constants, p.name()); p.accept("(") {
+	for more := true; more && !p.atAny(";", "}"); more = p.Accept(",") {
+		if c.constants = append(c.constants, p.name()); p.Accept("(") {
 			p.skipTo(")")
-			p.expect(")")
+			p.Expect(")")
 		}
 	}
-	if !p.at("}") {
-		p.expect(";")
+	if !p.At("}") {
+		p.Expect(";")
 	}
 }
 
 func (p *cdParser) member(c *classifier) {
-	if start := p.token.Start; p.accept("->") {
+	if start := p.Token.Start; p.Accept("->") {
 		a := &association{direction: direction{right: true}, composition: true, pack: c.pack}
-		a.ends = [2]associationEnd{{of: c.name, class: c, upper: meta.Unbounded, pos: p.since(start)}, p.rightEnd()}
+		a.ends = [2]associationEnd{{of: c.name, class: c, upper: meta.Unbounded, pos: p.Since(start)}, p.rightEnd()}
 		p.unit.associations = append(p.unit.associations, a)
-		p.expect(";")
+		p.Expect(";")
 		return
 	} else if p.role().text != "" { // it only declares what an association says
 		return
 	}
 	a := attribute{modifiers: p.modifiers()}
 	generics := p.typeParameters()
-	if a.of = p.typeRef(); p.at("(") { // a constructor
+	if a.of = p.typeRef(); p.At("(") { // a constructor
 		p.signature()
-	} else if a.name = p.name(); p.at("(") {
+	} else if a.name = p.name(); p.At("(") {
 		c.methods = append(c.methods, &method{attribute: a, generics: generics, parameters: p.signature()})
 	} else {
-		if p.accept("=") {
+		if p.Accept("=") {
 			a.initial = p.initialValue()
 		}
 		c.attributes = append(c.attributes, a)
 	}
-	p.expect(";")
+	p.Expect(";")
 }
 
 // initialValue returns a literal as Ecore spells it, or "" for any other expression.
@@ -148,103 +148,103 @@ func (p *cdParser) initialValue() string {
 }
 
 func (p *cdParser) signature() (parameters []attribute) {
-	p.expect("(")
-	for more := !p.at(")"); more; more = p.accept(",") {
+	p.Expect("(")
+	for more := !p.At(")"); more; more = p.Accept(",") {
 		a := attribute{of: p.typeRef()}
 		if p.ahead("...") {
 			p.skip(len("..."))
 			a.of.dimensions++
 		}
-		if a.name = p.name(); p.accept("=") {
+		if a.name = p.name(); p.Accept("=") {
 			p.skipTo(",", ")")
 		}
 		parameters = append(parameters, a)
 	}
-	p.expect(")")
-	for more := p.accept("throws"); more; more = p.accept(",") {
+	p.Expect(")")
+	for more := p.Accept("throws"); more; more = p.Accept(",") {
 		p.qualifiedName()
 	}
 	return parameters
 }
 
 func (p *cdParser) association(in *pack) {
-	a := &association{composition: p.advance().Text == "composition", pack: in}
-	if p.accept("/"); p.namesAssociation() {
+	a := &association{composition: p.Advance().Text == "composition", pack: in}
+	if p.Accept("/"); p.namesAssociation() {
 		a.name = p.name()
 	}
 	a.ends[0], a.direction, a.ends[1] = p.leftEnd(), p.direction(), p.rightEnd()
 	p.unit.associations = append(p.unit.associations, a)
-	p.expect(";")
+	p.Expect(";")
 }
 
 // namesAssociation tells "owns [1] A" from "A [Key]".
 func (p *cdParser) namesAssociation() bool {
-	if !isName(p.token) || p.isModifier() {
+	if !isName(p.Token) || p.isModifier() {
 		return false
 	}
 	rest := p.parser
-	rest.advance()
-	return isName(rest.token) || rest.atCardinality() || rest.at("{") || rest.ahead("<<") || rest.isModifier()
+	rest.Advance()
+	return isName(rest.Token) || rest.atCardinality() || rest.At("{") || rest.ahead("<<") || rest.isModifier()
 }
 
 func (p *parser) atCardinality() bool {
-	next := p.peek()
-	return p.at("[") && (next.Kind == syntax.Integer || spells(next, "*"))
+	next := p.Peek(1)
+	return p.At("[") && (next.Kind == syntax.Integer || next.Is("*"))
 }
 
 func (p *cdParser) leftEnd() (e associationEnd) {
-	start := p.token.Start
+	start := p.Token.Start
 	e.ordered = p.ordered()
 	e.spatial = p.skipModifiers()
 	e.lower, e.upper = p.cardinality()
 	e.of, e.qualifier, e.role = p.qualifiedName(), p.qualifier(), p.role()
-	e.pos = p.since(start)
+	e.pos = p.Since(start)
 	return e
 }
 
 func (p *cdParser) rightEnd() (e associationEnd) {
-	start := p.token.Start
+	start := p.Token.Start
 	e.role, e.qualifier, e.of = p.role(), p.qualifier(), p.qualifiedName()
 	e.lower, e.upper = p.cardinality()
 	e.spatial = p.skipModifiers()
 	e.ordered = p.ordered()
-	e.pos = p.since(start)
+	e.pos = p.Since(start)
 	return e
 }
 
 func (p *cdParser) ordered() bool {
-	if !p.accept("{") {
+	if !p.Accept("{") {
 		return false
 	}
-	p.expect("ordered")
-	p.expect("}")
+	p.Expect("ordered")
+	p.Expect("}")
 	return true
 }
 
 func (p *cdParser) cardinality() (lower, upper int) {
-	start := p.token.Start
-	if !p.accept("[") {
+	start := p.Token.Start
+	if !p.Accept("[") {
 		return 0, meta.Unbounded
 	}
 	if lower = p.bound(); lower == meta.Unbounded {
 		lower, upper = 0, lower
-	} else if upper = lower; p.accept("..") {
+	} else if upper = lower; p.Accept("..") {
 		upper = p.bound()
 	}
-	if p.expect("]"); lower > upper {
-		p.fail(p.since(start), "bounds", "the lower bound %d is above the upper bound %d", lower, upper)
+	if p.Expect("]"); lower > upper {
+		p.Fail(p.Since(start), "cd/bounds", "the lower bound %d is above the upper bound %d", lower, upper)
 	}
 	return lower, upper
 }
 
 func (p *cdParser) bound() int {
-	if p.accept("*") {
+	if p.Accept("*") {
 		return meta.Unbounded
 	}
-	n, err := strconv.ParseUint(p.token.Text, 10, 30)
-	if p.token.Kind != syntax.Integer || err != nil {
-		p.expected("a whole number below a billion, or *")
+	n, err := strconv.ParseUint(p.Token.Text, 10, 30)
+	if p.Token.Kind != syntax.Integer || err != nil {
+		p.Expected("a whole number below a billion, or *")
 	}
-	p.advance()
+	p.Advance()
 	return int(n)
 }

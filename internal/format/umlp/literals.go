@@ -25,39 +25,39 @@ var dateForm = sync.OnceValue(func() *regexp.Regexp {
 
 // simpleValue reads an expression up to one of some symbols.
 func (p *parser) simpleValue(stops ...string) sketch.Value {
-	start := p.token.Start
+	start := p.Token.Start
 	v, ok := p.literal()
-	if !ok || !p.atAny(stops...) && p.token.Kind != syntax.End && !p.at("}") && !isName(p.token) {
-		if p.token.Start == start && (p.at(";") || p.atAny(stops...)) {
-			p.expected("a value")
+	if !ok || !p.atAny(stops...) && p.Token.Kind != syntax.End && !p.At("}") && !isName(p.Token) {
+		if p.Token.Start == start && (p.At(";") || p.atAny(stops...)) {
+			p.Expected("a value")
 		}
 		p.skipTo(stops...)
-		v = sketch.Value{Kind: computedValue, Text: p.since(start).Text()}
+		v = sketch.Value{Kind: computedValue, Text: p.Since(start).Text()}
 		if dateForm().MatchString(v.Text) {
 			v.Kind = sketch.String
 		}
 	}
-	v.Pos = p.since(start)
+	v.Pos = p.Since(start)
 	return v
 }
 
 func (p *parser) literal() (v sketch.Value, ok bool) {
 	sign := ""
-	if p.accept("-") {
+	if p.Accept("-") {
 		sign = "-"
 	}
-	switch t := p.token; {
+	switch t := p.Token; {
 	case t.Kind == syntax.Integer || t.Kind == syntax.Real:
 		return p.number(sign), true
-	case p.at("Infinity") || p.at("NaN"):
-		return sketch.Value{Kind: sketch.Real, Text: sign + p.advance().Text}, true
+	case p.At("Infinity") || p.At("NaN"):
+		return sketch.Value{Kind: sketch.Real, Text: sign + p.Advance().Text}, true
 	case sign != "":
 		return v, false
 	case t.Kind == syntax.String:
-		return sketch.Value{Kind: sketch.String, Text: p.advance().Text}, true
-	case p.at("true") || p.at("false"):
-		return sketch.Value{Kind: sketch.Boolean, Text: p.advance().Text}, true
-	case p.accept("null"):
+		return sketch.Value{Kind: sketch.String, Text: p.Advance().Text}, true
+	case p.At("true") || p.At("false"):
+		return sketch.Value{Kind: sketch.Boolean, Text: p.Advance().Text}, true
+	case p.Accept("null"):
 		return sketch.Value{Kind: sketch.Null}, true
 	case p.ahead("..."):
 		p.skip(len("..."))
@@ -72,10 +72,10 @@ func (p *parser) literal() (v sketch.Value, ok bool) {
 }
 
 func (p *parser) number(sign string) sketch.Value {
-	t := p.advance()
+	t := p.Advance()
 	v := sketch.Value{Kind: sketch.Integer, Text: sign + t.Text}
-	hasSuffix := p.token.Start == t.End && p.atAny("l", "L", "f", "F", "d", "D")
-	if hasSuffix && !strings.EqualFold(p.advance().Text, "L") || t.Kind == syntax.Real {
+	hasSuffix := p.Token.Start == t.End && p.atAny("l", "L", "f", "F", "d", "D")
+	if hasSuffix && !strings.EqualFold(p.Advance().Text, "L") || t.Kind == syntax.Real {
 		v.Kind = sketch.Real
 	}
 	return v

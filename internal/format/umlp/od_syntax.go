@@ -38,50 +38,50 @@ func parseOD(src *diag.Source) (*odParser, header, error) {
 		} else if p.atAny("link", "aggregation", "composition") {
 			p.link()
 		} else {
-			p.expected("an object, such as name:Class {}, or a link", "link", "aggregation", "composition")
+			p.Expected("an object, such as name:Class {}, or a link", "link", "aggregation", "composition")
 		}
-		p.expect(";")
+		p.Expect(";")
 	}
 	return p, h, p.end()
 }
 
 // objectName also reads the names in MontiCore's reports, such as @a!Class(1,2).
 func (p *odParser) objectName() name {
-	start := p.token.Start
-	if !p.accept("@") {
+	start := p.Token.Start
+	if !p.Accept("@") {
 		return p.name()
 	}
-	for p.token.Start == p.lastEnd && (isName(p.token) || p.at("!") || p.token.Kind == syntax.Integer) {
-		p.advance()
+	for p.Token.Start == p.LastEnd && (isName(p.Token) || p.At("!") || p.Token.Kind == syntax.Integer) {
+		p.Advance()
 	}
-	if p.token.Start == p.lastEnd && p.accept("(") {
+	if p.Token.Start == p.LastEnd && p.Accept("(") {
 		p.skipTo(")")
-		p.expect(")")
+		p.Expect(")")
 	}
-	return name{p.since(start).Text(), p.since(start)}
+	return name{p.Since(start).Text(), p.Since(start)}
 }
 
 func (p *odParser) atObject() bool {
-	if !p.at("@") {
-		return p.at(":") || isName(p.token) && spells(p.peek(), ":")
+	if !p.At("@") {
+		return p.At(":") || isName(p.Token) && p.Peek(1).Is(":")
 	}
 	rest := odParser{parser: p.parser}
 	rest.objectName()
-	return rest.at(":")
+	return rest.At(":")
 }
 
 func (p *odParser) object() *sketch.Object {
-	p.enter()
-	defer p.leave()
-	own := name{pos: p.here()}
-	if !p.at(":") {
+	p.Enter()
+	defer p.Leave()
+	own := name{pos: p.Pos()}
+	if !p.At(":") {
 		own = p.objectName()
 	}
-	p.expect(":")
+	p.Expect(":")
 	class := p.typeRef()
 	o := &sketch.Object{Name: notation.Name{Text: own.text, Pos: own.pos}, Type: notation.Name{Text: class.text, Pos: class.pos}}
 	p.objects = append(p.objects, o)
-	p.expect("{")
+	p.Expect("{")
 	for p.inBlock() {
 		o.Slots = append(o.Slots, p.attribute())
 	}
@@ -90,61 +90,61 @@ func (p *odParser) object() *sketch.Object {
 
 // attribute passes over the type before a name, since a value has only to fit the class's.
 func (p *odParser) attribute() *sketch.Slot {
-	start := p.token.Start
+	start := p.Token.Start
 	p.modifiers()
 	feature := p.typeRef().name
-	if isName(p.token) {
+	if isName(p.Token) {
 		feature = p.name()
 	}
 	slot := &sketch.Slot{Feature: notation.Name{Text: feature.text, Pos: feature.pos}}
 	switch {
-	case !p.accept("=") && !p.accept("->"):
+	case !p.Accept("=") && !p.Accept("->"):
 		mark(slot, unknownMark)
-	case p.at("["):
+	case p.At("["):
 		p.collection(slot)
 	default:
 		p.item(slot, ";")
 	}
-	slot.Pos = p.since(start)
-	p.expect(";")
+	slot.Pos = p.Since(start)
+	p.Expect(";")
 	return slot
 }
 
 func (p *odParser) collection(slot *sketch.Slot) {
-	start, shape := p.token.Start, listMark
-	p.expect("[")
-	for more := !p.at("]"); more; more = p.accept(",") {
-		if p.item(slot, ",", "]", "->"); p.accept("->") {
+	start, shape := p.Token.Start, listMark
+	p.Expect("[")
+	for more := !p.At("]"); more; more = p.Accept(",") {
+		if p.item(slot, ",", "]", "->"); p.Accept("->") {
 			shape = mapMark
 			p.item(slot, ",", "]")
 		}
 	}
-	p.expect("]")
-	slot.Annotations = append(slot.Annotations, notation.Name{Text: shape, Pos: p.since(start)})
+	p.Expect("]")
+	slot.Annotations = append(slot.Annotations, notation.Name{Text: shape, Pos: p.Since(start)})
 }
 
 func (p *odParser) item(slot *sketch.Slot, stops ...string) {
-	p.enter()
-	defer p.leave()
-	start := p.token.Start
-	if p.ahead("<<") || isName(p.token) && p.isModifier() && isName(p.peek()) {
+	p.Enter()
+	defer p.Leave()
+	start := p.Token.Start
+	if p.ahead("<<") || isName(p.Token) && p.isModifier() && isName(p.Peek(1)) {
 		p.modifiers()
 	}
 	switch {
 	case p.atObject():
 		p.nested[start] = p.object()
-		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Name, Pos: p.since(start)})
-	case p.at("@"):
-		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Name, Text: p.objectName().text, Pos: p.since(start)})
-	case p.at("["):
+		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Name, Pos: p.Since(start)})
+	case p.At("@"):
+		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Name, Text: p.objectName().text, Pos: p.Since(start)})
+	case p.At("["):
 		p.collection(&sketch.Slot{})
-		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Spelled, Text: p.since(start).Text(), Pos: p.since(start)})
+		slot.Values = append(slot.Values, sketch.Value{Kind: sketch.Spelled, Text: p.Since(start).Text(), Pos: p.Since(start)})
 	case p.ahead("Optional.empty()"):
 		p.skip(len("Optional.empty()"))
 	case p.ahead("Optional.of("):
 		p.skip(len("Optional.of("))
 		p.item(slot, ")")
-		p.expect(")")
+		p.Expect(")")
 	default:
 		p.add(slot, p.simpleValue(stops...))
 	}
@@ -168,9 +168,9 @@ func (p *odParser) add(slot *sketch.Slot, v sketch.Value) {
 
 func (p *odParser) link() {
 	var l link
-	start := p.advance().Start
-	p.accept("/")
-	if next := p.peek(); isName(p.token) && !p.isModifier() && (isName(next) || spells(next, "@") || strings.HasPrefix(p.src.Text[next.Start:], "<<")) {
+	start := p.Advance().Start
+	p.Accept("/")
+	if next := p.Peek(1); isName(p.Token) && !p.isModifier() && (isName(next) || next.Is("@") || strings.HasPrefix(p.Source.Text[next.Start:], "<<")) {
 		l.association = p.name().text
 	}
 	p.modifiers()
@@ -180,12 +180,12 @@ func (p *odParser) link() {
 	l.qualifiers[1] = p.qualifier()
 	l.names[1] = p.objectNames()
 	p.skipModifiers()
-	l.pos = p.since(start)
+	l.pos = p.Since(start)
 	p.links = append(p.links, l)
 }
 
 func (p *odParser) objectNames() (names []name) {
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		names = append(names, p.objectName())
 	}
 	return names

@@ -17,33 +17,33 @@ type header struct {
 }
 
 func (p *parser) header(keyword string) (h header) {
-	if p.accept("package") {
+	if p.Accept("package") {
 		h.pack = p.qualifiedName().text
-		p.expect(";")
+		p.Expect(";")
 	}
-	for p.accept("import") || p.accept("targetimport") {
+	for p.Accept("import") || p.Accept("targetimport") {
 		imported := p.qualifiedName()
-		if p.accept(".") {
-			p.expect("*")
+		if p.Accept(".") {
+			p.Expect("*")
 			imported.text += ".*"
 		}
 		h.imports = append(h.imports, imported)
-		p.expect(";")
+		p.Expect(";")
 	}
-	if p.modifiers(); !p.accept(keyword) {
-		p.expected(`"`+keyword+`"`, keyword)
+	if p.modifiers(); !p.Accept(keyword) {
+		p.Expected(`"`+keyword+`"`, keyword)
 	}
 	h.name = p.name()
-	p.expect("{")
+	p.Expect("{")
 	return h
 }
 
 func (p *parser) end() error {
-	if p.token.Kind != syntax.End {
-		p.expected("nothing after the diagram")
+	if p.Token.Kind != syntax.End {
+		p.Expected("nothing after the diagram")
 	}
-	if p.err != nil {
-		return p.err
+	if p.Fault != nil {
+		return p.Fault
 	}
 	return nil
 }
@@ -56,10 +56,10 @@ type modifiers struct {
 // modifiers leaves a word such as "final" alone where it can only be a name.
 func (p *parser) modifiers() (m modifiers) {
 	for p.stereotypes(&m); p.isModifier(); p.stereotypes(&m) {
-		if next := p.peek(); p.token.Kind == syntax.Word && slices.ContainsFunc([]string{"=", ";", ":", "->", ",", "(", "."}, func(after string) bool { return spells(next, after) }) {
+		if next := p.Peek(1); p.Token.Kind == syntax.Word && slices.ContainsFunc([]string{"=", ";", ":", "->", ",", "(", "."}, func(after string) bool { return next.Is(after) }) {
 			break
 		}
-		m.add(p.advance().Text)
+		m.add(p.Advance().Text)
 	}
 	return m
 }
@@ -68,15 +68,15 @@ func (p *parser) modifiers() (m modifiers) {
 func (p *parser) skipModifiers() (spatial []string) {
 	var m modifiers
 	for p.stereotypes(&m); p.isModifier(); {
-		p.advance()
+		p.Advance()
 	}
 	return m.spatial
 }
 
 func (p *parser) isModifier() bool {
-	switch p.token.Text {
+	switch p.Token.Text {
 	case "public", "private", "protected", "final", "abstract", "local", "derived", "readonly", "static", "+", "-", "#", "/", "?":
-		return p.at(p.token.Text) && !p.ahead("--")
+		return p.At(p.Token.Text) && !p.ahead("--")
 	}
 	return false
 }
@@ -93,31 +93,31 @@ func (m *modifiers) add(word string) {
 }
 
 func (p *parser) stereotypes(m *modifiers) {
-	for p.at("<") && p.ahead("<<") {
+	for p.At("<") && p.ahead("<<") {
 		p.skip(len("<<"))
-		for more := true; more; more = p.accept(",") {
+		for more := true; more; more = p.Accept(",") {
 			word := p.name().text
 			m.singleton = m.singleton || strings.EqualFold(word, "singleton")
 			if slices.Contains(layout.Names(), word) {
 				m.spatial = append(m.spatial, word)
 			}
-			if p.accept("=") {
+			if p.Accept("=") {
 				p.skipTo(",", ">")
 			}
 		}
-		p.expect(">")
-		p.expect(">")
+		p.Expect(">")
+		p.Expect(">")
 	}
 }
 
 // skipTo passes over an expression, up to one of some symbols outside all brackets.
 func (p *parser) skipTo(stops ...string) {
-	for depth := 0; ; p.advance() {
+	for depth := 0; ; p.Advance() {
 		switch {
-		case p.token.Kind == syntax.End || p.token.Kind == syntax.Bad || p.at("{") || p.at("}"):
-			p.expected(`"` + stops[0] + `"`)
+		case p.Token.Kind == syntax.End || p.Token.Kind == syntax.Bad || p.At("{") || p.At("}"):
+			p.Expected(`"` + stops[0] + `"`)
 			return
-		case depth == 0 && (p.at(";") || p.atAny(stops...)):
+		case depth == 0 && (p.At(";") || p.atAny(stops...)):
 			return
 		case p.atAny("(", "["):
 			depth++
@@ -127,7 +127,7 @@ func (p *parser) skipTo(stops ...string) {
 	}
 }
 
-func (p *parser) atAny(texts ...string) bool { return slices.ContainsFunc(texts, p.at) }
+func (p *parser) atAny(texts ...string) bool { return slices.ContainsFunc(texts, p.At) }
 
 // A typeRef is a type as it is written.
 type typeRef struct {
@@ -137,27 +137,27 @@ type typeRef struct {
 }
 
 func (p *parser) typeRef() typeRef {
-	p.enter()
-	defer p.leave()
-	if start := p.token.Start; p.accept("?") {
-		if p.accept("extends") || p.accept("super") {
+	p.Enter()
+	defer p.Leave()
+	if start := p.Token.Start; p.Accept("?") {
+		if p.Accept("extends") || p.Accept("super") {
 			return p.typeRef()
 		}
-		return typeRef{name: name{"Object", p.since(start)}}
+		return typeRef{name: name{"Object", p.Since(start)}}
 	}
 	t := typeRef{name: p.qualifiedName()}
-	for p.at("<") && !p.ahead("<<") && !p.ahead("<-") {
-		p.advance()
-		for more := !p.at(">"); more; more = p.accept(",") {
+	for p.At("<") && !p.ahead("<<") && !p.ahead("<-") {
+		p.Advance()
+		for more := !p.At(">"); more; more = p.Accept(",") {
 			t.arguments = append(t.arguments, p.typeRef())
 		}
-		if p.expect(">"); p.accept(".") {
+		if p.Expect(">"); p.Accept(".") {
 			t.text, t.arguments = t.text+"."+p.qualifiedName().text, nil
 		}
 	}
-	for p.at("[") && spells(p.peek(), "]") {
-		p.advance()
-		p.advance()
+	for p.At("[") && p.Peek(1).Is("]") {
+		p.Advance()
+		p.Advance()
 		t.dimensions++
 	}
 	return t
@@ -173,14 +173,14 @@ func (p *parser) direction() direction {
 			return direction{arrow[0] == '<', arrow[len(arrow)-1] == '>'}
 		}
 	}
-	p.expected("->, <-, <-> or --")
+	p.Expected("->, <-, <-> or --")
 	return direction{}
 }
 
 func (p *parser) role() (role name) {
-	if p.accept("(") {
+	if p.Accept("(") {
 		role = p.name()
-		p.expect(")")
+		p.Expect(")")
 	}
 	return role
 }
@@ -193,17 +193,17 @@ type Qualifier struct {
 }
 
 func (p *parser) qualifier() *Qualifier {
-	start := p.token.Start
-	if !p.accept("[") {
+	start := p.Token.Start
+	if !p.Accept("[") {
 		return nil
 	}
-	q := &Qualifier{IsAttribute: p.accept("[")}
-	inner := p.token.Start
+	q := &Qualifier{IsAttribute: p.Accept("[")}
+	inner := p.Token.Start
 	p.skipTo("]")
-	if q.Text = p.since(inner).Text(); q.IsAttribute {
-		p.expect("]")
+	if q.Text = p.Since(inner).Text(); q.IsAttribute {
+		p.Expect("]")
 	}
-	p.expect("]")
-	q.Pos = p.since(start)
+	p.Expect("]")
+	q.Pos = p.Since(start)
 	return q
 }

@@ -4,11 +4,10 @@ import "github.com/modelsmith-dev/modelsmith/internal/diag"
 
 // ParseExprAt parses the longest expression that starts at an offset of a text in another language,
 // and returns the offset at which it ends.
-func ParseExprAt(src *diag.Source, offset int) (e *Expr, end int, errs diag.List) {
-	p := &parser{src: src, scanner: Scanner{text: src.Text, at: offset}, token: Token{End: offset}}
-	p.advance()
+func ParseExprAt(src *diag.Source, offset int) (e *Expr, end int, fault *diag.Diagnostic) {
+	p := newParser(src, offset)
 	e = p.expression()
-	return e, p.lastEnd, p.errors
+	return e, p.LastEnd, p.Fault
 }
 
 // Words returns the names and keywords in a text, in order.

@@ -8,13 +8,13 @@ import (
 
 // ParseExpr parses a source that holds one expression.
 func ParseExpr(src *diag.Source) (*Expr, error) {
-	p := newParser(src)
+	p := newParser(src, 0)
 	e := p.expression()
-	if p.token.Kind != End {
-		p.expected("an operator or the end of the expression")
+	if p.Token.Kind != End {
+		p.Expected("an operator or the end of the expression")
 	}
-	if p.failed {
-		return nil, p.errors
+	if p.Fault != nil {
+		return nil, diag.List{p.Fault}
 	}
 	return e, nil
 }
@@ -47,7 +47,7 @@ func level(t Token) int {
 
 // finish gives a node its position, and refuses a tree that has grown too high.
 func (p *parser) finish(start int, e *Expr) *Expr {
-	e.Pos = p.since(start)
+	e.Pos = p.Since(start)
 	above := func(child *Expr) {
 		if child != nil {
 			e.height = max(e.height, child.height+1)
@@ -64,17 +64,17 @@ func (p *parser) finish(start int, e *Expr) *Expr {
 		above(e.Accumulator.Init)
 	}
 	e.height += len(e.Decls)
-	p.checkNesting(e.height)
+	p.CheckNesting(e.height)
 	return e
 }
 
 func (p *parser) expression() *Expr { return p.binary(1) }
 
 func (p *parser) binary(least int) *Expr {
-	start := p.token.Start
+	start := p.Token.Start
 	left := p.unary()
-	for level(p.token) >= least {
-		operator := p.advance()
+	for level(p.Token) >= least {
+		operator := p.Advance()
 		right := p.binary(level(operator) + 1)
 		left = p.finish(start, &Expr{Form: Binary, Operator: operator.Text, Args: []*Expr{left, right}})
 	}
@@ -82,68 +82,68 @@ func (p *parser) binary(least int) *Expr {
 }
 
 func (p *parser) unary() *Expr {
-	p.enter()
-	defer p.leave()
-	start := p.token.Start
+	p.Enter()
+	defer p.Leave()
+	start := p.Token.Start
 	switch {
-	case p.token.is("not"), p.token.is("-"):
-		operator := p.advance().Text
+	case p.Token.Is("not"), p.Token.Is("-"):
+		operator := p.Advance().Text
 		return p.finish(start, &Expr{Form: Unary, Operator: operator, Args: []*Expr{p.unary()}})
-	case p.accept("let"):
+	case p.Accept("let"):
 		return p.let(start)
 	}
 	e := p.primary()
-	for p.token.is(".") || p.token.is("->") || p.token.is("?.") || p.token.is("?->") {
-		operator := p.advance().Text
+	for p.Token.Is(".") || p.Token.Is("->") || p.Token.Is("?.") || p.Token.Is("?->") {
+		operator := p.Advance().Text
 		e = p.member(start, &Expr{Source: e, Arrow: operator[len(operator)-1] == '>', Safe: operator[0] == '?'})
 	}
-	if p.token.is("^") || p.token.is("^^") {
-		p.fail("ocl/unsupported", "message expressions (%s) are not supported: a model holds no record of messages", p.token.Text)
+	if p.Token.Is("^") || p.Token.Is("^^") {
+		p.Fail(p.Pos(), "ocl/unsupported", "message expressions (%s) are not supported: a model holds no record of messages", p.Token.Text)
 	}
 	return e
 }
 
 func (p *parser) let(start int) *Expr {
-	p.enter()
-	defer p.leave()
+	p.Enter()
+	defer p.Leave()
 	e := &Expr{Form: Let, Decls: []*Decl{p.binding()}}
-	if p.accept(",") {
-		e.Args = []*Expr{p.let(p.token.Start)}
+	if p.Accept(",") {
+		e.Args = []*Expr{p.let(p.Token.Start)}
 	} else {
-		p.expect("in")
+		p.Expect("in")
 		e.Args = []*Expr{p.expression()}
 	}
 	return p.finish(start, e)
 }
 
 func (p *parser) conditional(start int) *Expr {
-	p.enter()
-	defer p.leave()
+	p.Enter()
+	defer p.Leave()
 	condition := p.expression()
-	p.expect("then")
+	p.Expect("then")
 	e := &Expr{Form: If, Args: []*Expr{condition, p.expression(), nil}}
-	if next := p.token.Start; p.accept("elseif") {
+	if next := p.Token.Start; p.Accept("elseif") {
 		e.Args[2] = p.conditional(next)
 	} else {
-		p.expect("else")
+		p.Expect("else")
 		e.Args[2] = p.expression()
-		p.expect("endif")
+		p.Expect("endif")
 	}
 	return p.finish(start, e)
 }
 
 func (p *parser) primary() *Expr {
-	start := p.token.Start
+	start := p.Token.Start
 	switch {
-	case p.accept("("):
+	case p.Accept("("):
 		e := p.expression()
-		p.expect(")")
+		p.Expect(")")
 		return e
-	case p.accept("if"):
+	case p.Accept("if"):
 		return p.conditional(start)
-	case p.token.isTypeConstructor() && (p.peek().is("{") || p.peek().is("(")):
+	case p.Token.isTypeConstructor() && (p.Peek(1).Is("{") || p.Peek(1).Is("(")):
 		return p.finish(start, p.constructed())
-	case p.token.isName() && !p.atDeclaration(), p.accept("#"):
+	case p.Token.isName() && !p.atDeclaration(), p.Accept("#"):
 		return p.member(start, &Expr{})
 	}
 	return p.finish(start, &Expr{Form: Literal, Value: p.literal()})
@@ -151,7 +151,7 @@ func (p *parser) primary() *Expr {
 
 func (p *parser) literal() (value any) {
 	var err error
-	switch t := p.token; {
+	switch t := p.Token; {
 	case t.Kind == Integer:
 		value = BigInteger(t.Text)
 		if n, err := strconv.ParseInt(t.Text, 10, 64); err == nil {
@@ -161,30 +161,30 @@ func (p *parser) literal() (value any) {
 		value, err = strconv.ParseFloat(t.Text, 64)
 	case t.Kind == String:
 		return p.adjacentStrings()
-	case t.is("true"), t.is("false"):
+	case t.Is("true"), t.Is("false"):
 		value = t.Text == "true"
-	case t.is("invalid"):
+	case t.Is("invalid"):
 		value = Invalid{}
-	case t.is("*"):
+	case t.Is("*"):
 		value = Unlimited{}
-	case !t.is("null"):
-		p.expected("an expression")
+	case !t.Is("null"):
+		p.Expected("an expression")
 	}
 	if err != nil {
-		p.fail("ocl/number-range", "the number %s is too large for a Real", p.token.Text)
+		p.Fail(p.Pos(), "ocl/number-range", "the number %s is too large for a Real", p.Token.Text)
 	}
-	p.advance()
+	p.Advance()
 	return value
 }
 
 // adjacentStrings joins 'a' 'b' as the standard says, and reads 'it”s' as classic Eclipse does.
 func (p *parser) adjacentStrings() string {
-	text := []byte(p.advance().Text)
-	for p.token.Kind == String {
-		if p.token.Start == p.lastEnd {
-			text = append(text, p.src.Text[p.token.Start])
+	text := []byte(p.Advance().Text)
+	for p.Token.Kind == String {
+		if p.Token.Start == p.LastEnd {
+			text = append(text, p.Source.Text[p.Token.Start])
 		}
-		text = append(text, p.advance().Text...)
+		text = append(text, p.Advance().Text...)
 	}
 	return string(text)
 }
@@ -192,7 +192,7 @@ func (p *parser) adjacentStrings() string {
 // constructed reads a collection, tuple or map literal, or just such a type.
 func (p *parser) constructed() *Expr {
 	e := &Expr{Form: TypeLiteral, Type: p.typ()}
-	if !p.accept("{") {
+	if !p.Accept("{") {
 		return e
 	}
 	switch name := e.Type.Path.Last(); {
@@ -210,9 +210,9 @@ func (p *parser) constructed() *Expr {
 }
 
 func (p *parser) collectionPart() *Expr {
-	start := p.token.Start
+	start := p.Token.Start
 	first := p.expression()
-	if !p.accept("..") {
+	if !p.Accept("..") {
 		return first
 	}
 	return p.finish(start, &Expr{Form: Range, Args: []*Expr{first, p.expression()}})
@@ -222,36 +222,36 @@ func (p *parser) collectionPart() *Expr {
 func (p *parser) mapEntry() [2]*Expr {
 	key := p.binary(level(Token{Kind: Symbol, Text: "+"}))
 	if !p.acceptWith() {
-		p.expected(`"with" or "<-"`)
+		p.Expected(`"with" or "<-"`)
 	}
 	return [2]*Expr{key, p.expression()}
 }
 
 // acceptWith takes <- as two symbols, because x<-1 is a comparison.
 func (p *parser) acceptWith() bool {
-	return p.accept("with") || p.token.is("<") && p.peek().is("-") && p.accept("<") && p.accept("-")
+	return p.Accept("with") || p.Token.Is("<") && p.Peek(1).Is("-") && p.Accept("<") && p.Accept("-")
 }
 
 // member reads a name or a call into e, which holds its source if it has one.
 func (p *parser) member(start int, e *Expr) *Expr {
 	e.Form = Name
-	if operator := p.token; operator.Kind == Symbol && level(operator) > 0 && p.peek().is("(") {
-		p.advance()
-		e.Path = Path{[]string{operator.Text}, p.since(operator.Start)}
+	if operator := p.Token; operator.Kind == Symbol && level(operator) > 0 && p.Peek(1).Is("(") {
+		p.Advance()
+		e.Path = Path{[]string{operator.Text}, p.Since(operator.Start)}
 	} else {
 		e.Path = p.path()
 	}
-	if e.Source == nil && p.accept("{") {
+	if e.Source == nil && p.Accept("{") {
 		return p.finish(start, p.shadow(e.Path))
 	}
-	if p.accept("[") {
+	if p.Accept("[") {
 		e.Args = list(p, "]", p.expression)
 	}
-	if p.accept("@") {
-		p.expect("pre")
+	if p.Accept("@") {
+		p.Expect("pre")
 		e.AtPre = true
 	}
-	if e.Args == nil && p.accept("(") {
+	if e.Args == nil && p.Accept("(") {
 		e.Form = Call
 		p.iterators(e)
 		e.Args = list(p, ")", p.expression)
@@ -261,7 +261,7 @@ func (p *parser) member(start int, e *Expr) *Expr {
 
 func (p *parser) shadow(path Path) *Expr {
 	e := &Expr{Form: Shadow, Type: &Type{Path: path, Pos: path.Pos}}
-	if p.token.Kind == String {
+	if p.Token.Kind == String {
 		e.Args = list(p, "}", p.expression)
 	} else {
 		e.Decls = list(p, "}", p.binding)
@@ -274,34 +274,34 @@ func (p *parser) iterators(e *Expr) {
 	if !p.atIterators(e) {
 		return
 	}
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		d := p.declaration()
 		if p.acceptWith() {
 			d.With = p.declaration()
 		}
-		if p.accept("=") {
+		if p.Accept("=") {
 			d.Init = p.expression()
 			e.Accumulator = d
 			break
 		}
 		e.Decls = append(e.Decls, d)
 	}
-	if e.Accumulator == nil && p.accept(";") {
+	if e.Accumulator == nil && p.Accept(";") {
 		e.Accumulator = p.binding()
 	}
-	p.expect("|")
+	p.Expect("|")
 }
 
 func (p *parser) atIterators(call *Expr) bool {
-	for ahead, t := p.scanner, p.token; t.isName(); t = ahead.Next() {
+	for ahead, t := p.Ahead(), p.Token; t.isName(); t = ahead.Next() {
 		switch next := ahead.Next(); {
-		case next.is("|"), next.is(":"), next.is(";"), next.is("with"):
+		case next.Is("|"), next.Is(":"), next.Is(";"), next.Is("with"):
 			return true
-		case next.is("="):
+		case next.Is("="):
 			return call.Path.Last() == "iterate"
-		case next.is("<"):
-			return ahead.Next().is("-") && ahead.Next().isName() && ahead.Next().is("|")
-		case !next.is(","):
+		case next.Is("<"):
+			return ahead.Next().Is("-") && ahead.Next().isName() && ahead.Next().Is("|")
+		case !next.Is(","):
 			return false
 		}
 	}

@@ -5,11 +5,11 @@ import "github.com/modelsmith-dev/modelsmith/internal/diag"
 // ParseFile parses a Complete OCL document. A fault within a clause is left in that clause. Any
 // other is an error: a diag.List of all the faults.
 func ParseFile(src *diag.Source) (*File, error) {
-	p := &fileParser{parser: newParser(src), file: &File{Source: src}}
-	for p.token.Kind != End {
-		start := p.token.Start
+	p := &fileParser{parser: newParser(src, 0), file: &File{Source: src}}
+	for p.Token.Kind != End {
+		start := p.Token.Start
 		p.topLevel()
-		if p.failed {
+		if p.Fault != nil {
 			p.resume(start)
 		}
 	}
@@ -25,124 +25,126 @@ type fileParser struct {
 	pkg     Path
 	context *Context
 
+	errors       diag.List
 	clauseFaults int
 }
 
 // resume moves on to the next clause or context after the declaration that failed.
 func (p *fileParser) resume(failedStart int) {
-	p.failed, p.token = false, p.stopped
-	for p.token.Kind != End && (p.token.Start == failedStart || !p.atDeclaration()) {
-		p.advance()
+	p.errors = append(p.errors, p.Fault)
+	p.Resume()
+	for p.Token.Kind != End && (p.Token.Start == failedStart || !p.atDeclaration()) {
+		p.Advance()
 	}
 }
 
 // atDeclaration tells the start of a context or a clause from a feature of the same name.
 func (p *parser) atDeclaration() bool {
-	if p.token.Kind != Word || !isStructural(p.token.Text) {
+	if p.Token.Kind != Word || !isStructural(p.Token.Text) {
 		return false
 	}
-	next := p.peek()
-	named := next.isName() && level(next) == 0 && !next.is("with") && !isStructural(next.Text)
-	return p.token.is("endpackage") || named || next.is(":")
+	next := p.Peek(1)
+	named := next.isName() && level(next) == 0 && !next.Is("with") && !isStructural(next.Text)
+	return p.Token.Is("endpackage") || named || next.Is(":")
 }
 
 func (p *fileParser) topLevel() {
-	switch t := p.token; {
+	switch t := p.Token; {
 	case t.isImport():
 		p.importLine()
-	case p.accept("package"):
+	case p.Accept("package"):
 		p.pkg, p.context = p.path(), nil
-	case p.pkg.Names != nil && p.accept("endpackage"):
+	case p.pkg.Names != nil && p.Accept("endpackage"):
 		p.pkg, p.context = Path{}, nil
-	case p.accept("context"):
+	case p.Accept("context"):
 		p.contextHeader()
 	case p.context != nil && t.Kind == Word && isClauseKeyword(t.Text):
 		p.context.Clauses = append(p.context.Clauses, p.clause())
 	case p.context == nil:
-		p.expected(`"context"`)
+		p.Expected(`"context"`)
 	default:
-		p.expected(`a clause such as "inv"`)
+		p.Expected(`a clause such as "inv"`)
 	}
 }
 
-func (t Token) isImport() bool { return t.is("import") || t.is("include") || t.is("library") }
+func (t Token) isImport() bool { return t.Is("import") || t.Is("include") || t.Is("library") }
 
 func (p *fileParser) importLine() {
-	start := p.advance().Start
+	start := p.Advance().Start
 	var line Import
-	if p.token.isName() && p.peek().is(":") {
+	if p.Token.isName() && p.Peek(1).Is(":") {
 		line.Alias = p.name()
-		p.advance()
+		p.Advance()
 	}
-	if p.token.Kind == String {
-		line.URI = p.advance().Text
+	if p.Token.Kind == String {
+		line.URI = p.Advance().Text
 	} else {
 		line.URI = p.name()
 	}
-	for p.accept("::") {
-		if !p.accept("*") {
+	for p.Accept("::") {
+		if !p.Accept("*") {
 			p.name()
 		}
 	}
-	line.Pos = p.since(start)
-	p.accept(";")
+	line.Pos = p.Since(start)
+	p.Accept(";")
 	p.file.Imports = append(p.file.Imports, line)
 }
 
 func (p *fileParser) contextHeader() {
 	c := &Context{Package: p.pkg, Path: p.path()}
 	p.context, p.file.Contexts = c, append(p.file.Contexts, c)
-	if len(c.Path.Names) == 1 && p.accept(":") {
+	if len(c.Path.Names) == 1 && p.Accept(":") {
 		c.Self, c.Path = c.Path.Last(), p.path()
 		return
 	}
-	if c.IsOperation = p.accept("("); c.IsOperation {
+	if c.IsOperation = p.Accept("("); c.IsOperation {
 		c.Params = list(p.parser, ")", p.declaration)
 	}
-	if p.accept(":") && !p.atDeclaration() {
+	if p.Accept(":") && !p.atDeclaration() {
 		c.Type = p.typ()
 	}
 }
 
 func (p *fileParser) clause() *Clause {
-	start := p.token.Start
-	c := &Clause{Static: p.accept("static")}
-	if c.Static && !p.token.is("def") {
-		p.expected(`"def"`)
+	start := p.Token.Start
+	c := &Clause{Static: p.Accept("static")}
+	if c.Static && !p.Token.Is("def") {
+		p.Expected(`"def"`)
 	}
-	c.Keyword = p.advance().Text
-	if p.token.Kind == Word || p.token.Kind == QuotedWord {
+	c.Keyword = p.Advance().Text
+	if p.Token.Kind == Word || p.Token.Kind == QuotedWord {
 		c.Name = p.anyName()
 	}
-	c.Pos = p.since(start)
-	if p.accept("(") {
+	c.Pos = p.Since(start)
+	if p.Accept("(") {
 		c.Message = p.expression()
-		p.expect(")")
+		p.Expect(")")
 	}
-	p.expect(":")
+	p.Expect(":")
 	if c.Keyword == "def" {
 		p.definition(c)
 	}
 	c.Body = p.expression()
-	p.accept(";")
-	if t := p.token; t.Kind != End && !t.isImport() && (t.Kind != Word || !isStructural(t.Text)) {
-		p.expected(`an operator, or a new clause such as "inv"`)
+	p.Accept(";")
+	if t := p.Token; t.Kind != End && !t.isImport() && (t.Kind != Word || !isStructural(t.Text)) {
+		p.Expected(`an operator, or a new clause such as "inv"`)
 	}
-	if p.failed {
-		c.Fault = p.errors[len(p.errors)-1]
+	if p.Fault != nil {
+		c.Fault = p.Fault
 		p.clauseFaults++
 	}
 	return c
 }
 
 func (p *fileParser) definition(c *Clause) {
-	start := p.token.Start
-	c.Defines = &Decl{Name: p.name(), Pos: p.since(start)}
-	if c.IsOperation = p.accept("("); c.IsOperation {
+	start := p.Token.Start
+	c.Defines = &Decl{Name: p.name(), Pos: p.Since(start)}
+	if c.IsOperation = p.Accept("("); c.IsOperation {
 		c.Params = list(p.parser, ")", p.declaration)
 	}
-	if p.accept(":") && !p.token.is("=") {
+	if p.Accept(":") && !p.Token.Is("=") {
 		c.Defines.Type = p.typ()
 	}
-	p.expect("=")
+	p.Expect("=")
 }
