@@ -56,7 +56,7 @@ type modifiers struct {
 // modifiers leaves a word such as "final" alone where it can only be a name.
 func (p *parser) modifiers() (m modifiers) {
 	for p.stereotypes(&m); p.isModifier(); p.stereotypes(&m) {
-		if next := p.Peek(1); p.Token.Kind == syntax.Word && slices.ContainsFunc([]string{"=", ";", ":", "->", ",", "(", "."}, func(after string) bool { return next.Is(after) }) {
+		if next := p.Peek(1); p.Token.Kind == syntax.Word && slices.ContainsFunc([]string{"=", ";", ":", "->", ",", "(", "."}, next.Is) {
 			break
 		}
 		m.add(p.Advance().Text)
