@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,6 +42,8 @@ func (f *atlFlags) load(path string, spec *specFlags, sourceOCL []string, source
 	}
 	return t, nil
 }
+
+func isATL(path string) bool { return strings.EqualFold(filepath.Ext(path), ".atl") }
 
 // namedFiles is the value of a flag that is given as Name=FILE. A file's name may hold commas.
 type namedFiles map[string]string

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,7 +69,7 @@ func (f *huntFlags) sortArguments(cmd *cobra.Command, args []string) ([]string, 
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, f.program.Args = args[:dash], args[dash:]
 	}
-	if at := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".atl") }); at >= 0 {
+	if at := slices.IndexFunc(args, isATL); at >= 0 {
 		f.module, args = args[at], slices.Delete(slices.Clone(args), at, at+1)
 	}
 	for _, name := range [...]string{"models", "jobs", "shrink-runs", "run-timeout"} {

@@ -46,7 +46,7 @@ Exit status: 0 it ran, 1 it crashed or failed --check, 2 bad input, 3 a limit or
 				return usageError(cmd, "name a program")
 			case flags.opts.MaxSteps < 0 || flags.opts.MaxObjects < 0:
 				return usageError(cmd, "a limit cannot be negative")
-			case strings.EqualFold(filepath.Ext(args[0]), ".atl"):
+			case isATL(args[0]):
 				return a.runATL(cmd, &flags, args)
 			}
 			return usageError(cmd, "%s is no program: its name must end in .atl", args[0])

@@ -286,5 +286,5 @@ func (c *compiler) between(size string, least, most int) string {
 
 // overlap reports whether an object can be of both classes.
 func overlap(a, b *meta.Class) bool {
-	return a.Is(b) || b.Is(a) || slices.ContainsFunc(a.Concrete, func(c *meta.Class) bool { return c.Is(b) })
+	return a.Is(b) || b.Is(a) || a.Overlaps(b)
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -153,6 +154,10 @@ func isFlooded(output string) bool {
 	return err == nil && info.Size() > 256<<20
 }
 
+var notFoundLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)no such file|(can't|cannot|could not|unable to) (open|find|access)|no module named`)
+})
+
 // missingProgram returns an error if a wrapper or an interpreter may not have found what it was to run.
 func (c *Command) missingProgram(state *os.ProcessState, printed string) error {
 	const cannotRun, notFound = 126, 127 // as POSIX has shells, env and the like exit
@@ -160,9 +165,8 @@ func (c *Command) missingProgram(state *os.ProcessState, printed string) error {
 		return diag.New(diag.Pos{}, "hunt/no-program", "%s could not run its program (%v): %s", c.Args[0], state, headlineOf(printed))
 	}
 	// Interpreters have no such status, but they name the script, module or class that they miss.
-	missing := regexp.MustCompile(`(?i)no such file|(can't|cannot|could not|unable to) (open|find|access)|no module named`)
 	for line := range strings.Lines(printed) {
-		if !missing.MatchString(line) {
+		if !notFoundLine().MatchString(line) {
 			continue
 		}
 		for _, arg := range c.Args[1:] {

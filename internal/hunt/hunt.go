@@ -58,9 +58,7 @@ const (
 func Run(ctx context.Context, s *solve.Search, opts Options) (*Result, error) {
 	r, race := &Result{}, &race{subjects: opts.Subjects, limit: opts.RunLimit}
 	var stopped error
-	models := func(yield func(*model.Model) bool) {
-		stopped = ladder(ctx, s, opts.Options, func(m *model.Model) bool { return yield(InDocumentOrder(m)) })
-	}
+	models := func(yield func(*model.Model) bool) { stopped = ladder(ctx, s, opts.Options, yield) }
 	total := opts.Share()
 	unstarted := func(f *Failure) bool { return r.Tried == 1 && f.unstarted != nil }
 	counts := func(f *Failure) bool {
@@ -95,13 +93,7 @@ const wave = 50
 func ladder(ctx context.Context, s *solve.Search, opts generate.Options, yield func(*model.Model) bool) error {
 	rungs, enough := rungsOf(s, opts.Models), errors.New("enough")
 	keep := func() generate.Renderer[*model.Model] {
-		return func(m, earlier *model.Model) *model.Model {
-			if earlier == nil {
-				earlier = model.New(m.Meta)
-			}
-			earlier.CopyFrom(m)
-			return earlier
-		}
+		return func(m, _ *model.Model) *model.Model { return InDocumentOrder(m) }
 	}
 	for made, turn := 0, 0; made < opts.Models; turn++ {
 		suite, rungsLeft := opts, len(rungs)-turn%len(rungs)

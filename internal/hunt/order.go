@@ -10,17 +10,8 @@ import (
 // InDocumentOrder returns a copy of a model whose objects are numbered as a file would list them.
 func InDocumentOrder(m *model.Model) *model.Model {
 	ordered, image := model.New(m.Meta), make([]model.Object, m.End())
-	stack := slices.Collect(m.Roots())
-	for slices.Reverse(stack); len(stack) > 0; {
-		o := stack[len(stack)-1]
-		stack, image[o] = stack[:len(stack)-1], ordered.Create(m.Class(o))
-		for _, f := range slices.Backward(m.Class(o).Features) {
-			for _, child := range slices.Backward(m.Values(o, f)) {
-				if f.Containment {
-					stack = append(stack, model.Object(child))
-				}
-			}
-		}
+	for _, o := range m.TopDown() {
+		image[o] = ordered.Create(m.Class(o))
 	}
 	translate := func(v value) meta.Cell {
 		if v.feature.Target != nil {

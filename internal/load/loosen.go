@@ -166,7 +166,7 @@ func (l *looseMetamodel) classOfPart(part *xmlfile.Element, f *meta.Feature) *me
 		return f.Target
 	}
 	c := l.class(part.Type())
-	if c != nil && f.Target != l.object && !slices.Contains(ancestors(c), f.Target) && !slices.Contains(ancestors(f.Target), c) {
+	if c != nil && f.Target != l.object && !slices.Contains(c.Lineage(), f.Target) && !slices.Contains(f.Target.Lineage(), c) {
 		c.Supers = append(c.Supers, f.Target) // only so that it can be read there
 	}
 	return c
@@ -201,21 +201,9 @@ func (l *looseMetamodel) areReferences(value string) bool {
 	})
 }
 
-// ancestors and featureOf serve classes that are not sealed yet.
-func ancestors(c *meta.Class) []*meta.Class {
-	all := []*meta.Class{c}
-	for i := 0; i < len(all); i++ {
-		for _, super := range all[i].Supers {
-			if !slices.Contains(all, super) {
-				all = append(all, super)
-			}
-		}
-	}
-	return all
-}
-
+// featureOf serves classes that are not sealed yet.
 func featureOf(c *meta.Class, name string) *meta.Feature {
-	for _, class := range ancestors(c) {
+	for _, class := range c.Lineage() {
 		if at := slices.IndexFunc(class.Own, func(f *meta.Feature) bool { return f.Name == name }); at >= 0 {
 			return class.Own[at]
 		}

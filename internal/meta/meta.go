@@ -92,6 +92,25 @@ func (c *Class) Feature(name string) *Feature {
 	return nil
 }
 
+// Overlaps reports whether a concrete class conforms to both.
+func (c *Class) Overlaps(other *Class) bool {
+	return slices.ContainsFunc(c.Concrete, func(sub *Class) bool { return sub.Is(other) })
+}
+
+// Lineage returns the class and all its supertypes. Unlike Ancestors it works before the metamodel is
+// sealed, when inheritance may still have cycles.
+func (c *Class) Lineage() []*Class {
+	all, seen := []*Class{c}, map[*Class]bool{c: true}
+	for i := 0; i < len(all); i++ {
+		for _, super := range all[i].Supers {
+			if !seen[super] {
+				all, seen[super] = append(all, super), true
+			}
+		}
+	}
+	return all
+}
+
 func (c *Class) String() string { return c.Name }
 
 // A Fault is a flaw in a feature's declaration that we read past, but on which EMF fails unless it

@@ -1,7 +1,6 @@
 package sketch
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,7 +25,7 @@ func Print(m *model.Model) string { return PrintNamed(m, Names(m, nil)) }
 // PrintNamed is Print with a name for each object, by its id.
 func PrintNamed(m *model.Model, names []string) string {
 	p := &printer{Model: m, names: names, classes: classNames(m.Meta)}
-	for _, o := range topDown(m) {
+	for _, o := range m.TopDown() {
 		p.object(o)
 	}
 	return p.String()
@@ -39,7 +38,7 @@ func Names(m *model.Model, given []string) []string {
 	for _, name := range names[:copy(names, given)] {
 		taken[name] = true
 	}
-	for _, o := range topDown(m) {
+	for _, o := range m.TopDown() {
 		for stem := stemOf(m.Class(o).Name); names[o] == ""; {
 			used[stem]++
 			if name := stem + strconv.Itoa(used[stem]); !taken[name] {
@@ -52,24 +51,6 @@ func Names(m *model.Model, given []string) []string {
 
 // Stem returns the name that objects of a class get before their number.
 func Stem(class string) string { return stemOf(class[strings.LastIndex(class, ":")+1:]) }
-
-func topDown(m *model.Model) []model.Object {
-	order, stack := make([]model.Object, 0, m.Size()), slices.Collect(m.Roots())
-	for slices.Reverse(stack); len(stack) > 0; {
-		last := len(stack) - 1
-		o := stack[last]
-		order, stack = append(order, o), stack[:last]
-		for _, f := range m.Class(o).Features {
-			if f.Containment {
-				for _, part := range m.Values(o, f) {
-					stack = append(stack, model.Object(part))
-				}
-			}
-		}
-		slices.Reverse(stack[last:])
-	}
-	return order
-}
 
 // stemOf turns URLMap into urlMap. A stem never ends in a digit, so numbering cannot make two names equal.
 func stemOf(class string) string {

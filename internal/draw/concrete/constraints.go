@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
@@ -39,18 +40,10 @@ func (s Spatial) Induce(mm *meta.Metamodel) Induced {
 	return Induced{strings.TrimPrefix(in.String(), "\n"), coordinates}
 }
 
-func qualified(c *meta.Class) string {
-	name := syntax.QuoteName(c.Name)
-	for p := c.Package; p != nil; p = p.Parent {
-		name = syntax.QuoteName(p.Name) + "::" + name
-	}
-	return name
-}
-
 func (in *inducer) invariant(c *meta.Class, name, format string, args ...any) {
 	if c != in.context {
 		in.context = c
-		fmt.Fprintf(in, "\ncontext %s\n", qualified(c))
+		fmt.Fprintf(in, "\ncontext %s\n", core.Qualified(c.Package, c.Name))
 	}
 	fmt.Fprintf(in, "inv %s: %s\n", syntax.QuoteName(name), fmt.Sprintf(format, args...))
 }
@@ -82,7 +75,7 @@ func (in *inducer) acyclic(mm *meta.Metamodel, r layout.Relation) {
 	}
 	var next []string
 	for _, f := range steps {
-		next = append(next, of("Set{b}->selectByKind("+qualified(f.Owner)+")", f)+"->asSet()")
+		next = append(next, of("Set{b}->selectByKind("+core.Qualified(f.Owner.Package, f.Owner.Name)+")", f)+"->asSet()")
 	}
 	for _, f := range steps {
 		in.invariant(f.Owner, f.Name+"IsAcyclic", "let start : Set(OclAny) = %s->asSet() in start->union(start->closure(b |\n  Set{%s}->flatten()->excluding(null)))->excludes(self)",
@@ -135,7 +128,7 @@ func (in *inducer) grid(c *meta.Class) []string {
 		return nil
 	}
 	names := []string{freeName(c, "x"), freeName(c, "y")}
-	all := qualified(c) + ".allInstances()"
+	all := core.Qualified(c.Package, c.Name) + ".allInstances()"
 	in.invariant(c, "hasCellOfItsOwn", "%s->forAll(b | b.%s = self.%[2]s and b.%s = self.%[3]s implies b = self)", all, names[0], names[1])
 	for _, step := range steps {
 		beside := fmt.Sprintf("b.%s = self.%[1]s %c 1 and b.%s = self.%[3]s", names[step.axis], "- +"[step.by+1], names[1-step.axis])

@@ -143,7 +143,7 @@ func (r *reader) group(c *meta.Class, e *xmlfile.Element) {
 		return
 	}
 	maps := map[string]*meta.Feature{}
-	for _, ancestor := range ancestors(c) {
+	for _, ancestor := range c.Lineage() {
 		for _, f := range ancestor.Own {
 			if r.featureMaps[f] {
 				maps[cmp.Or(f.XMLName, f.Name)] = f

@@ -223,17 +223,4 @@ func (r *reader) join(p pair) {
 	}
 }
 
-func inherits(c, super *meta.Class) bool { return c == super || slices.Contains(ancestors(c), super) }
-
-// ancestors works before the metamodel is sealed, when inheritance may still have cycles.
-func ancestors(c *meta.Class) []*meta.Class {
-	all, seen := []*meta.Class{c}, map[*meta.Class]bool{c: true}
-	for i := 0; i < len(all); i++ {
-		for _, super := range all[i].Supers {
-			if !seen[super] {
-				all, seen[super] = append(all, super), true
-			}
-		}
-	}
-	return all
-}
+func inherits(c, super *meta.Class) bool { return c == super || slices.Contains(c.Lineage(), super) }

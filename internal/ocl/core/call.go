@@ -166,7 +166,7 @@ func (c *checker) wrongArguments(pos diag.Pos, name string, t *Type, args []*Exp
 	}
 	given := spellList(args, func(arg *Expr) string {
 		if name := arg.Type.String(); syntax.IsCollectionName(name) || name == "Map" {
-			return arg.Type.spell(qualified) // the metamodel's own type of that name
+			return arg.Type.spell(Qualified) // the metamodel's own type of that name
 		}
 		return arg.Type.String()
 	})

@@ -144,15 +144,15 @@ func (c *checker) findClassifier(p syntax.Path) (found classifier, ok bool) {
 		case !c.leadsTo(k.pkg, qualifiers):
 		case !ok || c.distance(k.pkg) < c.distance(found.pkg):
 			found, ok, rival = k, true, nil
-		case c.distance(k.pkg) == c.distance(found.pkg) && qualified(k.pkg, "") != qualified(found.pkg, "") && !k.typ().Same(found.typ()):
+		case c.distance(k.pkg) == c.distance(found.pkg) && Qualified(k.pkg, "") != Qualified(found.pkg, "") && !k.typ().Same(found.typ()):
 			rival = k.pkg
 		}
 	}
 	if rival != nil {
-		c.fail(p.Pos, "ocl/ambiguous-name", "%s may mean %s or %s", p, qualified(found.pkg, p.Last()), qualified(rival, p.Last()))
+		c.fail(p.Pos, "ocl/ambiguous-name", "%s may mean %s or %s", p, Qualified(found.pkg, p.Last()), Qualified(rival, p.Last()))
 	}
 	if ok && (len(all) > 1 || c.alias(qualifiers) >= 0) {
-		c.respell(p, qualified(found.pkg, p.Last()))
+		c.respell(p, Qualified(found.pkg, p.Last()))
 	}
 	return found, ok
 }
@@ -181,7 +181,7 @@ func (c *checker) namedType(p syntax.Path) *Type {
 	}
 	hint := cmp.Or(diag.Suggest(p.Last(), c.typeNames()), c.missingImport())
 	if others := c.classifiers[p.Last()]; others != nil {
-		hint = " (did you mean " + qualified(others[0].pkg, p.Last()) + "?)"
+		hint = " (did you mean " + Qualified(others[0].pkg, p.Last()) + "?)"
 	}
 	return c.fail(p.Pos, "ocl/unknown-type", "there is no type %s%s", p, hint).Type
 }
@@ -256,8 +256,8 @@ func collectionKindNamed(name string) TypeKind {
 	return kind
 }
 
-// qualified returns the full OCL name of a member of a package.
-func qualified(p *meta.Package, name string) string {
+// Qualified returns the full OCL name of a member of a package.
+func Qualified(p *meta.Package, name string) string {
 	name = syntax.QuoteName(name)
 	for ; p != nil; p = p.Parent {
 		name = syntax.QuoteName(p.Name) + "::" + name

@@ -37,7 +37,7 @@ func changePackage(from, to *meta.Package) (text string) {
 		text = "\nendpackage\n"
 	}
 	if to != nil {
-		text += "\npackage " + qualified(to.Parent, to.Name) + "\n"
+		text += "\npackage " + Qualified(to.Parent, to.Name) + "\n"
 	}
 	return text
 }
@@ -46,7 +46,7 @@ func changePackage(from, to *meta.Package) (text string) {
 func (s *Spec) spell(t *Type) string {
 	return t.spell(func(p *meta.Package, name string) string {
 		if len(s.names.classifiers[name]) > 1 || s.names.builtinType(name) != nil {
-			return qualified(p, name)
+			return Qualified(p, name)
 		}
 		return syntax.QuoteName(name)
 	})

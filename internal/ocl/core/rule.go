@@ -95,7 +95,7 @@ func (s *Subject) Spell(t *Type) string {
 	if c := t.Class; c == s.spec.Meta.Object {
 		return "OclElement"
 	} else if c != nil && s.named[c.Name] != nil {
-		return qualified(c.Package, c.Name)
+		return Qualified(c.Package, c.Name)
 	}
 	return s.spec.spell(t)
 }

@@ -138,10 +138,6 @@ func (e *encoder) survey() {
 	}
 }
 
-func overlap(a, b *meta.Class) bool {
-	return slices.ContainsFunc(a.Concrete, func(c *meta.Class) bool { return c.Is(b) })
-}
-
 // conditions returns those on the first root that are in force.
 func (e *encoder) conditions() []*core.Invariant {
 	return slices.DeleteFunc(slices.Clone(e.Bounds.Where), func(condition *core.Invariant) bool {

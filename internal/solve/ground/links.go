@@ -275,7 +275,7 @@ func (e *encoder) nestingFeatures(s *state) map[*meta.Feature]bool {
 		for f := range nests {
 			above, below := false, false
 			for g := range nests {
-				above, below = above || overlap(g.Target, f.Owner), below || overlap(f.Target, g.Owner)
+				above, below = above || g.Target.Overlaps(f.Owner), below || f.Target.Overlaps(g.Owner)
 			}
 			if !above || !below {
 				delete(nests, f)
