@@ -2,7 +2,7 @@
 // structure only: OCL and derived features are not checked.
 //
 // It needs a JDK and Debian's libeclipse-emf-ecore-xmi-java. Without them tests skip, unless
-// MODELSMITH_REQUIRE_EMF is set, when they fail.
+// MODELSMITH_REQUIRE_TOOLS is set, when they fail.
 package emftest
 
 import (
@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/modelsmith-dev/modelsmith/internal/tooltest"
 )
 
 //go:embed Judge.java
@@ -103,11 +105,7 @@ func findEMF(tb testing.TB) (classPath string) {
 		}
 	}
 	if err != nil {
-		giveUp := tb.Skipf
-		if os.Getenv("MODELSMITH_REQUIRE_EMF") != "" {
-			giveUp = tb.Fatalf
-		}
-		giveUp("this test needs a JDK and Debian's libeclipse-emf-ecore-xmi-java: %v", err)
+		tooltest.Missing(tb, "a JDK and Debian's libeclipse-emf-ecore-xmi-java", err)
 	}
 	return strings.Join(jars, string(filepath.ListSeparator))
 }

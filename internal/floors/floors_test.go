@@ -35,15 +35,17 @@ var levels = []string{
 	"solve/repair",
 	"solve",
 	"generate/coverage",
-	"generate atl",
+	"generate atl rewrite contract",
 	"mtest",
 	"mmspec",
-	"example lint consistency hunt",
+	"example lint consistency hunt scenario codegen",
 	"suite mutate",
 	".",
+	"web",
 	"cli",
 	"cmd/modelsmith cmd/bench",
 	// These serve tests, so the product may not import them.
+	"tooltest",
 	"emftest spectest",
 }
 
