@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -63,11 +64,10 @@ transformations.
 
 Exit status: 0 yes (valid, found, passed), 1 no (invalid, none, failed), 2 bad input or usage,
 3 undecided (a time-out, a stated limit or an unsupported construct).`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("modelsmith {{.Version}}\n")
+	addVersionFlag(root)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document in place of the text")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(a.commands()...)
@@ -87,6 +87,19 @@ func flagError(cmd *cobra.Command, err error) error {
 	}
 	kind := map[string]string{"bool": "true or false", "uint64": "a whole number from 0", "float64": "a number"}[bad.GetFlag().Value.Type()]
 	return usageError(cmd, "--%s takes %s, not %q", bad.GetFlag().Name, cmp.Or(kind, "a whole number"), bad.GetValue())
+}
+
+// addVersionFlag stands in for cobra's, whose wording only a template can change. Linking text/template
+// keeps every dead method in the binary.
+func addVersionFlag(root *cobra.Command) {
+	asked := root.Flags().Bool("version", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*asked {
+			return cmd.Help()
+		}
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), "modelsmith", version())
+		return err
+	}
 }
 
 func version() string {
