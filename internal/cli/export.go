@@ -19,26 +19,48 @@ type exportFlags struct {
 	output string
 }
 
-func exportFormats() []string { return []string{"ecore", "ocl"} }
+// An exportFormat is one value of FORMAT.
+type exportFormat struct {
+	name, summary, example string
+	// run gets the arguments after FORMAT. Most formats are one file; see exportFile.
+	run func(a *app, flags *exportFlags, args []string) error
+}
+
+func exportTable() []exportFormat {
+	return []exportFormat{
+		{"ecore", "the metamodel that generated instances conform to, as one file", "shop.uml -o shop.ecore", (*app).exportEcore},
+		{"ocl", "all constraints, embedded ones too, as one Complete OCL file", "shop.uml rules.ocl -o all.ocl", (*app).exportOCL},
+	}
+}
+
+func exportFormats() (names []string) {
+	for _, format := range exportTable() {
+		names = append(names, format.name)
+	}
+	return names
+}
 
 func (a *app) exportCommand() *cobra.Command {
 	var flags exportFlags
+	var summaries, examples []string
+	for _, format := range exportTable() {
+		summaries = append(summaries, fmt.Sprintf("  %-5s  %s", format.name, format.summary))
+		examples = append(examples, "  modelsmith export "+format.name+" "+format.example)
+	}
 	cmd := &cobra.Command{
-		Use:   "export FORMAT MM [OCL...] -o FILE",
-		Short: "Write a metamodel as Ecore, or its constraints as OCL",
-		Long: `Write a metamodel or its constraints in another form. FORMAT is one of:
-
-  ecore  the metamodel that generated instances conform to, as one file
-  ocl    all constraints, embedded ones too, as one Complete OCL file`,
-		Example: `  modelsmith export ecore shop.uml -o shop.ecore
-  modelsmith export ocl shop.uml rules.ocl -o all.ocl`,
+		Use:               "export FORMAT MM [OCL...] -o PATH",
+		Short:             "Write a metamodel and its constraints in another language",
+		Long:              "Write a metamodel or its constraints in another form. FORMAT is one of:\n\n" + strings.Join(summaries, "\n"),
+		Example:           strings.Join(examples, "\n"),
 		Args:              flags.check,
 		ValidArgsFunction: completeExport,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.export(&flags, args[0], args[1:]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			return exportTable()[slices.Index(exportFormats(), args[0])].run(a, &flags, args[1:])
+		},
 	}
 	flags.registerInduced(cmd)
 	flags.register(cmd)
-	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `FILE` to write, or - for standard output")
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `PATH` to write, or - for standard output")
 	return cmd
 }
 
@@ -50,7 +72,7 @@ func completeExport(_ *cobra.Command, args []string, _ string) ([]string, cobra.
 }
 
 func (f *exportFlags) check(cmd *cobra.Command, args []string) error {
-	formats := strings.Join(exportFormats(), " or ")
+	formats := diag.Series(exportFormats(), "or")
 	if len(args) == 0 {
 		return usageError(cmd, "name a format: %s", formats)
 	}
@@ -73,25 +95,31 @@ func (f *exportFlags) check(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (a *app) export(flags *exportFlags, format string, args []string) error {
+func (a *app) exportEcore(flags *exportFlags, args []string) error {
+	spec, _, err := flags.load(args)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(args, load.IsOCL) {
+		fmt.Fprintln(a.stderr, "the constraints of .ocl files are not in the Ecore file; export ocl writes them")
+	}
+	return a.exportFile(flags, "ecore", spec.Ecore(), spec.Info())
+}
+
+func (a *app) exportOCL(flags *exportFlags, args []string) error {
 	spec, _, err := flags.load(args)
 	if err != nil {
 		return err
 	}
 	info := spec.Info()
-	var data []byte
-	switch format {
-	case "ecore":
-		data = spec.Ecore()
-		if slices.ContainsFunc(args, load.IsOCL) {
-			fmt.Fprintln(a.stderr, "the constraints of .ocl files are not in the Ecore file; export ocl writes them")
-		}
-	case "ocl":
-		data = spec.OCL(filepath.Dir(flags.output))
-		if fmt.Fprint(a.stderr, flags.leftOut(info.Skipped)); flags.induced {
-			fmt.Fprintln(a.stderr, "the constraints of a grid need its coordinates, which export ecore --induced adds to the metamodel")
-		}
+	if fmt.Fprint(a.stderr, flags.leftOut(info.Skipped)); flags.induced {
+		fmt.Fprintln(a.stderr, "the constraints of a grid need its coordinates, which export ecore --induced adds to the metamodel")
 	}
+	return a.exportFile(flags, "ocl", spec.OCL(filepath.Dir(flags.output)), info)
+}
+
+// exportFile writes the result of a format that is one file, and says so.
+func (a *app) exportFile(flags *exportFlags, format string, data []byte, info modelsmith.SpecInfo) (err error) {
 	if flags.output == "-" {
 		_, err = a.stdout.Write(data)
 		return err
