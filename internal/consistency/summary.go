@@ -2,13 +2,13 @@ package consistency
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/consistency/semantics"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
@@ -47,7 +47,7 @@ func chooseBase(base string) (Choice, error) {
 			return Choice{Name: preset.Name, Keys: preset.Keys}, nil
 		}
 	}
-	if _, err := os.Stat(base); err != nil && !strings.ContainsAny(base, `./\`) {
+	if _, err := input.Stat(base); err != nil && !strings.ContainsAny(base, `./\`) {
 		return Choice{}, diag.New(diag.Pos{}, "semantics/unknown-preset", "there is no preset %q%s; there are %s", base, diag.Suggest(base, names), diag.Series(names, "and"))
 	}
 	text, err := load.ReadText(base)

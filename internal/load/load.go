@@ -2,7 +2,6 @@
 package load
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/format/uml"
 	"github.com/modelsmith-dev/modelsmith/internal/format/umlp"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
@@ -61,7 +61,7 @@ func open(metamodel string, opts Options, lenient bool) (*Project, error) {
 	p := &Project{metamodel: metamodel, opts: opts, lenient: lenient}
 	p.models.finder = ecore.NewFinder(metamodel, opts.Path)
 	for _, folder := range opts.Path {
-		if _, err := os.ReadDir(folder); err != nil {
+		if _, err := input.ReadDir(folder); err != nil {
 			return nil, xmlfile.FileError(folder, err)
 		}
 	}
@@ -151,7 +151,7 @@ func (p *Project) readOCL(path string) diag.List {
 // ReadText reads a file that declares no encoding. What has no byte order mark and is not UTF-8 is
 // Windows-1252, in which Eclipse long saved text on Windows.
 func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := input.ReadFile(path)
 	if err != nil {
 		return "", err
 	}

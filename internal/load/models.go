@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmi"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -47,7 +47,7 @@ type modelState struct {
 func (p *Project) ModelFiles(paths []string) ([]string, error) {
 	var files []string
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		info, err := input.Stat(path)
 		if err != nil {
 			return nil, xmlfile.FileError(path, err)
 		}
@@ -69,7 +69,7 @@ func (p *Project) ModelFiles(paths []string) ([]string, error) {
 
 func (p *Project) modelsUnder(folder string) (files []string, err error) {
 	ecoreIsModel := p.Spec.Meta.Packages[0].URI == meta.EcoreURI
-	err = fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
+	err = input.Walk(folder, func(relative string, entry fs.DirEntry, err error) error {
 		if err != nil || relative == "." {
 			return err
 		}
@@ -181,7 +181,7 @@ type documents struct {
 
 func (d *documents) open(uri, from string) (src *diag.Source, err error) {
 	if d.read == nil {
-		d.read = map[string]*diag.Source{realPath(d.first.Name): d.first}
+		d.read = map[string]*diag.Source{input.RealPath(d.first.Name): d.first}
 	}
 	if src = ecore.Builtin(uri); src != nil {
 		d.read[src.Name] = cmp.Or(d.read[src.Name], src)
@@ -191,16 +191,11 @@ func (d *documents) open(uri, from string) (src *diag.Source, err error) {
 	if path == "" {
 		return nil, nil
 	}
-	key := realPath(path)
+	key := input.RealPath(path)
 	if d.read[key] == nil {
 		d.read[key], err = xmlfile.Open(path)
 	}
 	return d.read[key], err
-}
-
-func realPath(path string) string {
-	resolved, _ := filepath.EvalSymlinks(xmlfile.Absolute(path))
-	return cmp.Or(resolved, path)
 }
 
 // findDocument takes a relative path at its word: a model elsewhere with the same name is another model.

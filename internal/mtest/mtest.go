@@ -4,12 +4,12 @@ package mtest
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 )
@@ -62,9 +62,9 @@ func (f *File) Locate(name notation.Name) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(f.Source.Name), path)
 	}
-	if _, err := os.Stat(path); err != nil {
+	if _, err := input.Stat(path); err != nil {
 		var beside []string
-		entries, _ := os.ReadDir(filepath.Dir(path))
+		entries, _ := input.ReadDir(filepath.Dir(path))
 		for _, entry := range entries {
 			beside = append(beside, entry.Name())
 		}

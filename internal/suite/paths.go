@@ -2,12 +2,12 @@ package suite
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 )
 
 const extension = ".mtest"
@@ -17,7 +17,7 @@ func IsTestFile(path string) bool { return strings.EqualFold(filepath.Ext(path),
 
 // testFiles returns the files that a path names: itself, or all under it but for hidden ones.
 func testFiles(path string) (files []string, errs diag.List) {
-	switch info, err := os.Stat(path); {
+	switch info, err := input.Stat(path); {
 	case err != nil:
 		return nil, diag.List{xmlfile.FileError(path, err)}
 	case info.IsDir():
@@ -26,9 +26,9 @@ func testFiles(path string) (files []string, errs diag.List) {
 	default:
 		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", "%s is neither a folder nor an %s file", path, extension)}
 	}
-	root := path + string(filepath.Separator) // so that a link to a folder is followed
-	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		switch hidden := file != root && strings.HasPrefix(filepath.Base(file), "."); {
+	_ = input.Walk(path, func(name string, entry fs.DirEntry, err error) error {
+		file := filepath.Join(path, name)
+		switch hidden := name != "." && strings.HasPrefix(entry.Name(), "."); {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case err != nil:

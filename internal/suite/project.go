@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
@@ -16,7 +17,7 @@ import (
 
 // read parses a file and loads its metamodel.
 func (r *runner) read(path string) (*file, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if info, err := input.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, xmlfile.FileError(path, os.ErrInvalid)
 	}
 	text, err := load.ReadText(path)

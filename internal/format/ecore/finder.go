@@ -3,12 +3,12 @@ package ecore
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 )
 
 // A Finder finds the files that URIs name, among those beside a metamodel and under some folders.
@@ -70,12 +70,12 @@ func (f *Finder) list() {
 		return
 	}
 	f.listed = true
-	entries, _ := os.ReadDir(f.beside) // what cannot be listed is not found, which is reported
+	entries, _ := input.ReadDir(f.beside) // what cannot be listed is not found, which is reported
 	for _, entry := range entries {
 		f.candidates = append(f.candidates, filepath.Join(f.beside, entry.Name()))
 	}
 	for _, folder := range f.folders {
-		_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		_ = input.Walk(folder, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), ".") {
 				return fs.SkipDir
 			}

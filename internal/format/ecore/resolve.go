@@ -2,7 +2,6 @@ package ecore
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
@@ -69,7 +69,7 @@ func (r *reader) noteCopy(from *file, document string) {
 		return
 	}
 	path := filepath.Join(filepath.Dir(from.name), document)
-	if _, err := os.Stat(path); err == nil {
+	if _, err := input.Stat(path); err == nil {
 		r.builtinPackage(meta.EcoreURI).File = path
 	}
 }

@@ -7,7 +7,6 @@ package umlp
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
@@ -102,7 +102,7 @@ func (t *translator) underFolders(base string) []string {
 		t.listed = map[string][]string{}
 		for _, folder := range t.folders {
 			// What cannot be listed is not found, and any name that needs it is reported.
-			_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, _ error) error {
+			_ = input.Walk(folder, func(path string, _ fs.DirEntry, _ error) error {
 				if filepath.Ext(path) == ".cd" {
 					t.listed[filepath.Base(path)] = append(t.listed[filepath.Base(path)], filepath.Join(folder, path))
 				}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"unsafe"
 
 	"golang.org/x/net/html/charset"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 )
 
 // Namespaces that every XMI format uses.
@@ -27,7 +27,7 @@ const (
 
 // Open reads an XML file as UTF-8 text.
 func Open(path string) (*diag.Source, error) {
-	data, err := os.ReadFile(path)
+	data, err := input.ReadFile(path)
 	if err != nil {
 		return nil, FileError(path, err)
 	}
