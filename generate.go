@@ -135,6 +135,7 @@ func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	}
 	done := make(chan outcome, 1)
 	go func() {
+		defer diag.Catch(func(err error) { done <- outcome{err: err} })
 		value, err := work()
 		done <- outcome{value, err}
 	}()

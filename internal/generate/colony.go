@@ -218,11 +218,21 @@ func (c *colony) each(n int, task func(worker, i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
+	var fault atomic.Pointer[any] // a helper's panic, which goes on in the caller
 	for worker := 1; c.heavy && worker < min(len(c.ants), n); worker++ {
-		helpers.Go(func() { work(worker) })
+		helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					fault.Store(&cause)
+				}
+			}()
+			work(worker)
+		})
 	}
 	work(0)
-	helpers.Wait()
+	if helpers.Wait(); fault.Load() != nil {
+		panic(*fault.Load())
+	}
 }
 
 func (c *colony) undecided() error {

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/generate/coverage"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
@@ -132,6 +133,7 @@ func Run[T any](ctx context.Context, s *solve.Search, opts Options, newRenderer 
 	var group sync.WaitGroup
 	start := func(task func() error) {
 		group.Go(func() {
+			defer diag.Catch(cancel)
 			if err := task(); err != nil {
 				cancel(err)
 			}

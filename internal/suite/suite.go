@@ -52,6 +52,7 @@ func Run(ctx context.Context, paths []string, opts Options) (inputs []string, er
 	queue := make(chan *pending, filesAhead)
 	go func() {
 		defer close(queue)
+		defer diag.Catch(func(err error) { queue <- &pending{result: broken(paths[0], diag.From(err))} })
 		r.startAll(ctx, paths, queue)
 	}()
 	status := mtest.Passed
@@ -125,6 +126,9 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 		r.slots <- struct{}{}
 		file.Go(func() {
 			defer func() { <-r.slots }()
+			defer diag.Catch(func(err error) {
+				*result = mtest.Result{Name: test.Name.Text, Kind: test.Kind, Pos: test.Name.Pos, Status: mtest.Failed, Summary: err.Error()}
+			})
 			start := time.Now()
 			if ran := runs[i](ctx); ctx.Err() == nil {
 				*result = *ran
