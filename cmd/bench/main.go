@@ -1,4 +1,4 @@
-// Command bench measures modelsmith generate and find, and prints the tables of docs/performance.md.
+// Command bench measures modelsmith, and prints the tables of docs/performance.md.
 //
 //	go run ./cmd/bench [flags] FOLDER [PEER...]
 //
@@ -55,6 +55,8 @@ type bench struct {
 	alloy          []string
 	atlCases       string
 	atlPeer        []string
+	growthInputs   string
+	growthOnly     string
 }
 
 func main() {
@@ -96,7 +98,7 @@ func (b *bench) parse(args []string) error {
 	flags := pflag.NewFlagSet("bench [flags] FOLDER [PEER...]", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetInterspersed(false)
-	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes, find, mutation and scores (default: all that have their arguments)")
+	flags.StringSliceVar(&b.parts, "parts", nil, "some of speed, validity, scale, colony, scopes, find, mutation, scores and growth (default: all that have their arguments)")
 	flags.StringVar(&b.binary, "binary", "", "the modelsmith to measure (default: built from this checkout)")
 	judge := flags.String("judge", "", "the command that validates models, split at spaces")
 	flags.DurationVar(&b.timeout, "timeout", 30*time.Minute, "limit on each process")
@@ -117,6 +119,8 @@ func (b *bench) parse(args []string) error {
 	alloy := flags.String("alloy", "", "find: the command that runs PROBLEM.als, split at spaces")
 	flags.StringVar(&b.atlCases, "atl-cases", "", "mutation, scores: a folder of cases, each with original.atl, source.ecore, target.ecore, names and mutants")
 	atlPeer := flags.String("atl-peer", "", "mutation, scores: the command that runs the real ATL engine, split at spaces")
+	flags.StringVar(&b.growthInputs, "growth-inputs", "", "growth: a folder to keep the inputs in")
+	flags.StringVar(&b.growthOnly, "growth-only", "", "growth: run only the commands that hold this text")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -148,6 +152,7 @@ func (b *bench) chosenParts() ([]part, error) {
 		{"find", b.find, b.scopes != "", "--scopes"},
 		{"mutation", b.mutation, b.atlCases != "" && len(b.atlPeer) > 0, "--atl-cases and --atl-peer"},
 		{"scores", b.scores, b.atlCases != "" && len(b.atlPeer) > 0 && len(b.peer) > 0, "--atl-cases, --atl-peer and PEER"},
+		{"growth", b.growth, slices.Contains(b.parts, "growth"), "--parts growth"},
 	}
 	if len(b.parts) == 0 {
 		return slices.DeleteFunc(all, func(p part) bool {

@@ -74,6 +74,7 @@ func (b *bench) peerCommand(j job) []string {
 type outcome struct {
 	status         int
 	elapsed        time.Duration
+	processor      time.Duration
 	peakBytes      int64
 	stdout, stderr string
 }
@@ -97,7 +98,8 @@ func (b *bench) execute(command []string, pipe io.Writer) (outcome, error) {
 	if err != nil {
 		return outcome{}, fmt.Errorf("%s: %w", strings.Join(command, " "), err)
 	}
-	return outcome{cmd.ProcessState.ExitCode(), elapsed, peakMemory(cmd.ProcessState), stdout.String(), stderr.String()}, nil
+	state := cmd.ProcessState
+	return outcome{state.ExitCode(), elapsed, state.UserTime() + state.SystemTime(), peakMemory(state), stdout.String(), stderr.String()}, nil
 }
 
 // succeed is execute for a process whose figures mean nothing if it fails.
