@@ -204,7 +204,25 @@ func (c *checker) atPre(e *syntax.Expr, value *Expr) *Expr {
 	case !c.isPost:
 		return c.fail(e.Pos, "ocl/not-in-post", "@pre belongs in a postcondition")
 	}
-	return at(e.Pos).library(AtPre, value.Type, value)
+	return at(e.Pos).earlier(value)
+}
+
+// earlier marks the last step of a navigation, which an implicit collect or a conversion may hide.
+func (p at) earlier(value *Expr) *Expr {
+	step := len(value.Args) - 1
+	switch {
+	case value.Op == Variable || value.Op == Const:
+		return value
+	case value.Op == Collect, value.Op == Convert, value.Op == Let && value.Variant == Plain, value.Op == If:
+	case value.Op == Let && value.Args[0].Op == Get && value.Args[0].Feature.Hidden:
+		step = 0
+	default:
+		return p.library(AtPre, value.Type, value)
+	}
+	marked := *value
+	marked.Args = slices.Clone(value.Args)
+	marked.Args[step] = p.earlier(value.Args[step])
+	return &marked
 }
 
 // elements returns the common type of values, which must conform to the declared one if given.

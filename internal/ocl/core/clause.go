@@ -179,7 +179,7 @@ func (u *unit) splitMessage() {
 
 func (u *unit) checkValue() {
 	if e := u.body; u.Kind == BodyClause && e.Operator == "=" && e.Args[0].Pos.Text() == "result" &&
-		!slices.Contains(u.paramNames, "result") && (u.Context.Class.Feature("result") == nil || parameterType(u.Operation.Result) != Boolean) {
+		!slices.Contains(u.paramNames, "result") && (u.Context.Class.Feature("result") == nil || ParameterType(u.Operation.Result) != Boolean) {
 		u.body = e.Args[1] // UML writes a body as a condition on the result
 	}
 	u.Body = u.expr(u.body)
@@ -188,14 +188,14 @@ func (u *unit) checkValue() {
 	case u.Feature != nil:
 		u.Body = u.adapt(u.Body, FeatureType(u.Feature), what)
 	case u.Operation != nil && u.Operation.Result != nil:
-		u.Body = u.adapt(u.Body, parameterType(u.Operation.Result), what)
+		u.Body = u.adapt(u.Body, ParameterType(u.Operation.Result), what)
 	case u.Func == nil:
 	case u.Func.Result == nil:
 		u.Func.Result = u.Body.Type
 	case u.Operation == nil:
 		u.Body = u.adapt(u.Body, u.Func.Result, what)
 	default:
-		u.Body = at(u.Body.Pos).null() // the operation returns nothing
+		u.Effect, u.Body = u.Body, at(u.Body.Pos).null() // the operation returns nothing
 	}
 	if u.Func != nil {
 		u.Func.Body = u.Body

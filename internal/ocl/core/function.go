@@ -24,9 +24,9 @@ func (n *names) declareMembers(c *meta.Class) {
 }
 
 func operationFunction(op *meta.Operation, owner *meta.Class) *Function {
-	f := &Function{Name: op.Name, Owner: owner, Self: &Var{"self", ClassType(owner)}, Result: parameterType(op.Result)}
+	f := &Function{Name: op.Name, Owner: owner, Self: &Var{"self", ClassType(owner)}, Result: ParameterType(op.Result)}
 	for _, p := range op.Parameters {
-		f.Params = append(f.Params, &Var{p.Name, parameterType(p)})
+		f.Params = append(f.Params, &Var{p.Name, ParameterType(p)})
 	}
 	f.Body = at(op.Pos).unknown(f.Result, "the operation "+owner.Name+"::"+op.Name+" has no OCL body")
 	return f

@@ -33,7 +33,7 @@ func (c *compiler) embeddedUnit(e Embedded) *unit {
 		Clause:  Clause{Kind: e.Kind, Name: e.Name, Feature: e.Feature, Operation: e.Operation, Pos: e.Source.At(0, len(e.Source.Text))},
 		checker: checker{names: c.spec.names, classic: e.Classic, imports: e.Imports}, inMetamodel: true,
 	}
-	if e.Kind == BodyClause && isInvariant(e.Operation) {
+	if e.Kind == BodyClause && IsInvariant(e.Operation) {
 		u.Kind, u.Name, u.Operation = InvariantClause, e.Operation.Name, nil
 	}
 	owner := classifier{class: e.Class, data: e.DataType}
@@ -55,9 +55,9 @@ func (c *compiler) embeddedUnit(e Embedded) *unit {
 	return u
 }
 
-// isInvariant knows an operation that EMF's validator calls by its signature.
-func isInvariant(op *meta.Operation) bool {
-	return parameterType(op.Result) == Boolean && len(op.Parameters) == 2 &&
+// IsInvariant knows an operation that EMF's validator calls by its signature.
+func IsInvariant(op *meta.Operation) bool {
+	return ParameterType(op.Result) == Boolean && len(op.Parameters) == 2 &&
 		op.Parameters[0].Data != nil && op.Parameters[0].Data.Name == "EDiagnosticChain"
 }
 
@@ -178,7 +178,7 @@ func (u *unit) resolveOperation(context *syntax.Context) {
 		u.paramNames, declared = append(u.paramNames, d.Name), append(declared, u.declaredType(d))
 	}
 	exact := func(op *meta.Operation) bool {
-		return slices.EqualFunc(op.Parameters, declared, func(p *meta.Parameter, t *Type) bool { return parameterType(p).Same(t) })
+		return slices.EqualFunc(op.Parameters, declared, func(p *meta.Parameter, t *Type) bool { return ParameterType(p).Same(t) })
 	}
 	for _, class := range u.Context.Class.Ancestors {
 		for _, op := range class.Operations {

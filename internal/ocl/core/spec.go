@@ -77,6 +77,7 @@ type Clause struct {
 	Params    []*Var
 	Result    *Var // of a post
 	Body      *Expr
+	Effect    *Expr // the body as written, if its operation returns nothing and Body is therefore null
 	Message   *Expr
 	Pos       diag.Pos
 

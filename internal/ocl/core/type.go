@@ -83,10 +83,11 @@ func CollectionKind(ordered, unique bool) TypeKind {
 
 // FeatureType returns the type of a navigation to f.
 func FeatureType(f *meta.Feature) *Type {
-	return parameterType(&meta.Parameter{Upper: f.Upper, Ordered: f.Ordered, Unique: f.Unique, Target: f.Target, Data: f.Data})
+	return ParameterType(&meta.Parameter{Upper: f.Upper, Ordered: f.Ordered, Unique: f.Unique, Target: f.Target, Data: f.Data})
 }
 
-func parameterType(p *meta.Parameter) *Type {
+// ParameterType returns the type of a parameter or a result. For nil it is that of null.
+func ParameterType(p *meta.Parameter) *Type {
 	t := Any
 	switch {
 	case p == nil:

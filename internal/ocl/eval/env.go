@@ -30,6 +30,8 @@ type Env struct {
 	Reads *[]model.Place
 	// Host compiles the nodes that only another language than OCL lowers to.
 	Host func(*core.Expr) Code
+	// Before is the state that @pre reads, or nil. Its objects keep their ids in the model.
+	Before *model.Model
 
 	model    *model.Model
 	cells    map[*core.Var]*Value

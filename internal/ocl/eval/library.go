@@ -12,8 +12,7 @@ func (env *Env) library(e *core.Expr) Code {
 		why := diag.New(e.Pos, "ocl/not-defined", "%s", e.Value)
 		return func() Value { return env.undecided(why) }
 	case core.AtPre, "oclIsNew":
-		why := diag.New(e.Pos, "ocl/not-defined", "%s needs the state before an operation", e.Name)
-		return func() Value { return env.undecided(why) }
+		return env.inPostcondition(e)
 	case core.Host:
 		return env.Host(e)
 	case core.Stored:
