@@ -20,6 +20,9 @@ import (
 
 // A Graph is a copy of all that counts in some models. The zero Graph is empty.
 type Graph struct {
+	// AsDeclared makes order count in a containment only if it is declared ordered.
+	AsDeclared bool
+
 	labels []byte // of each node in turn: its class and attribute values
 	ends   []int  // of each node's label
 	links  []link
@@ -66,7 +69,7 @@ func (g *Graph) Add(m *model.Model, part int) {
 		g.ends, g.hashes, g.hash = append(g.ends, len(g.labels)), append(g.hashes, hash), g.hash+hash
 	}
 	for _, l := range g.links[firstLink:] {
-		g.hash += mix(mix(g.hashes[l.from], l.label), g.hashes[l.to])
+		g.hash += Mix(Mix(g.hashes[l.from], l.label), g.hashes[l.to])
 	}
 }
 
@@ -75,7 +78,7 @@ func (g *Graph) number(n uint64) { g.labels = binary.AppendUvarint(g.labels, n) 
 func (g *Graph) addLinks(m *model.Model, o model.Object, f *meta.Feature) {
 	for i, target := range m.Values(o, f) {
 		label := uint64(f.ID) << 32
-		if f.Ordered || f.Containment {
+		if f.Ordered || f.Containment && !g.AsDeclared {
 			label += uint64(i)
 		}
 		g.links = append(g.links, link{g.nodes[o], g.nodes[target], label})
@@ -130,7 +133,8 @@ func Equal(a, b *Graph) bool {
 	return isomorphic(a, b)
 }
 
-func mix(a, b uint64) uint64 {
+// Mix hashes two numbers, in order.
+func Mix(a, b uint64) uint64 {
 	x := (a^a>>31)*0x9e3779b97f4a7c15 + b + 1
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

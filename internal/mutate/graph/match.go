@@ -116,9 +116,9 @@ func (m *matcher) refine(nodes []int32) (rest []int32, ok bool) {
 		rest = m.open(rest)
 		before, next := len(m.classes(rest)), make([]uint64, len(rest))
 		for i, v := range rest {
-			next[i] = mix(m.colour[v], 0)
+			next[i] = Mix(m.colour[v], 0)
 			for _, a := range m.arcs[v] {
-				next[i] += mix(a.label, m.colour[a.to])
+				next[i] += Mix(a.label, m.colour[a.to])
 			}
 		}
 		for i, v := range rest {
@@ -167,12 +167,12 @@ func (m *matcher) pair(a, b int32) bool {
 func (m *matcher) colourNeighbours(pair []int32) (neighbours []int32) {
 	m.stamp++
 	for _, v := range pair {
-		m.colour[v] = mix(m.stamp, 1)
+		m.colour[v] = Mix(m.stamp, 1)
 		for _, a := range m.arcs[v] {
 			if m.mate[a.to] != unpaired {
 				continue
 			}
-			if m.colour[a.to] += mix(a.label, m.colour[v]); m.marks[a.to] != m.stamp {
+			if m.colour[a.to] += Mix(a.label, m.colour[v]); m.marks[a.to] != m.stamp {
 				m.marks[a.to], neighbours = m.stamp, append(neighbours, a.to)
 			}
 		}
@@ -223,7 +223,7 @@ func (m *matcher) components(nodes []int32) (left, right [][]int32) {
 
 func (m *matcher) signature(component []int32) (sum uint64) {
 	for _, v := range component {
-		sum += mix(m.colour[v], 2)
+		sum += Mix(m.colour[v], 2)
 	}
 	return sum
 }

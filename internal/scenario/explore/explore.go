@@ -1,0 +1,105 @@
+// Package explore searches a graph of states breadth first, within limits, and finds shortest paths
+// and lassos in it. It knows nothing of what the states mean.
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// A System numbers its states from 0, the initial one, in the order in which it first names them.
+type System interface {
+	// Expand names the successors of a state, by Graph.Link. It reports whether the search should go on.
+	Expand(state int32, g *Graph) bool
+	// Spent returns the bytes that it holds and the work that it has done.
+	Spent() (bytes, work int)
+}
+
+// The limits of a search.
+const (
+	DefaultStates = 2_000_000
+	MaxStates     = 1 << idBits / 2
+	// Memory and work are limited in proportion to the states, and as for the default at least.
+	bytesPerState = 200
+	workPerState  = 1000
+)
+
+// A Tag is a set of up to three properties of an edge.
+type Tag uint8
+
+const idBits = 29
+
+type edge uint32 // a tag above the state that it leads to
+
+func (e edge) to() int32        { return int32(e & (1<<idBits - 1)) }
+func (e edge) has(tag Tag) bool { return Tag(e>>idBits)&tag == tag }
+
+// A Graph is the part of a system that a search has seen.
+type Graph struct {
+	// Limit says which limit ended the search, or is empty.
+	Limit string
+
+	parents []int32 // by state: the one from which it was first reached
+	ends    []int   // by expanded state: where its edges end
+	edges   []edge
+}
+
+// Search expands states in the order of their numbers until none is left, the system or the context
+// says stop, or it has seen more than mostStates.
+func Search(ctx context.Context, system System, mostStates int) *Graph {
+	g, scale := &Graph{parents: []int32{-1}}, max(mostStates, DefaultStates)
+	for more := true; more && len(g.ends) < len(g.parents); {
+		switch bytes, work := system.Spent(); {
+		case len(g.parents) > mostStates:
+			g.Limit = fmt.Sprintf("the limit of %d states", mostStates)
+		case bytes+4*len(g.parents)+8*len(g.ends)+4*len(g.edges) > scale*bytesPerState:
+			g.Limit = fmt.Sprintf("the limit of %d MB", scale*bytesPerState/1e6)
+		case work > Work(mostStates):
+			g.Limit = "the limit on work"
+		case ctx.Err() != nil:
+			g.Limit = "the time-out"
+		default:
+			more = system.Expand(int32(len(g.ends)), g)
+			g.ends = append(g.ends, len(g.edges))
+			continue
+		}
+		break
+	}
+	return g
+}
+
+// Work returns the work that a search with that limit on states may do.
+func Work(mostStates int) int { return max(mostStates, DefaultStates) * workPerState }
+
+// Link adds an edge from the state that is being expanded.
+func (g *Graph) Link(to int32, tag Tag) {
+	if g.edges = append(g.edges, edge(tag)<<idBits|edge(to)); int(to) == len(g.parents) {
+		g.parents = append(g.parents, int32(len(g.ends)))
+	}
+}
+
+// States returns the number of states seen.
+func (g *Graph) States() int { return len(g.parents) }
+
+// Edges returns the number of edges seen.
+func (g *Graph) Edges() int { return len(g.edges) }
+
+// Path returns a shortest path from the initial state to another, with both.
+func (g *Graph) Path(state int32) (path []int32) {
+	for ; state >= 0; state = g.parents[state] {
+		path = append(path, state)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+func (g *Graph) from(state int32) []edge {
+	switch {
+	case int(state) >= len(g.ends):
+		return nil
+	case state == 0:
+		return g.edges[:g.ends[0]]
+	}
+	return g.edges[g.ends[state-1]:g.ends[state]]
+}
