@@ -12,7 +12,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
-	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
@@ -44,12 +43,14 @@ type Picture struct {
 	NoLayout []Note   `json:"no_layout,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
-	picture *draw.Picture
-	inputs  []string
+	picture    *draw.Picture
+	inputs     []string
+	pos        func(model.Object) diag.Pos
+	invariants []*core.Invariant // of a class diagram
 }
 
 func newPicture(p *draw.Picture, inputs []string, pos func(model.Object) diag.Pos) *Picture {
-	picture := &Picture{Boxes: len(p.Nodes), Lines: len(p.Edges), Omitted: p.Omitted, Marked: p.Faults, Warnings: p.Warnings, picture: p, inputs: inputs}
+	picture := &Picture{Boxes: len(p.Nodes), Lines: len(p.Edges), Omitted: p.Omitted, Marked: p.Faults, Warnings: p.Warnings, picture: p, inputs: inputs, pos: pos}
 	if p.Conflict != nil {
 		picture.Marked = p.Faults[min(len(p.Faults), len(p.Conflict.Reasons)):]
 		for _, reason := range p.Conflict.Reasons {
@@ -94,7 +95,9 @@ func (s *Spec) Draw(opts DrawOptions) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newPicture(p, s.project.Files, nil), nil
+	picture := newPicture(p, s.project.Files, nil)
+	picture.invariants = s.project.Spec.Invariants
+	return picture, nil
 }
 
 // DrawModel returns a picture of a model, with the objects that violate something marked. Objects from
@@ -139,9 +142,9 @@ func (m *Model) focus(opts DrawOptions) (options draw.ObjectOptions, err error) 
 		}
 	}
 	if given != nil {
-		options.Names, options.Places = given.Names, draw.Places(given.Sources)
+		options.Places = draw.Places(given.Sources)
 	}
-	options.Names, options.Depth = sketch.Names(m.store, options.Names), opts.Depth
+	options.Names, options.Depth = m.names(), opts.Depth
 	for _, name := range opts.Around {
 		found, err := objectsCalled(m.store, options.Names, name)
 		if err != nil {

@@ -78,9 +78,5 @@ func (f *Found) WriteFile(path string) error {
 
 // Sketch returns the model in the notation that docs/find.md describes.
 func (m *Model) Sketch() string {
-	var names []string
-	if given := cmp.Or(m.seed, m).read; given != nil {
-		names = given.Names
-	}
-	return sketch.PrintNamed(m.store, sketch.Names(m.store, names))
+	return sketch.PrintNamed(m.store, m.names())
 }

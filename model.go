@@ -28,7 +28,15 @@ func (s *Spec) ModelFiles(paths ...string) ([]string, error) { return s.project.
 // ReadModel reads an .od file, a yEd drawing, or an XMI file and the documents that it refers to. It fails if a file cannot be
 // read, is not XML or is of another metamodel. Validate reports all else that is wrong with it.
 func (s *Spec) ReadModel(path string) (*Model, error) {
-	read, err := s.project.Model(path)
+	return newModel(s.project.Model(path))
+}
+
+// ParseModel is ReadModel for XMI or an .od file that is in memory, as if it were at a path.
+func (s *Spec) ParseModel(path string, data []byte) (*Model, error) {
+	return newModel(s.project.ModelIn(path, data))
+}
+
+func newModel(read *load.Model, err error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}

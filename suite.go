@@ -23,6 +23,8 @@ type SuiteOptions struct {
 	OD bool
 	// Progress, if set, is called after each model with the number written and the number wanted.
 	Progress func(done, total int)
+	// Each, if set, is shown every file as it is written. It must copy what it keeps of the data.
+	Each func(name string, data []byte)
 }
 
 // A Summary tells what a run wrote.
@@ -87,7 +89,11 @@ func (j *job) write(ctx context.Context, sink output.Sink, dir string, opts Suit
 		if done++; opts.Progress != nil {
 			opts.Progress(done, total)
 		}
-		return sink.Put(j.fileName(index, opts), data)
+		name := j.fileName(index, opts)
+		if opts.Each != nil {
+			opts.Each(name, data)
+		}
+		return sink.Put(name, data)
 	})
 	if err == nil {
 		err = context.Cause(ctx)

@@ -24,6 +24,8 @@ type Violation struct {
 	Feature   string `json:"feature,omitempty"`   // as Class.name
 	Invariant string `json:"invariant,omitempty"` // as Class::name
 	Undecided bool   `json:"undecided,omitempty"` // a limit stopped the check
+
+	object model.Object
 }
 
 // A Report is the verdict on one model.
@@ -89,7 +91,7 @@ func (m *Model) violation(v validate.Violation) Violation {
 		other := diag.Note{Pos: m.pos(v.Other), Message: "the other is " + validate.Name(m.store, v.Other)}
 		d.Notes = append([]diag.Note{other}, d.Notes...)
 	}
-	violation := Violation{Diagnostic: newDiagnostic(d), Object: name, Undecided: v.Undecided}
+	violation := Violation{Diagnostic: newDiagnostic(d), Object: name, Undecided: v.Undecided, object: v.Object}
 	if v.Feature != nil {
 		violation.Feature = v.Feature.String()
 	}

@@ -26,9 +26,9 @@ func (w *Witness) encode(path string) ([]byte, error) {
 	if err != nil || filepath.Ext(path) == "" {
 		return nil, badOption("a witness is written as .od, .xmi, .svg, .graphml or .dot, and %s is none of them", path)
 	}
-	picture, err := draw.Witness(w.diagram, w.of.diagram, spec.Meta)
+	picture, err := w.Draw()
 	if err != nil {
 		return nil, err
 	}
-	return picture.Print(format), nil
+	return picture.picture.Print(format), nil
 }

@@ -1,12 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
@@ -21,53 +15,18 @@ type boundFlags struct {
 func (f *boundFlags) register(cmd *cobra.Command, defaultSize string) {
 	flags, b := cmd.Flags(), &f.bounds
 	flags.Func("size", "objects in a model, roots included: `N` or A..B (default: "+defaultSize+")", func(text string) (err error) {
-		b.Size, err = parseRange(text)
+		b.Size, err = modelsmith.ParseRange(text)
 		return err
 	})
-	flags.Func("count", "instances of a class and its subclasses: `Class=N` or Class=A..B (repeatable)", f.addCount)
+	flags.Func("count", "instances of a class and its subclasses: `Class=N` or Class=A..B (repeatable)", b.AddCount)
 	flags.StringSliceVar(&b.RootClasses, "root", nil, "the `Class` of root objects (repeatable; default: the fewest that reach all)")
 	flags.Func("roots", "root objects: `N` or A..B (default: as few as will do)", func(text string) (err error) {
-		b.Roots, err = parseRange(text)
+		b.Roots, err = modelsmith.ParseRange(text)
 		return err
 	})
 	flags.StringArrayVar(&b.Where, "where", nil, "a further OCL condition `EXPR`, with self the first root (repeatable)")
 	flags.StringVar(&f.from, "from", "", "a partial `MODEL` to complete")
 	flags.DurationVar(&b.Timeout, "timeout", 0, "stop if the search for one model takes longer than `D`, such as 30s")
-}
-
-func (f *boundFlags) addCount(text string) error {
-	class, counts, found := strings.Cut(text, "=")
-	if class = strings.TrimSpace(class); !found || class == "" {
-		return errors.New("expected Class=N or Class=A..B")
-	}
-	if _, twice := f.bounds.Counts[class]; twice {
-		return fmt.Errorf("%s has a count already", class)
-	}
-	r, err := parseRange(counts)
-	if err != nil {
-		return err
-	}
-	if f.bounds.Counts == nil {
-		f.bounds.Counts = map[string]modelsmith.Range{}
-	}
-	f.bounds.Counts[class] = *r
-	return nil
-}
-
-// parseRange reads N, A..B or A..*.
-func parseRange(text string) (*modelsmith.Range, error) {
-	low, high, isRange := strings.Cut(strings.TrimSpace(text), "..")
-	if !isRange {
-		high = low
-	} else if high == "*" {
-		high = strconv.Itoa(modelsmith.Unbounded)
-	}
-	least, errLow := strconv.Atoi(low)
-	most, errHigh := strconv.Atoi(high)
-	if cmp.Or(errLow, errHigh) != nil {
-		return nil, errors.New("expected a whole number N, or a range A..B")
-	}
-	return &modelsmith.Range{Min: least, Max: most}, nil
 }
 
 // onlyOCL refuses a model among the arguments of a command that searches for models.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"runtime/debug"
 	"strings"
 
@@ -81,11 +80,8 @@ func (a *app) find(cmd *cobra.Command, flags *findFlags, args []string) error {
 
 func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []string) error {
 	var text, sketch string
-	what := "a model of " + plural(found.Size(), "object")
-	if found.Roots > 1 {
-		what += " under " + plural(found.Roots, "root")
-	}
-	notes := smallness(found) + "\n" + flags.leftOut(skipped) + pictureNotes(found.Picture)
+	what, smallness := found.Summary()
+	notes := "; " + smallness + "\n" + flags.leftOut(skipped) + pictureNotes(found.Picture)
 	if flags.output == "" {
 		// As comments, the notes can be pasted along with the model.
 		for line := range strings.Lines(what + notes) {
@@ -109,17 +105,6 @@ func (a *app) tellFound(found *modelsmith.Found, flags *findFlags, skipped []str
 
 		Picture *modelsmith.Picture `json:"picture,omitempty"`
 	}{"found", found.Size(), found.Roots, found.UndecidedSize == 0, found.UndecidedSize, found.TimedOut, flags.output, sketch, skipped, flags.noOCL, found.Picture}, text+sketch)
-}
-
-func smallness(found *modelsmith.Found) string {
-	if found.UndecidedSize == 0 {
-		return "; the bounds allow none smaller"
-	}
-	text := fmt.Sprintf("; there may be a smaller one, since size %d was left undecided", found.UndecidedSize)
-	if found.TimedOut {
-		text += " when the time ran out"
-	}
-	return text
 }
 
 // destination names what -o stands for.

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,9 +14,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 )
-
-// lintConfigName is the file of settings that is read unasked, from the folder of the metamodel.
-const lintConfigName = "modelsmith.lint"
 
 type lintFlags struct {
 	specFlags
@@ -39,7 +35,7 @@ asked, 30 properties of design, practice, naming and size.
 
 An error is proved for models of every size and with any roots. RULES are codes,
 names or groups (solver, design, practice, naming, metrics, style, own, all). Flags
-apply in their order, after the file ` + lintConfigName + ` beside MM if there is one.
+apply in their order, after the file ` + modelsmith.LintConfigName + ` beside MM if there is one.
 
 Exits 1 if there is an error, 3 if it is undecided whether there is any valid model, and otherwise 0.`,
 		Example: `  modelsmith lint library.ecore library.ocl
@@ -84,8 +80,8 @@ func (f *lintFlags) complete(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		folder = filepath.Dir(args[0])
 	}
-	if _, err := os.Stat(filepath.Join(folder, lintConfigName)); err == nil && !cmd.Flags().Changed("config") {
-		f.opts.Config = filepath.Join(folder, lintConfigName)
+	if !cmd.Flags().Changed("config") {
+		f.opts.Config = modelsmith.LintConfigIn(folder)
 	}
 	return nil
 }

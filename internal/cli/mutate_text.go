@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"path"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,8 +13,7 @@ import (
 // reportText goes from the details to the score, which is then what a terminal shows.
 func (f *mutateFlags) reportText(r *modelsmith.MutationReport, module, notes string, s style) string {
 	var out strings.Builder
-	// If the original gives no output at all, every mutant survives, and their diffs would bury the cause.
-	if !f.brief && slices.ContainsFunc(r.Models, func(m modelsmith.ModelScore) bool { return m.Crash == nil }) {
+	if !f.brief {
 		writeSurvivors(&out, r, module, s)
 	}
 	writeRules(&out, r.Rules)
@@ -45,46 +41,15 @@ func (f *mutateFlags) reportText(r *modelsmith.MutationReport, module, notes str
 // tenths rounds down, so that 100% means all.
 func tenths(percent float64) string { return fmt.Sprintf("%.1f%%", math.Floor(percent*10+1e-9)/10) }
 
-// writeSurvivors shows each diff once, in the order of the module, with all the mutants that have it.
 func writeSurvivors(out *strings.Builder, r *modelsmith.MutationReport, module string, s style) {
-	line := func(m modelsmith.MutantVerdict) int {
-		if len(m.Diff) == 0 {
-			return 1
+	for _, alive := range r.Survivors() {
+		if alive.In != "" {
+			alive.Status += " in " + alive.In
 		}
-		return m.Diff[0].Line
-	}
-	alive := slices.DeleteFunc(slices.Clone(r.Mutants), func(m modelsmith.MutantVerdict) bool { return m.Status == "killed" || m.Status == "equivalent" })
-	for i := range alive {
-		alive[i].Diff = withoutCommas(alive[i].Diff)
-	}
-	slices.SortStableFunc(alive, func(a, b modelsmith.MutantVerdict) int { return cmp.Compare(line(a), line(b)) })
-	for len(alive) > 0 {
-		first, names := alive[0], []string(nil)
-		alive = slices.DeleteFunc(alive, func(m modelsmith.MutantVerdict) bool {
-			same := line(m) == line(first) && m.Status == first.Status && reflect.DeepEqual(m.Diff, first.Diff)
-			if same {
-				names = append(names, strings.TrimSuffix(path.Base(m.Name), ".atl"))
-			}
-			return same
-		})
-		if first.In != "" {
-			first.Status += " in " + first.In
-		}
-		fmt.Fprintf(out, "%s%s:%d:%s %s\n", s.bold, printable(module), line(first), s.reset, printable(first.Status+": "+strings.Join(names, ", ")))
-		writeDiff(out, first.Diff, s)
+		fmt.Fprintf(out, "%s%s:%d:%s %s\n", s.bold, printable(module), alive.Line, s.reset, printable(alive.Status+": "+strings.Join(alive.Mutants, ", ")))
+		writeDiff(out, alive.Diff, s)
 		out.WriteString("\n")
 	}
-}
-
-// withoutCommas drops the line before a list's last item, which only gains or loses a comma.
-func withoutCommas(diff []modelsmith.Hunk) []modelsmith.Hunk {
-	diff = slices.Clone(diff)
-	for i, h := range diff {
-		if len(h.Removed) > 0 && len(h.Added) > 0 && len(h.Removed) != len(h.Added) && strings.TrimSuffix(h.Removed[0], ",") == strings.TrimSuffix(h.Added[0], ",") {
-			diff[i] = modelsmith.Hunk{Line: h.Line + 1, Removed: h.Removed[1:], Added: h.Added[1:]}
-		}
-	}
-	return diff
 }
 
 func writeDiff(out *strings.Builder, diff []modelsmith.Hunk, s style) {

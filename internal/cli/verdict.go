@@ -45,67 +45,33 @@ func (a *app) printResult(document any, text string) error {
 
 func noModelText(e *modelsmith.NoModelError, s style) string {
 	text := s.bold + printable(e.Message) + s.reset + "\n"
-	switch len(e.Conflict) {
-	case 0:
+	if len(e.Conflict) == 0 {
 		return text
-	case 1:
-		text += "This rules it out:\n" + reasonsText(e.Conflict, s)
-	default:
-		text += "These cannot all hold:\n" + reasonsText(e.Conflict, s)
 	}
-	if len(e.Argument) > 0 {
+	if text += e.Lead() + ":\n" + reasonsText(e.Conflict, s); len(e.Argument) > 0 {
 		text += "Counting shows why:\n"
 	}
-	for _, sentence := range e.Argument {
-		text += "  " + printable(sentence) + "\n"
-	}
-	switch {
-	case e.AnyBounds:
-		return text + "This holds for every size and count, so changing those cannot help.\n"
-	case e.AnySize:
-		text += "This is proved for these bounds only, whatever the --size.\n"
-	default:
-		text += "This is proved for these bounds only.\n"
-	}
-	switch sizes := e.NearestSizes; len(sizes) {
-	case 1:
-		text += fmt.Sprintf("The nearest possible size is %d.\n", sizes[0])
-	case 2:
-		text += fmt.Sprintf("The nearest possible sizes are %d and %d.\n", sizes[0], sizes[1])
-	}
-	for _, r := range e.Remedies {
-		text += remedyText(r)
-	}
-	return text
-}
-
-func remedyText(r modelsmith.Remedy) string {
-	verb, outcome := "Lowering", "gives a model"
-	if r.Raise {
-		verb = "Raising"
-	}
-	if !r.Verified {
-		outcome = "satisfies the counting; no model was built to confirm it"
-	}
-	if r.Size > 0 {
-		outcome = fmt.Sprintf("with --size %d %s", r.Size, outcome)
-	}
-	return fmt.Sprintf("%s %s to %d %s.\n", verb, printable(r.Bound), r.To, outcome)
+	return text + sentencesText(e.Argument, "  ") + sentencesText(e.Advice(), "")
 }
 
 func undecidedText(e *modelsmith.UndecidedError, s style) string {
 	const most = 5
-	text := s.bold + printable(e.Message) + s.reset + "\n"
-	switch {
-	case e.Attempts > 0:
-		text += fmt.Sprintf("What blocked most of the %s:\n", plural(e.Attempts, "attempt")) + reasonsText(e.Blockers[:min(len(e.Blockers), most)], s)
-	case len(e.Blockers) > 0:
-		return text + "What stands in the way:\n" + reasonsText(e.Blockers, s)
+	text, blockers := s.bold+printable(e.Message)+s.reset+"\n", e.Blockers
+	if e.Attempts > 0 {
+		blockers = blockers[:min(len(blockers), most)]
 	}
-	if e.TimedOut {
-		return text + "Try a longer --timeout, or a smaller --size.\n"
+	if e.Lead() != "" {
+		text += e.Lead() + ":\n" + reasonsText(blockers, s)
 	}
-	return text + "Try another --size or more --attempts, or leave an invariant out with --skip.\n"
+	return text + sentencesText(e.Advice(), "")
+}
+
+func sentencesText(sentences []string, indent string) string {
+	var out strings.Builder
+	for _, sentence := range sentences {
+		out.WriteString(indent + printable(sentence) + "\n")
+	}
+	return out.String()
 }
 
 func reasonsText(reasons []modelsmith.Reason, s style) string {

@@ -37,6 +37,7 @@ func Classes(mm *meta.Metamodel, opts ClassOptions) (*Picture, error) {
 	for _, c := range classes {
 		d.nodes[c] = &Node{Kind: "class", Name: mm.ClassName(c), Abstract: c.Abstract && !c.Implicit}
 		d.Nodes = append(d.Nodes, d.nodes[c])
+		d.describe(d.nodes[c], func() Detail { return d.detail(c) })
 	}
 	for _, c := range classes {
 		d.class(c, opts.Around != nil || d.isOwn(c.Package))

@@ -107,6 +107,7 @@ func newObjectDiagram(m *model.Model, opts ObjectOptions) (*objectDiagram, error
 		n := &Node{Kind: "object", Name: d.Names[o], Class: classes[m.ClassID(o)], Marks: Marks{New: d.Seed != nil && !d.Seed(o)}}
 		n.Heading, n.Compartments[0] = n.Name+" : "+n.Class, d.values(o, nil)
 		d.nodes[o], d.Nodes = n, append(d.Nodes, n)
+		d.describe(n, func() Detail { return d.detail(o) })
 	}
 	for _, o := range d.objects {
 		if d.addLinks(o); len(d.links) > MaxLines {
@@ -138,11 +139,8 @@ func (d *objectDiagram) values(o model.Object, shown func(*meta.Feature) bool) (
 			continue
 		}
 		var literals []string
-		for _, value := range d.m.Values(o, f) {
+		for _, value := range d.valuesOf(o, f) {
 			literals = append(literals, sketch.Literal(d.m, f, value))
-		}
-		if literals == nil && f.HasDefault && !f.Many() && !f.Unsettable {
-			literals = []string{sketch.Literal(d.m, f, f.Default)}
 		}
 		if literals != nil {
 			rows = append(rows, syntax.QuoteName(f.Name)+" = "+strings.Join(literals, ", "))

@@ -34,6 +34,8 @@ type Picture struct {
 	Conflict *Conflict
 	// Warnings say how the picture could mislead.
 	Warnings []string
+
+	details map[*Node]func() Detail
 }
 
 // Marks set a node or an edge apart.

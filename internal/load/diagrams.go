@@ -70,8 +70,8 @@ func nameAfter(file *diag.Source) notation.Name {
 	return notation.Name{Text: strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name)), Pos: file.At(0, 0)}
 }
 
-func (p *Project) modelOfOD(path string) (*Model, error) {
-	d, err := p.ObjectDiagram(path)
+func (p *Project) modelOfOD(src *diag.Source) (*Model, error) {
+	d, err := umlp.ReadOD(src, p.Spec.Meta)
 	if err != nil {
 		return nil, err
 	}

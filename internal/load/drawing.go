@@ -36,10 +36,10 @@ func (p *Project) findLegend() error {
 	return nil
 }
 
-// isDecoration reports whether a file in a folder of models is a legend or a finished picture.
+// isDecoration reports whether a file in a folder of models is a legend, a finished picture or a report.
 func (p *Project) isDecoration(path string) bool {
 	lower := strings.ToLower(path)
-	return strings.HasSuffix(lower, ".svg") || strings.HasSuffix(lower, legendSuffix) || IsDrawing(path) && xmlfile.SameFile(path, p.legend)
+	return strings.HasSuffix(lower, ".svg") || strings.HasSuffix(lower, ".html") || strings.HasSuffix(lower, legendSuffix) || IsDrawing(path) && xmlfile.SameFile(path, p.legend)
 }
 
 // Syntax returns the legend and the spatial annotations, for the project's metamodel or a wider one.

@@ -90,15 +90,32 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 // read, is no XML, or is of another metamodel; see Model.Err for the rest. It is safe to call from
 // several goroutines.
 func (p *Project) Model(path string) (*Model, error) {
+	open, read := xmlfile.Open, p.modelOfXMI
 	if IsOD(path) {
-		return p.modelOfOD(path)
+		open, read = openText, p.modelOfOD
 	} else if IsDrawing(path) {
 		return p.modelOfDrawing(path)
 	}
-	src, err := xmlfile.Open(path)
+	src, err := open(path)
 	if err != nil {
 		return nil, err
 	}
+	return read(src)
+}
+
+// ModelIn is Model for XMI or an object diagram that is in memory, as if it were at a path.
+func (p *Project) ModelIn(path string, data []byte) (*Model, error) {
+	if IsOD(path) {
+		return p.modelOfOD(&diag.Source{Name: path, Text: string(data)})
+	}
+	src, err := xmlfile.Decode(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return p.modelOfXMI(src)
+}
+
+func (p *Project) modelOfXMI(src *diag.Source) (*Model, error) {
 	documents := documents{project: p, first: src}
 	var also []ecore.Import
 	for spec := p.Spec; ; {
