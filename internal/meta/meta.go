@@ -66,6 +66,8 @@ type Class struct {
 	Operations []*Operation
 	Pos        diag.Pos
 
+	Annotations []Annotation
+
 	// Set by Seal.
 	ID        int
 	Features  []*Feature // own and inherited, in EMF's order

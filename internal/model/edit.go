@@ -13,7 +13,7 @@ func (m *Model) Create(c *meta.Class) Object {
 	m.slots = append(m.slots, make([]slot, len(c.Slots))...)
 	m.extents[c.ID] = append(m.extents[c.ID], o)
 	m.size++
-	m.record(edit{kind: created, object: o})
+	m.record(edit{kind: created, object: o, index: int32(c.ID)})
 	return o
 }
 
@@ -38,12 +38,20 @@ func (m *Model) Delete(o Object) {
 func (m *Model) setDeleted(o Object, gone bool) {
 	h := &m.objects[o]
 	h.deleted = gone
-	at, _ := slices.BinarySearch(m.extents[h.class], o)
+	extent := &m.extents[h.class]
+	switch at, listed := slices.BinarySearch(*extent, o); {
+	case gone && m.lingering != nil && len(*extent)-at > long:
+		m.linger(h.class)
+	case gone:
+		*extent = slices.Delete(*extent, at, at+1)
+	case listed:
+		m.lingering[h.class]--
+	default:
+		*extent = slices.Insert(*extent, at, o)
+	}
 	if gone {
-		m.extents[h.class] = slices.Delete(m.extents[h.class], at, at+1)
 		m.size--
 	} else {
-		m.extents[h.class] = slices.Insert(m.extents[h.class], at, o)
 		m.size++
 	}
 }
@@ -79,19 +87,27 @@ func (m *Model) RemoveAt(o Object, f *meta.Feature, i int) {
 		m.setContainer(o, None, 0)
 	}
 	if m.mirrors(o, f, target) {
-		m.take(target, f.Inverse, lastIndex(m.Values(target, f.Inverse), o.Cell()))
+		m.take(target, f.Inverse, indexOf(m.Values(target, f.Inverse), f, o.Cell()))
 	}
 }
 
 // Remove removes the last occurrence of a cell from a feature, if there is one.
 func (m *Model) Remove(o Object, f *meta.Feature, value meta.Cell) {
-	if i := lastIndex(m.Values(o, f), value); i >= 0 {
+	if i := indexOf(m.Values(o, f), f, value); i >= 0 {
 		m.RemoveAt(o, f, i)
 	}
 }
 
-// lastIndex searches backwards, because recent links are removed most often.
-func lastIndex(cells []meta.Cell, value meta.Cell) int {
+// indexOf searches backwards, because recent links are removed most often. A long list of distinct
+// objects is often in their order of creation, or is a queue.
+func indexOf(cells []meta.Cell, f *meta.Feature, value meta.Cell) int {
+	if len(cells) > long && f.Target != nil && f.Unique {
+		if cells[0] == value {
+			return 0
+		} else if at, found := slices.BinarySearch(cells, value); found {
+			return at
+		}
+	}
 	i := len(cells) - 1
 	for i >= 0 && cells[i] != value {
 		i--
@@ -116,7 +132,7 @@ func (m *Model) Set(o Object, f *meta.Feature, value meta.Cell) {
 func (m *Model) Move(o Object, f *meta.Feature, from, to int) {
 	value := m.take(o, f, from)
 	m.insert(m.slotIndex(o, f), to, value)
-	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: int32(to)})
+	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: int32(to), value: value})
 }
 
 // Detach takes an object out of its container, if it has one.
@@ -143,13 +159,13 @@ func (m *Model) Linked(o Object, f *meta.Feature, target Object) bool {
 
 func (m *Model) setContainer(o, container Object, via int32) {
 	h := &m.objects[o]
-	m.record(edit{kind: moved, object: o, feature: h.via, value: h.container.Cell()})
+	m.record(edit{kind: moved, object: o, feature: h.via, index: via, value: h.container.Cell() | container.Cell()<<32})
 	h.container, h.via = container, via
 }
 
 func (m *Model) push(o Object, f *meta.Feature, value meta.Cell) {
 	s := &m.slots[m.slotIndex(o, f)]
-	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: s.length})
+	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: s.length, value: value})
 	if s.length == 0 && s.capacity == 0 {
 		s.first[0], s.length = value, 1
 		return
@@ -176,8 +192,12 @@ func (m *Model) cut(slotIndex int32, i int) meta.Cell {
 	s := &m.slots[slotIndex]
 	cells := m.cells(s)
 	value := cells[i]
-	copy(cells[i:], cells[i+1:])
-	s.length--
+	if s.length--; s.length > long && i < len(cells)/2 { // the shorter side moves
+		copy(cells[1:], cells[:i])
+		s.first[0], s.capacity = s.first[0]+1, s.capacity-1
+	} else {
+		copy(cells[i:], cells[i+1:])
+	}
 	return value
 }
 

@@ -16,6 +16,8 @@ const (
 	deleted
 )
 
+// An edit holds what it takes to undo it and to redo it. A move has the old containment in feature and
+// the new one in index, and the new container above the old one in value. A creation has its class in index.
 type edit struct {
 	kind    editKind
 	object  Object
@@ -109,7 +111,7 @@ type Change struct {
 	Object  Object
 	Feature *meta.Feature
 	Removed bool
-	Value   meta.Cell // if it was removed
+	Value   meta.Cell
 }
 
 // Edits yields the values added and removed since the mark.

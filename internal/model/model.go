@@ -9,6 +9,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -34,6 +35,8 @@ type Model struct {
 	extents [][]Object // by class ID, exact class only, ascending
 	size    int
 	loose   bool
+	// lingering counts the deleted objects that each extent still lists. It is nil unless the model is Busy.
+	lingering []int
 
 	recording bool
 	journal   []edit
@@ -62,7 +65,7 @@ func (m *Model) Reset() {
 		m.extents[h.class] = m.extents[h.class][:0]
 	}
 	m.objects, m.slots, m.pool, m.text = m.objects[:1], m.slots[:0], m.pool[:0], m.text[:0]
-	m.size, m.loose, m.recording, m.journal = 0, false, false, m.journal[:0]
+	m.size, m.loose, m.recording, m.journal, m.lingering = 0, false, false, m.journal[:0], nil
 }
 
 // CopyFrom makes m equal to other, which has the same metamodel, without its journal.
@@ -119,7 +122,12 @@ func (m *Model) FirstRoot() Object {
 }
 
 // Extent returns the objects whose class is exactly c. It is valid until the next edit.
-func (m *Model) Extent(c *meta.Class) []Object { return m.extents[c.ID] }
+func (m *Model) Extent(c *meta.Class) []Object {
+	if m.lingering != nil {
+		m.sweep(c.ID)
+	}
+	return m.extents[c.ID]
+}
 
 // Class returns the class of an object.
 func (m *Model) Class(o Object) *meta.Class { return m.Meta.Classes[m.objects[o].class] }
@@ -146,6 +154,13 @@ func (m *Model) Within(o, ancestor Object) bool {
 		}
 	}
 	return false
+}
+
+// WouldContainItself reports whether a part cannot go into a whole. It spares a part with no parts of its
+// own the walk up a long chain.
+func (m *Model) WouldContainItself(part, whole Object) bool {
+	holdsParts := func(f *meta.Feature) bool { return f.Containment && m.Len(part, f) > 0 }
+	return part == whole || slices.ContainsFunc(m.Class(part).Features, holdsParts) && m.Within(whole, part)
 }
 
 func (m *Model) slotIndex(o Object, f *meta.Feature) int32 {

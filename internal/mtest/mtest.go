@@ -4,12 +4,9 @@ package mtest
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
-	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
-	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 )
@@ -58,20 +55,9 @@ type Options struct {
 // Locate returns the path of a file or folder that this file names, relative to itself. It is for
 // Check, and notes the path as an input. The error says at the name that nothing is there.
 func (f *File) Locate(name notation.Name) (string, error) {
-	path := filepath.FromSlash(name.Text)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(f.Source.Name), path)
+	path, err := load.Beside(f.Source.Name, name.Text, name.Pos)
+	if err == nil {
+		f.Inputs = append(f.Inputs, path)
 	}
-	if _, err := input.Stat(path); err != nil {
-		var beside []string
-		entries, _ := input.ReadDir(filepath.Dir(path))
-		for _, entry := range entries {
-			beside = append(beside, entry.Name())
-		}
-		d := xmlfile.FileError(path, err)
-		d.Pos, d.Message = name.Pos, d.Message+diag.Suggest(filepath.Base(path), beside)
-		return "", d
-	}
-	f.Inputs = append(f.Inputs, path)
-	return path, nil
+	return path, err
 }

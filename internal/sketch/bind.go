@@ -188,7 +188,7 @@ func (b *binder) addLink(o model.Object, slot *Slot, f *meta.Feature, v Value) {
 	case owning && m.Container(part) != model.None:
 		b.fail(source, slot, v.Pos, TwoContainers, "%s is already contained in %s.%s",
 			b.Sources[part].Name.Text, b.Sources[m.Container(part)].Name.Text, m.ContainedBy(part).Name)
-	case owning && (whole == part || hasParts(m, part) && m.Within(whole, part)):
+	case owning && m.WouldContainItself(part, whole):
 		b.fail(source, slot, v.Pos, ContainsItself, "%s would contain itself", b.Sources[part].Name.Text)
 	default:
 		m.Add(o, f, target.Cell())
@@ -213,9 +213,4 @@ func (b *binder) sort(o model.Object, order *Slot) {
 		}
 		b.Model.Arrange(o, f, cells)
 	}
-}
-
-// hasParts spares the walk up a long chain whose parts are bound from the top down.
-func hasParts(m *model.Model, o model.Object) bool {
-	return slices.ContainsFunc(m.Class(o).Features, func(f *meta.Feature) bool { return f.Containment && m.Len(o, f) > 0 })
 }

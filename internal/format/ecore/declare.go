@@ -143,7 +143,7 @@ func (r *reader) declareDataType(p *meta.Package, e *xmlfile.Element, t *meta.Da
 }
 
 func (r *reader) declareClass(p *meta.Package, e *xmlfile.Element) *meta.Class {
-	c := &meta.Class{Name: r.name(e), Package: p, Interface: r.flag(e, "interface", false), Pos: e.Pos}
+	c := &meta.Class{Name: r.name(e), Package: p, Interface: r.flag(e, "interface", false), Pos: e.Pos, Annotations: annotations(e)}
 	c.MapEntry = instanceClass(e) == "java.util.Map$Entry" || instanceClass(e) == "java.util.Map.Entry"
 	xmlName, named := extended(e)["name"]
 	c.XMLName, c.Implicit = xmlName, named && xmlName == ""

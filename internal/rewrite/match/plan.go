@@ -1,0 +1,139 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
+
+// A stage is a set of bound labels, with a step for each label that may come next, in the labels'
+// order. If some label has one candidate at most, its step is the only one. The last stage has none.
+type stage struct {
+	steps []*step
+	best  []model.Object
+}
+
+// A step binds one label.
+type step struct {
+	label    int
+	class    *meta.Class
+	before   labels // are bound
+	forced   bool   // it is pinned, or its first way leads to one object at most
+	pinned   bool
+	ways     []way
+	keys     []key
+	distinct []int    // the bound labels whose objects could be its own
+	checks   []*check // that become possible
+	beyond   []*check // those of them that the first way does not ensure
+	next     *stage   // nil until it is reached
+	leads    bool     // it is linked to the label of the stage's first step
+
+	everyone, passing *pool
+	sleep             *dormitory
+}
+
+// A way leads from a bound label to candidates.
+type way struct {
+	from    int
+	feature *meta.Feature
+	upward  bool // to the container that holds it in the feature
+	ensures *check
+}
+
+// A key is an equation between an attribute of a label and a value that the bound labels give.
+type key struct {
+	feature *meta.Feature
+	value   Formula
+	table   *table
+}
+
+func (m *Matcher) newSearch(p *Pattern, bound *[MaxLabels]model.Object, known, goal labels, tests []*test) *Search {
+	s := &Search{Matcher: m, pattern: p, bound: bound, goal: goal | known, stages: map[labels]*stage{}, want: anyOne}
+	for _, t := range tests {
+		s.tests = append(s.tests, s.newCheck(t))
+	}
+	slices.SortStableFunc(s.tests, func(a, b *check) int { return cmp.Compare(a.kind, b.kind) })
+	for _, c := range s.tests {
+		if c.needs&^known == 0 {
+			s.opening = append(s.opening, c)
+		}
+	}
+	s.start = s.stage(known)
+	return s
+}
+
+func (s *Search) stage(bound labels) *stage {
+	g := s.stages[bound]
+	if g != nil {
+		return g
+	}
+	g = &stage{}
+	s.stages[bound] = g
+	for label := range s.pattern.Labels {
+		if !(s.goal &^ bound).has(label) {
+			continue
+		}
+		st := s.newStep(bound, label)
+		if st.forced {
+			g.steps = []*step{st}
+			break
+		}
+		g.steps = append(g.steps, st)
+		st.leads = slices.ContainsFunc(s.tests, func(c *check) bool { return c.isLink() && c.needs == 1<<label|1<<g.steps[0].label })
+	}
+	return g
+}
+
+func (c *check) isLink() bool { return c.kind == linked && !c.negated && c.label != c.other }
+
+func (s *Search) newStep(before labels, label int) *step {
+	l := s.pattern.Labels[label]
+	st := &step{label: label, class: l.Class, before: before, pinned: l.Pinned, forced: l.Pinned}
+	for i, other := range s.pattern.Labels {
+		if before.has(i) && mayCoincide(l.Class, other.Class) {
+			st.distinct = append(st.distinct, i)
+		}
+	}
+	for _, c := range s.tests {
+		if c.needs&^before != 1<<label {
+			continue
+		}
+		if st.checks = append(st.checks, c); c.isLink() {
+			st.addWay(c, s.pattern)
+		} else if c.kind == general && c.expr.Op == core.Equal {
+			s.addKey(st, c.expr.Args[0], c.expr.Args[1])
+			s.addKey(st, c.expr.Args[1], c.expr.Args[0])
+		}
+	}
+	st.beyond = slices.DeleteFunc(slices.Clone(st.checks), func(c *check) bool { return !st.pinned && st.ways != nil && c == st.ways[0].ensures })
+	return st
+}
+
+func (st *step) addWay(c *check, p *Pattern) {
+	w := way{from: c.label, feature: c.feature, ensures: c}
+	switch {
+	case c.other == st.label:
+	case c.feature.Containment:
+		w.from, w.upward = c.other, true
+	case p.Labels[c.other].Class.Is(c.feature.Target):
+		w.from, w.feature = c.other, c.feature.Inverse
+	default: // its object need not have the inverse
+		return
+	}
+	if w.upward || !w.feature.Many() {
+		st.ways, st.forced = slices.Insert(st.ways, 0, w), true
+	} else {
+		st.ways = append(st.ways, w)
+	}
+}
+
+func (s *Search) addKey(st *step, read, value *core.Expr) {
+	p := s.pattern
+	if read.Op == core.Get && p.labelOf(read.Args[0]) == st.label && read.Feature.Data != nil && !read.Feature.Many() &&
+		value.Op != core.Const && !p.needs(value).has(st.label) {
+		st.keys = append(st.keys, key{feature: read.Feature, value: s.Formula(p, value)})
+	}
+}

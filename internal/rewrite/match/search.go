@@ -1,0 +1,185 @@
+package match
+
+import (
+	"math"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+)
+
+// extend binds the remaining labels. If the first match is wanted, it leaves that one in bound.
+//
+// While labels branch in their order, over rising ids, the first match found is the first. A later label
+// with fewer candidates may go ahead, but then each of its candidates must be tried.
+func (s *Search) extend(g *stage) bool {
+	if len(g.steps) == 0 {
+		return s.found()
+	}
+	first := g.steps[0]
+	if first.forced {
+		o := s.only(first)
+		return o != model.None && s.Model.Class(o).Is(first.class) && s.try(first, o, first.beyond)
+	}
+	own := s.candidates(first)
+	st, fewest := first, own
+	for _, other := range g.steps[1:] {
+		if fewest.size <= 1 || st == first && own.size <= s.few {
+			break
+		}
+		if c := s.candidates(other); c.size < fewest.size {
+			st, fewest = other, c
+		}
+	}
+	if st == first || s.want != theFirst {
+		found, _ := s.scan(st, fewest, math.MaxInt, nil)
+		return found
+	}
+	if fewest.size > s.few || fewest.size > 1 && !st.leads { // an early candidate may do
+		if found, done := s.scan(first, own, max(fewest.size, s.few), nil); done {
+			return found
+		}
+	}
+	g.best = g.best[:0]
+	found, _ := s.scan(st, fewest, math.MaxInt, g)
+	copy(s.bound[:], g.best)
+	return found
+}
+
+// only returns the candidate of a forced step, or None.
+func (s *Search) only(st *step) model.Object {
+	if st.pinned {
+		o := s.Named(s.pattern.Labels[st.label].Name)
+		if s.Model.Exists(o) {
+			s.read(model.ContainerPlace(o))
+			return o
+		}
+		s.unsure = true
+		return model.None
+	}
+	w := &st.ways[0]
+	from := s.bound[w.from]
+	if w.upward {
+		if s.read(model.ContainerPlace(from)); s.Model.ContainedBy(from) != w.feature {
+			return model.None
+		}
+		return s.Model.Container(from)
+	}
+	s.read(model.FeaturePlace(from, w.feature))
+	cell, _ := s.Model.Value(from, w.feature)
+	return model.Object(cell)
+}
+
+func (s *Search) try(st *step, o model.Object, checks []*check) bool {
+	if s.work--; s.work < 0 {
+		s.giveUp("the search for a match takes more than %d steps", MaxWork)
+		return false
+	}
+	for _, other := range st.distinct {
+		if s.bound[other] == o {
+			return false
+		}
+	}
+	if s.bound[st.label] = o; len(checks) > 0 && !s.passes(checks) {
+		return false
+	}
+	if st.next == nil {
+		st.next = s.stage(st.before | 1<<st.label)
+	}
+	return s.extend(st.next)
+}
+
+// candidates are two supersets of the objects that a step may bind. Either will do.
+type candidates struct {
+	size   int // of the smaller
+	list   []meta.Cell
+	listed bool
+	pool   *objects // nil if the list is short
+}
+
+func (s *Search) candidates(st *step) (c candidates) {
+	var from model.Place
+	for i := range st.ways {
+		w := &st.ways[i]
+		if list := s.Model.Values(s.bound[w.from], w.feature); !c.listed || len(list) < c.size {
+			c.size, c.list, c.listed, from = len(list), list, true, model.FeaturePlace(s.bound[w.from], w.feature)
+		}
+	}
+	if c.listed && c.size <= s.few {
+		s.read(from)
+		return c
+	}
+	pool := s.poolFor(st)
+	if pool.members.size > s.few {
+		for i := range st.keys {
+			k := &st.keys[i]
+			if list := s.tableFor(k).lists[eval.Hash(s.Evaluate(&k.value, s.bound[:]))]; !c.listed || len(list) < c.size {
+				c.size, c.list, c.listed = len(list), list, true
+			}
+			s.readIndex(k.table.id)
+		}
+	}
+	if from.Object != model.None {
+		s.read(from)
+	}
+	if c.listed && c.size <= s.few {
+		return c
+	}
+	s.readIndex(pool.id)
+	if c.pool = s.awake(st, pool); !c.listed || c.pool.size < c.size {
+		c.size = c.pool.size
+	}
+	return c
+}
+
+// scan tries candidates by rising id, until it has a match that ends the search or its patience is spent.
+// With a stage it tries all, and keeps the least match there.
+func (s *Search) scan(st *step, c candidates, patience int, least *stage) (found, done bool) {
+	last, exhaustive := model.None, least != nil || s.want == all
+	if c.pool != nil {
+		drowsy, probes := st.sleep != nil && c.pool == &st.sleep.awake && st.sleep.settled, len(c.list)
+		for o := c.pool.after(last); ; o = c.pool.after(last) {
+			if o == model.None || s.Err != nil {
+				return found, true
+			} else if patience--; patience < 0 {
+				return false, false
+			} else if probes--; c.listed && probes < 0 { // the list is the quicker way after all
+				break
+			}
+			if last = o; drowsy && s.tryOrSleep(st, o) || !drowsy && s.try(st, o, st.checks) {
+				if found = true; !exhaustive {
+					return true, true
+				}
+				s.keepLeast(least)
+			}
+		}
+	}
+	base := len(s.stack)
+	for _, cell := range c.list {
+		if o := model.Object(cell); o > last && s.Model.Class(o).Is(st.class) {
+			s.stack = append(s.stack, o)
+		}
+	}
+	list := s.stack[base:]
+	if len(list) > 1 {
+		slices.Sort(list)
+		list = slices.Compact(list)
+	}
+	for _, o := range list {
+		if s.Err == nil && s.try(st, o, st.checks) {
+			if found = true; !exhaustive {
+				break
+			}
+			s.keepLeast(least)
+		}
+	}
+	s.stack = s.stack[:base]
+	return found, true
+}
+
+func (s *Search) keepLeast(g *stage) {
+	if match := s.bound[:len(s.pattern.Labels)]; g != nil && (len(g.best) == 0 || slices.Compare(match, g.best) < 0) {
+		g.best = append(g.best[:0], match...)
+	}
+}
