@@ -80,7 +80,8 @@ func stopper(ctx context.Context, deadline time.Time) func() bool {
 // construct makes the attempts from the first on, whose number chooses the tactic.
 func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attempts int, stopped func() bool) bool {
 	w.Work = 0
-	for attempt, again := first, false; attempt < attempts && !stopped(); attempt++ {
+	const mostInARow = 3
+	for attempt, again, inARow := first, false, 0; (attempt < attempts || again) && !stopped(); attempt++ {
 		tactic := w.search.rules.TacticFor(attempt, w.Random)
 		tactic.Staged = tactic.Staged || again
 		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
@@ -89,7 +90,11 @@ func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attemp
 		} else if outcome == build.Whole && w.search.rules.Validated() && w.accepts(m) || w.mend(m, tactic, stopped) {
 			return true
 		}
-		again = !again && w.grown && w.repairer.CameClose()
+		// Stages that came close are the likeliest way, and so are owed a few more attempts.
+		if inARow++; inARow > mostInARow || !w.grown || !w.repairer.CameClose() {
+			inARow = 0
+		}
+		again = inARow > 0
 		if w.search.grounded && !stopped() && w.rescue(m, weights, attempt, stopped) {
 			return true
 		}
@@ -127,13 +132,7 @@ func (w *Worker) meetsBounds(m *model.Model) bool {
 		roots, started = roots+1, started || s.CanBeFirstRoot(m.Class(o))
 	}
 	b := s.Problem.Bounds
-	misses := func(c count.ClassCount) bool {
-		n := 0
-		for _, class := range c.Class.Concrete {
-			n += len(m.Extent(class))
-		}
-		return !c.Has(n)
-	}
+	misses := func(c count.ClassCount) bool { return !c.Has(c.Of(m)) }
 	fails := func(condition *core.Invariant) bool {
 		if w.env == nil {
 			w.env = eval.NewEnv(s.Problem.Spec)

@@ -75,8 +75,7 @@ func (env *Env) includes(e *core.Expr) Code {
 			if object.kind != Object || v.kind == Invalid {
 				return InvalidValue()
 			}
-			env.read(model.FeaturePlace(object.Object(), f))
-			return BoolValue(env.isInstance(v, f.Target) && env.model.Linked(object.Object(), f, v.Object()))
+			return BoolValue(env.linked(object.Object(), f, v))
 		}
 	}
 	a, search := env.searched(e), new(finder)

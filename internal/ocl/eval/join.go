@@ -67,7 +67,13 @@ func (j *join) narrow(c Value) Value {
 
 // Relevant returns the source of an iteration, less some items that cannot change its result.
 func (env *Env) Relevant(iteration *core.Expr) Value {
-	return env.joinOf(iteration).narrow(env.Eval(iteration.Args[0]))
+	if env.remembers() {
+		return env.joinOf(iteration).narrow(env.Eval(iteration.Args[0]))
+	}
+	if code, ok := env.referrers(iteration); ok {
+		return code()
+	}
+	return env.Eval(iteration.Args[0])
 }
 
 // findEqualities finds those that make e evaluate to outcome by being false.

@@ -12,6 +12,9 @@ import (
 //	Person.allInstances()->excluding(self)->forAll(p | p.name <> self.name)
 func (env *Env) source(e *core.Expr) operand {
 	of := e.Args[0]
+	if code, ok := env.referrers(e); ok {
+		return operand{code: code}
+	}
 	if env.isFiltered(of) {
 		if j := env.joinOf(e); j.keys != nil {
 			return operand{code: env.narrowed(of, j)}

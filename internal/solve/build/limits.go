@@ -9,6 +9,9 @@ import (
 // MaxSize is the most objects that a model is built with.
 const MaxSize = 10_000_000
 
+// large is the size from which the builder gives up some variety to spare repair much work.
+const large = 500
+
 // Limits say how large a model is to be.
 type Limits struct {
 	Size count.Range // every model's size is in it

@@ -86,7 +86,7 @@ func (b *Builder) linkRequired(o model.Object, s *slotPlan) {
 // to insist, it gives up after two draws.
 func (b *Builder) linkOnce(o model.Object, s *slotPlan, of bitset.Set, insist bool) bool {
 	try := func(target model.Object) bool {
-		if target == model.None || !b.canLink(o, s, target, of) {
+		if target == model.None || !b.canLink(o, s, target, of) || b.risksCycle(o, s, target) {
 			return false
 		}
 		b.m.Add(o, s.Feature, target.Cell())
@@ -117,6 +117,12 @@ func (b *Builder) linkOnce(o model.Object, s *slotPlan, of bitset.Set, insist bo
 		}
 	}
 	return false
+}
+
+// risksCycle keeps the optional links of an acyclic reference to one direction in a large model, where
+// each cycle costs repair a walk over much of it.
+func (b *Builder) risksCycle(o model.Object, s *slotPlan, target model.Object) bool {
+	return s.descent != 0 && b.m.Size() > large && b.m.Len(o, s.Feature) >= s.Min && int(o-target)*s.descent <= 0
 }
 
 func (b *Builder) poolOf(s *slotPlan) *[]model.Object {

@@ -47,6 +47,7 @@ type slotPlan struct {
 	values   choice // of an attribute: which kind of value. Of a cross reference: how near.
 	tickets  int    // of a containment: its share of growth
 	cheapest int    // of a containment: the least cost of a child
+	descent  int    // of a cross reference: see count.Facts.Descent
 	freeText bool
 	examples []string // of a type with facets
 	lowest   meta.Cell
@@ -112,6 +113,7 @@ func (p *Plan) planClass(class *meta.Class) {
 				plan.links[pass] = append(plan.links[pass], s)
 			}
 			if s.Max > s.Min {
+				s.descent = p.Descent(s.Feature)
 				plan.links[optionalPass] = append(plan.links[optionalPass], s)
 			}
 		}

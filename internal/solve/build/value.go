@@ -44,7 +44,7 @@ func (b *Builder) Furnish(o model.Object) {
 		size := s.Min
 		if o < b.firstNew {
 			size -= b.m.Len(o, s.Feature)
-		} else if s.Max > s.Min && !b.weights.Bare {
+		} else if s.Max > s.Min && (!b.weights.Bare || s.Distinct && b.m.Size() > large) {
 			if size = b.chooseSize(s); size == 0 && s.Distinct && b.uses[s.base+trait.None] > 1 {
 				size = 1 // unset is a value too
 			}

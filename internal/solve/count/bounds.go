@@ -61,6 +61,14 @@ type ClassCount struct {
 	Range
 }
 
+// Of returns the number of a model's objects that count.
+func (c ClassCount) Of(m *model.Model) (objects int) {
+	for _, class := range c.Class.Concrete {
+		objects += len(m.Extent(class))
+	}
+	return objects
+}
+
 // A Reason is one thing that restricts models: an invariant, a feature's declaration or a bound.
 type Reason struct {
 	Invariant *core.Invariant

@@ -53,6 +53,7 @@ type ledger struct {
 	failing    []int32
 	stale      []int32
 	readers    [][]reader // by index of place
+	readAll    []reader   // are taken to read every place
 	total      int        // of the penalties
 	// thorough tells that all light checks have held once, so that heavy ones are now worth running.
 	thorough bool
@@ -68,7 +69,7 @@ func (r *Repairer) startChecks() {
 		r.readers[i] = r.readers[i][:0]
 	}
 	r.checks, r.firstCheck = append(r.checks[:0], check{weight: 1}), append(r.firstCheck[:0], 0)
-	r.failing, r.stale, r.total, r.thorough = r.failing[:0], r.stale[:0], 0, false
+	r.failing, r.stale, r.readAll, r.total, r.thorough = r.failing[:0], r.stale[:0], r.readAll[:0], 0, false
 	for _, p := range r.ofModel {
 		r.checks = append(r.checks, check{part: p, weight: 1})
 	}
@@ -128,16 +129,21 @@ func (r *Repairer) disturb(mark model.Mark) {
 			r.enqueue(r.firstCheck[o])
 		}
 		if index := r.m.Index(place); index < len(r.readers) {
-			for _, reader := range r.current(index) {
-				r.enqueue(reader.check)
-			}
+			r.enqueueReaders(&r.readers[index])
 		}
+	}
+	r.enqueueReaders(&r.readAll)
+}
+
+func (r *Repairer) enqueueReaders(list *[]reader) {
+	*list = r.current(*list)
+	for _, reader := range *list {
+		r.enqueue(reader.check)
 	}
 }
 
-func (r *Repairer) current(index int) []reader {
-	r.readers[index] = slices.DeleteFunc(r.readers[index], func(x reader) bool { return r.checks[x.check].version != x.version })
-	return r.readers[index]
+func (r *Repairer) current(list []reader) []reader {
+	return slices.DeleteFunc(list, func(x reader) bool { return r.checks[x.check].version != x.version })
 }
 
 // run runs the queued checks, and returns the change in the weighted sum of penalties. Heavy checks
@@ -222,9 +228,7 @@ func (r *Repairer) keep() {
 		if c.version++; result.deferred && !c.stale {
 			r.stale = append(r.stale, result.check)
 		} else if !result.deferred {
-			for _, place := range r.reads[start:result.readsEnd] {
-				r.noteRead(r.m.Index(place), reader{result.check, c.version})
-			}
+			r.noteReads(r.reads[start:result.readsEnd], reader{result.check, c.version})
 		}
 		if r.following && result.penalty > c.penalty {
 			r.broken = append(r.broken, result.check)
@@ -247,6 +251,18 @@ func (r *Repairer) setPenalty(id int32, penalty int) {
 	r.total, r.checks[id].penalty = r.total+penalty-r.checks[id].penalty, penalty
 }
 
+// noteReads keeps memory linear where each of many objects has a check that reads much of the model.
+func (r *Repairer) noteReads(places []model.Place, by reader) {
+	const mostPlaces = 1000
+	if o := r.checks[by.check].object; len(places) > mostPlaces && r.m.Exists(o) && r.population(r.m.Class(o)) > manyObjects {
+		r.readAll = append(r.readAll, by)
+		return
+	}
+	for _, place := range places {
+		r.noteRead(r.m.Index(place), by)
+	}
+}
+
 func (r *Repairer) noteRead(index int, by reader) {
 	for len(r.readers) <= index {
 		r.readers = append(r.readers, nil)
@@ -256,7 +272,7 @@ func (r *Repairer) noteRead(index int, by reader) {
 		return
 	}
 	if len(list) == cap(list) {
-		list = r.current(index)
+		list = r.current(list)
 		list = slices.Grow(list, len(list))
 	}
 	r.readers[index] = append(list, by)

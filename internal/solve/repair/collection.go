@@ -212,7 +212,7 @@ func (r *Repairer) remove(e *core.Expr, v eval.Value) {
 		}
 	case e.Op == core.Select:
 		mark := r.m.Mark()
-		if r.visit(e, v); r.OneIn(2) {
+		if r.visit(e, v); r.sparing || r.OneIn(2) {
 			r.makeTruth(e.Args[1], false)
 		}
 		if r.m.Mark() == mark {

@@ -44,7 +44,7 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 		return min(left, right)
 	case core.ForAll, core.Exists:
 		sum, least := 0, math.MaxInt
-		for _, item := range r.items(e.Args[0]) {
+		for _, item := range r.relevant(e) {
 			r.visit(e, item)
 			fuel := r.fuel / 2
 			r.fuel = fuel
@@ -61,7 +61,7 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 		}
 	case core.Equal, core.Less, core.LessEqual:
 		if a, b := r.env.Eval(e.Args[0]), r.env.Eval(e.Args[1]); isNumber(a) && isNumber(b) {
-			return numberGap(a, b, e.Op, truth)
+			return r.numberGap(a, b, e.Op, truth)
 		}
 	}
 	return 1
@@ -69,15 +69,16 @@ func (r *Repairer) gap(e *core.Expr, truth bool) int {
 
 func isNumber(v eval.Value) bool { return v.Kind() == eval.Int || v.Kind() == eval.Real }
 
-// numberGap grows ever more slowly, so that one wild number does not outweigh all else.
-func numberGap(a, b eval.Value, op core.Op, truth bool) int {
-	const linear = 1024
+// numberGap grows ever more slowly, so that one wild number does not outweigh all else. A number
+// of objects is never wild.
+func (r *Repairer) numberGap(a, b eval.Value, op core.Op, truth bool) int {
+	linear := max(1024, r.builtSize)
 	gap := math.Ceil(math.Abs(a.Real() - b.Real()))
 	if op != core.Equal && truth == (op == core.Less) {
 		gap++
 	}
 	switch {
-	case gap <= linear:
+	case gap <= float64(linear):
 		return max(int(gap), 1)
 	case gap < 1<<62:
 		return linear + bits.Len64(uint64(gap))

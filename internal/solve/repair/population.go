@@ -35,7 +35,7 @@ func (r *Repairer) vacancy(c *meta.Class, allowed func(owner model.Object, f *me
 
 // create adds an object of an allowed class wherever it fits, with a container if it needs one.
 func (r *Repairer) create(allowed func(*meta.Class) bool) model.Object {
-	c := r.pickClass(r.Alive, func(c *meta.Class) bool { return !r.pinned.Has(c.ID) && allowed(c) })
+	c := r.pickClass(r.Alive, func(c *meta.Class) bool { return !r.pinned.Has(c.ID) && !r.isFull(c) && allowed(c) })
 	if r.fuel -= walkFuel / 16; c == nil || r.fuel < -walkFuel {
 		return model.None
 	}
@@ -65,7 +65,7 @@ func (r *Repairer) hasRoot(kind *meta.Class) bool {
 
 // createIn adds an object to a slot, in place of another if that is full. With no slot it is a root.
 func (r *Repairer) createIn(owner model.Object, s *count.Slot, c *meta.Class) model.Object {
-	if c == nil || r.pinned.Has(c.ID) {
+	if c == nil || r.pinned.Has(c.ID) || r.isFull(c) {
 		return model.None
 	}
 	o := r.m.Create(c)
@@ -98,7 +98,7 @@ func (r *Repairer) evict(o model.Object) {
 }
 
 func (r *Repairer) delete(o model.Object) {
-	if r.m.Exists(o) && r.dormant == 0 && !r.pinned.Has(r.m.ClassID(o)) && !r.indispensable(o) {
+	if r.m.Exists(o) && r.dormant == 0 && !r.pinned.Has(r.m.ClassID(o)) && r.fitsReach(o) && !r.indispensable(o) {
 		r.m.Delete(o)
 	}
 }
@@ -130,7 +130,7 @@ func (r *Repairer) retype(o model.Object, allowed func(*meta.Class) bool) bool {
 		return c != old && (allowed == nil || allowed(c)) &&
 			!slices.ContainsFunc(r.Bounds.Counts, func(n count.ClassCount) bool { return n.Min == n.Max && c.Is(n.Class) != old.Is(n.Class) })
 	})
-	if c == nil {
+	if c == nil || !r.fitsReach(o) {
 		return false
 	}
 	heir := r.m.Create(c)

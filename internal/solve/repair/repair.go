@@ -37,6 +37,8 @@ type Repairer struct {
 	definitions map[*core.Var]*core.Expr
 	fuel        int          // steps that the present walk may still take
 	batch       int          // faults that it may go for
+	reach       int          // how sweeping its edit may be
+	sparing     bool         // its edit deletes nothing
 	focus       model.Object // whose check it is for
 	chain
 	changed []model.Place
@@ -164,6 +166,7 @@ func (r *Repairer) search(hasty bool) bool {
 func (r *Repairer) shed() bool {
 	r.m.Commit()
 	start, before := r.m.Mark(), r.size
+	r.reach, r.sparing = math.MaxInt, false
 	for _, id := range r.failing {
 		if o := r.checks[id].object; r.m.Exists(o) {
 			mark := r.m.Mark()

@@ -50,6 +50,9 @@ type part struct {
 // fewObjects is the size up to which plain search is quick, whatever the links.
 const fewObjects = 30
 
+// manyObjects is the size from which a check of one object against all others is heavy.
+const manyObjects = heavyCost / 4
+
 // NewRules cuts up the invariants of a plan.
 func NewRules(p *build.Plan) *Rules {
 	r := &Rules{Plan: p, ofClass: make([][]*part, len(p.Classes))}
@@ -57,7 +60,11 @@ func NewRules(p *build.Plan) *Rules {
 	r.stagesFirst = r.Aim.Max > fewObjects && r.pinned.Len() == len(r.Alive) && r.linksAreFree()
 	for _, inv := range p.Spec.Invariants {
 		for _, conjunct := range inv.Body.Conjuncts() {
-			r.split(part{reason: count.Reason{Invariant: inv}, expr: conjunct, self: inv.Self, context: inv.Context})
+			whole := part{reason: count.Reason{Invariant: inv}, expr: conjunct, self: inv.Self, context: inv.Context}
+			if r.Aim.Max > manyObjects {
+				whole = asUnique(whole)
+			}
+			r.split(whole)
 		}
 	}
 	for _, condition := range p.Bounds.Where {
@@ -167,15 +174,12 @@ func (r *Rules) addKeys(f *meta.Feature) {
 		return
 	}
 	self, target := &core.Var{Type: core.ClassType(f.Owner)}, &core.Var{Type: core.ClassType(f.Target)}
-	get := func(v *core.Var, f *meta.Feature) *core.Expr {
-		return &core.Expr{Op: core.Get, Type: core.FeatureType(f), Feature: f, Args: []*core.Expr{{Op: core.Variable, Type: v.Type, Var: v}}}
-	}
-	key := &core.Expr{Op: core.Collection, Type: &core.Type{Kind: core.SequenceType, Elem: core.Any}}
+	var values []*core.Expr
 	for _, k := range keys {
 		if f.Target.Is(k.Owner) {
-			key.Args = append(key.Args, get(target, k))
+			values = append(values, get(target, k))
 		}
 	}
-	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{get(self, f), key}}
+	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{get(self, f), keyOf(values)}}
 	r.add(f.Owner, &part{reason: count.Reason{Bound: "the keys of " + f.String()}, expr: unique, self: self, context: f.Owner})
 }

@@ -46,12 +46,13 @@ func (r *Repairer) step(id int32) int {
 func (r *Repairer) trial(id int32, mark model.Mark) int {
 	const proposals = 4
 	size := r.m.Size()
+	r.drawReach(&r.checks[id])
 	for tries := 0; r.m.Mark() == mark && (tries == 0 || tries < proposals && !r.checks[id].heavy()); tries++ {
 		r.propose(id)
 		r.work += 1 + r.env.Spent()/4
 	}
 	r.tidy(mark, size)
-	if r.work += int(r.m.Mark() - mark); r.m.Mark() == mark || !r.keepsSeed(mark) || !r.keepsStage(mark) {
+	if r.work += int(r.m.Mark() - mark); r.m.Mark() == mark || !r.keepsSeed(mark) || !r.keepsReach(mark) || !r.keepsStage(mark) {
 		return math.MaxInt
 	}
 	r.disturb(mark)

@@ -68,7 +68,7 @@ func (r *Repairer) makeQuantified(e *core.Expr, truth bool) {
 		r.enlist(e, truth, wish{})
 		return
 	}
-	r.each(e, r.items(source), func() bool { return !is(r.env.Eval(body), truth) }, func(offender eval.Value) {
+	r.each(e, r.relevant(e), func() bool { return !is(r.env.Eval(body), truth) }, func(offender eval.Value) {
 		mark := r.m.Mark()
 		if !r.OneIn(3) {
 			r.makeTruth(body, truth)

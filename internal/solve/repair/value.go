@@ -139,7 +139,11 @@ func (r *Repairer) assignNumber(e *core.Expr, value eval.Value) {
 	gap := sum(value, current, -1)
 	switch e.Op {
 	case core.Size:
-		r.resize(e.Args[0], int(min(max(gap.Real(), -bulk), bulk)))
+		if surplus := -gap.Real(); r.batch > bulk && surplus > bulk {
+			r.thin(e.Args[0], int(min(surplus, float64(r.batch))))
+		} else {
+			r.resize(e.Args[0], int(min(max(gap.Real(), -bulk), bulk)))
+		}
 	case core.Length:
 		r.assignLength(e.Args[0], int(min(max(value.Real(), 0), build.MaxLength)))
 	case core.Add, core.Subtract:
@@ -190,6 +194,17 @@ func (r *Repairer) resize(e *core.Expr, by int) {
 		} else if by > 0 {
 			r.insert(e, wish{})
 		}
+	}
+}
+
+// thin takes many elements out of a collection, which it evaluates only once.
+func (r *Repairer) thin(e *core.Expr, by int) {
+	items, fuel := slices.Clone(r.items(e)), r.fuel
+	for r.batch = 1; by > 0 && len(items) > 0; by-- {
+		at := r.Below(len(items))
+		r.fuel = fuel
+		r.remove(e, items[at])
+		build.TakeAt(&items, at)
 	}
 }
 

@@ -86,6 +86,17 @@ func (r *Repairer) items(e *core.Expr) []eval.Value {
 	return nil
 }
 
+// relevant returns the elements of an iteration, in a large model only those that can change its result.
+func (r *Repairer) relevant(e *core.Expr) []eval.Value {
+	if r.m.Size() <= sweepingFrom {
+		return r.items(e.Args[0])
+	}
+	if v := r.env.Relevant(e); v.IsCollection() {
+		return v.Items()
+	}
+	return nil
+}
+
 // object returns the value of e if that is an object that still exists.
 func (r *Repairer) object(e *core.Expr) model.Object { return r.existing(r.env.Eval(e)) }
 
