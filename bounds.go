@@ -95,7 +95,11 @@ func (s *Spec) resolve(b Bounds) (resolved count.Bounds, err error) {
 		return resolved, err
 	}
 	resolved.OpenSeed = resolved.Seed != nil && b.From.isDrawing() // as in an example, its objects may lack containers
-	where, errWhere := conditions(spec, b.Where, resolved)
+	var texts []*diag.Source
+	for _, text := range b.Where {
+		texts = append(texts, &diag.Source{Name: "--where", Text: text})
+	}
+	where, errWhere := solve.Conditions(spec, resolved, texts)
 	kept, errKept := s.keptPlaces(b.From)
 	resolved.Where = slices.Concat(where, kept)
 	return resolved, cmp.Or(errWhere, errKept)
@@ -107,25 +111,6 @@ func (s *Spec) inputs(b Bounds) []string {
 		return s.project.Files
 	}
 	return append(slices.Clip(s.project.Files), b.From.read.Layout.Documents[0].Source.Name)
-}
-
-func conditions(spec *core.Spec, texts []string, bounds count.Bounds) (all []*core.Invariant, err error) {
-	if len(texts) == 0 {
-		return nil, nil
-	}
-	root := cmp.Or(count.FirstRootClass(spec, bounds), spec.Meta.Object)
-	for _, text := range texts {
-		source := &diag.Source{Name: "--where", Text: text}
-		body, self, err := spec.Expression(source, root)
-		if err != nil {
-			return nil, err
-		}
-		if !body.Type.Conforms(core.Boolean) {
-			return nil, diag.New(source.At(0, len(text)), "ocl/type-mismatch", "a condition must be Boolean, but this is %v", body.Type)
-		}
-		all = append(all, &core.Invariant{Name: text, Context: root, Self: self, Body: body})
-	}
-	return all, nil
 }
 
 func findClass(mm *meta.Metamodel, name string) (*meta.Class, error) {

@@ -99,24 +99,27 @@ func (s *Spec) newJob(opts GenerateOptions) (*job, error) {
 	if err := cmp.Or(colony.check(), err); err != nil {
 		return nil, err
 	}
-	steers := func(name string) bool { return len(colony.Objective) == 0 || slices.Contains(colony.Objective, name) }
-	j := &job{
-		solve.Problem{Spec: s.project.Spec, Bounds: bounds, Attempts: colony.Attempts, Timeout: opts.Timeout},
-		generate.Options{
-			Models: cmp.Or(opts.Models, 10), Seed: opts.Seed, Shard: max(opts.Shard-1, 0), Shards: max(opts.Shards, 1),
-			Random: colony.Random, Shapes: steers(shapesObjective), Ants: colony.Ants, Iterations: colony.Iterations,
-			Alpha: colony.Alpha, Beta: colony.Beta, Rho: colony.Rho,
-		},
-	}
-	if j.Elites = generate.ElitesFor(1); bounds.Size != nil {
+	j := &job{solve.Problem{Spec: s.project.Spec, Bounds: bounds, Attempts: colony.Attempts, Timeout: opts.Timeout}, colony.options()}
+	j.Models, j.Seed, j.Shard, j.Shards = cmp.Or(opts.Models, 10), opts.Seed, max(opts.Shard-1, 0), max(opts.Shards, 1)
+	if bounds.Size != nil {
 		j.Elites = generate.ElitesFor(largest(*bounds.Size))
 	}
-	for c := range trait.Criteria {
-		if steers(c.String()) {
-			j.Criteria = append(j.Criteria, c)
+	return j, nil
+}
+
+// options are those of a run in one piece on small models, but for their number and the seed.
+func (c *Colony) options() generate.Options {
+	steers := func(name string) bool { return len(c.Objective) == 0 || slices.Contains(c.Objective, name) }
+	o := generate.Options{
+		Shards: 1, Elites: generate.ElitesFor(1), Random: c.Random, Shapes: steers(shapesObjective), Ants: c.Ants, Iterations: c.Iterations,
+		Alpha: c.Alpha, Beta: c.Beta, Rho: c.Rho,
+	}
+	for criterion := range trait.Criteria {
+		if steers(criterion.String()) {
+			o.Criteria = append(o.Criteria, criterion)
 		}
 	}
-	return j, nil
+	return o
 }
 
 // largest is the size that models in a range are built up to.

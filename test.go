@@ -20,6 +20,7 @@ type TestOptions struct {
 	Path    []string      // folders under which other metamodels are sought
 	Skip    []string      // constraints to leave out of each metamodel that has them
 	NoOCL   bool          // leave out the OCL of every metamodel
+	RunLimits
 	// Each, if set, is given the result of each file, in order, while later ones still run.
 	Each func(*TestResult)
 }
@@ -46,10 +47,11 @@ type TestResult struct {
 	Caveat bool   `json:"caveat,omitempty"`
 	Notes  []Note `json:"notes,omitempty"`
 	// Sketch is the model that a search found, ready to be the seed of another example.
-	Sketch string        `json:"sketch,omitempty"`
-	OCL    string        `json:"ocl,omitempty"` // what an example compiles to
-	Errors []Diagnostic  `json:"errors,omitempty"`
-	Tests  []*TestResult `json:"tests,omitempty"`
+	Sketch          string        `json:"sketch,omitempty"`
+	OCL             string        `json:"ocl,omitempty"` // what an example compiles to
+	*ScenarioResult               // nil for other kinds of test
+	Errors          []Diagnostic  `json:"errors,omitempty"`
+	Tests           []*TestResult `json:"tests,omitempty"`
 	// Elapsed is the time that a test took, and zero for a file or a part. Of the outputs only JUnit has it,
 	// so that the others are the same in every run.
 	Elapsed time.Duration `json:"-"`
@@ -61,11 +63,12 @@ type TestResult struct {
 type TestReport struct {
 	Status TestStatus `json:"status"`
 	// The numbers of tests, and that of the files which could not run.
-	Passed    int           `json:"passed"`
-	Failed    int           `json:"failed"`
-	Undecided int           `json:"undecided"`
-	Errors    int           `json:"errors"`
-	Files     []*TestResult `json:"files"`
+	Passed    int                `json:"passed"`
+	Failed    int                `json:"failed"`
+	Undecided int                `json:"undecided"`
+	Errors    int                `json:"errors"`
+	Files     []*TestResult      `json:"files"`
+	Rules     []LanguageCoverage `json:"rules,omitempty"` // for each language that a scenario ran on
 
 	inputs []string
 }
@@ -75,6 +78,10 @@ type TestReport struct {
 func Test(ctx context.Context, paths []string, opts TestOptions) (*TestReport, error) {
 	options := suite.Options{Options: mtest.Options{Seed: opts.Seed, Timeout: opts.Timeout}, Path: opts.Path, Skip: opts.Skip, NoOCL: opts.NoOCL}
 	var err error
+	if options.Limits, err = opts.limits(); err != nil {
+		return nil, err
+	}
+	options.Colony = DefaultColony().options()
 	switch options.Run, err = regexp.Compile(opts.Run); {
 	case err != nil:
 		return nil, badOption("the tests to run are not named by a regular expression: %v", err)
@@ -87,6 +94,7 @@ func Test(ctx context.Context, paths []string, opts TestOptions) (*TestReport, e
 	options.Each = func(file *mtest.Result) {
 		result := newTestResult(file)
 		report.add(result)
+		report.countRules(file)
 		if status = max(status, file.Status); opts.Each != nil {
 			opts.Each(result)
 		}
@@ -109,6 +117,7 @@ func newTestResult(r *mtest.Result) *TestResult {
 	result := &TestResult{
 		Name: r.Name, Kind: r.Kind, Position: newPosition(r.Pos), Status: TestStatus(r.Status.String()), Summary: r.Summary,
 		Caveat: r.Caveat, OCL: r.OCL, Errors: Diagnostics(r.Errors.Err()), Elapsed: r.Elapsed, result: r,
+		ScenarioResult: newScenarioResult(r),
 	}
 	for _, note := range r.Notes {
 		result.Notes = append(result.Notes, Note{newPosition(note.Pos), note.Message})
@@ -132,12 +141,15 @@ func (r *TestResult) Count(status TestStatus) (n int) {
 	return n
 }
 
-// Detail returns the Notes and the Sketch as lines of text.
+// Detail returns the Notes, the Counterexample and the Sketch as lines of text.
 func (r *TestResult) Detail() string {
 	var out strings.Builder
 	for _, note := range r.Notes {
 		message := strings.TrimLeft(note.Message, " ") // a note is indented under the one that it explains
 		out.WriteString(note.Message[:len(note.Message)-len(message)] + Diagnostic{Position: note.Position, Message: message}.String() + "\n")
+	}
+	if r.ScenarioResult != nil && r.Counterexample != "" {
+		out.WriteString("as a scenario:\n" + r.Counterexample)
 	}
 	return out.String() + r.Sketch
 }

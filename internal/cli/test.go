@@ -26,12 +26,14 @@ func (a *app) testCommand() *cobra.Command {
 		Use:   "test [PATH...]",
 		Short: "Run the tests in .mtest files",
 		Long: `Run the .mtest files that the paths name or hold, by default those under the working folder.
-They say what a metamodel should and should not allow.
+They say what a metamodel should and should not allow, and how the models of a reactive language
+should behave.
 
 Exits 0 if all tests pass, 1 if one fails, 2 if a file has a mistake or a path has no test, and 3 if
 a test is undecided and none fails.`,
 		Example: `  modelsmith test examples/house
   modelsmith test --run 'door' -v --ocl examples/house/examples.mtest
+  modelsmith test -v --run OpeningDoors examples/elevator
   modelsmith test --junit report.xml`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd, &flags, args) },
 	}
@@ -43,6 +45,7 @@ a test is undecided and none fails.`,
 	set.StringVar(&flags.junit, "junit", "", "also write the results as JUnit XML to `FILE`")
 	flags.pictures.register(cmd)
 	set.DurationVar(&flags.opts.Timeout, "timeout", 0, "leave a test undecided if a search takes longer than `D`, such as 30s")
+	registerRunLimits(cmd, &flags.opts.RunLimits, true)
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same models")
 	flags.specFlags.register(cmd)
 	return cmd
@@ -74,7 +77,7 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	if err := a.printResult(struct {
 		*modelsmith.TestReport
 		Pictures []modelsmith.TestPicture `json:"pictures,omitempty"`
-	}{report, pictures}, drawn+testTotals(report)); err != nil {
+	}{report, pictures}, drawn+ruleCoverage(report)+testTotals(report)); err != nil {
 		return err
 	}
 	return exit(testStatus(report), nil)
@@ -163,4 +166,17 @@ func testTotals(report *modelsmith.TestReport) string {
 		text += "; " + plural(report.Errors, "path") + " did not run"
 	}
 	return word + ": " + text + "\n"
+}
+
+func ruleCoverage(report *modelsmith.TestReport) string {
+	var out strings.Builder
+	for _, c := range report.Rules {
+		missed := c.Missed()
+		fmt.Fprintf(&out, "rule coverage: %d of %d in %s", len(c.Rules)-len(missed), len(c.Rules), printable(c.Language))
+		if len(missed) > 0 {
+			out.WriteString("; never applied: " + printable(strings.Join(missed, ", ")))
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
 }

@@ -82,7 +82,7 @@ func (e *example) check(f *mtest.File) (mtest.Run, error) {
 		lines, rest = append(lines, demand{l.words(seed), c.line(l), l.pos}), append(rest, demand{l.words(seed), c.closed(l), l.pos})
 	}
 	for _, r := range e.rules {
-		rules = append(rules, demand{"the rule " + oneLine(r.pos), c.rule(r), r.pos})
+		rules = append(rules, demand{"the rule " + mtest.OneLine(r.pos), c.rule(r), r.pos})
 	}
 	for _, kept := range f.Project.KeptPlaces(seed.Model, seed.Sources) {
 		rules = append(rules, demand{kept.Words, kept.OCL, kept.Pos})
@@ -97,21 +97,6 @@ func (e *example) check(f *mtest.File) (mtest.Run, error) {
 		s.planted = s.asking(seed.Model, slices.Concat(c.conditions(rest), conditions))
 	}
 	return s.run, append(c.errors, s.misfits()...).Err()
-}
-
-// oneLine returns a rule as it is written, without its line breaks and comments.
-func oneLine(pos diag.Pos) string {
-	var out strings.Builder
-	text, end := pos.Text(), 0
-	for p := notation.NewParser(&diag.Source{Text: text}); p.More(); {
-		t := p.Advance()
-		if t.Start > end {
-			out.WriteByte(' ')
-		}
-		out.WriteString(text[t.Start:t.End])
-		end = t.End
-	}
-	return out.String()
 }
 
 // conditions checks the OCL of demands, each of which is a reason of its own in a conflict.

@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/generate"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 )
 
 // A Kind is a language of tests.
@@ -26,7 +29,7 @@ type Test struct {
 	Name notation.Name // differs from the others of its file
 	Kind string        // such as "negative example"
 	// Check looks up what the test names, and reads the files that it needs. Its error is a mistake in
-	// the input, and then no test of the file runs.
+	// the input, and then no test of the file runs. With no Run it is not a test by itself, but a part of others.
 	Check func(f *File) (Run, error)
 }
 
@@ -41,15 +44,18 @@ type File struct {
 	Metamodel   string
 	Constraints []string
 	Project     *load.Project
-	Bounds      Bounds   // for each search that does not set its own
-	Inputs      []string // the paths that Locate has given
+	Language    *rewrite.Language // nil unless its first line names one
+	Bounds      Bounds            // for each search that does not set its own
+	Inputs      []string          // the paths that Locate has given
 	Options
 }
 
 // Options are what the command line says to all tests.
 type Options struct {
 	Seed    uint64
-	Timeout time.Duration // for each search; zero leaves it to the budgets of work
+	Timeout time.Duration    // for each search; zero leaves it to the budgets of work
+	Limits  play.Limits      // of scenarios and properties
+	Colony  generate.Options // that generates their models
 }
 
 // Locate returns the path of a file or folder that this file names, relative to itself. It is for

@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
 )
 
@@ -37,6 +38,13 @@ type Result struct {
 	File     *File         // that it belongs to, unless it is Broken
 	Elapsed  time.Duration // of a whole test
 	Children []*Result
+
+	// These are for a scenario or a property.
+	Outcome        play.Status
+	Played         *play.Result
+	Steps          []string // the names of those that the Notes list
+	Fired          []int    // how often each rule was applied, if that counts for coverage
+	Counterexample string   // as a scenario
 }
 
 // Notef adds a line of detail.

@@ -12,6 +12,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario"
 )
 
 // kinds lists the languages of tests. To add one, give it a line here.
@@ -21,12 +22,13 @@ func kinds() []mtest.Kind {
 		example.Units(),
 		mmspec.Kind(),
 		consistency.Tests(),
+		scenario.Tests(),
 	}
 }
 
 // A file is an .mtest file as it is written:
 //
-//	file    ::= "metamodel" STRING setting* test*
+//	file    ::= ("metamodel" | "language") STRING setting* test*
 //	setting ::= "constraints" STRING | "path" STRING | "skip" NAME ("," NAME)* | bounds
 //	          | "legend" STRING | "induced" "constraints"
 type file struct {
@@ -34,17 +36,20 @@ type file struct {
 	metamodel                 notation.Name
 	constraints, paths, skips []notation.Name
 	legend                    []notation.Name
-	induced                   bool
+	induced, reactive         bool
 	tests                     []*mtest.Test
 }
 
 // parse returns what it could read, and the first mistake of each test.
 func parse(src *diag.Source) (*file, error) {
 	p, f := notation.NewParser(src), &file{File: mtest.File{Source: src}}
-	if !p.Accept("metamodel") {
+	if f.reactive = p.Accept("language"); f.reactive {
+		f.metamodel = p.String("the path of a .rules file")
+	} else if p.Accept("metamodel") {
+		f.metamodel = p.String("the path of a metamodel")
+	} else {
 		p.Expected(`the first line, such as metamodel "house.ecore"`)
 	}
-	f.metamodel = p.String("the path of a metamodel")
 	for more := true; more; {
 		more = f.parseSetting(p)
 	}
@@ -107,8 +112,8 @@ func (f *file) parseTest(p *notation.Parser, kinds []mtest.Kind) {
 			keywords = append(keywords, strconv.Quote(word))
 		}
 	}
-	if start := p.Pos(); p.At("metamodel") {
-		p.Fail(start, "test/misplaced", "a file has one metamodel, on its first line")
+	if start := p.Pos(); p.At("metamodel") || p.At("language") {
+		p.Fail(start, "test/misplaced", "a file has one %s, on its first line", start.Text())
 	} else if f.parseSetting(p) {
 		p.Fail(start, "test/misplaced", "%s must come before the first test", start.Text())
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 )
 
 // read parses a file and loads its metamodel.
@@ -46,7 +47,10 @@ func (r *runner) read(path string) (*file, error) {
 	if opts.Skip, err = r.skips(f, opts); err != nil {
 		return nil, err
 	}
-	f.Project, err = r.open(f.Metamodel, opts)
+	opened, err := r.open(f, opts)
+	if f.Project, f.Language = opened.project, opened.language; f.Language != nil {
+		f.Metamodel = f.Project.Files[0]
+	}
 	return f, err
 }
 
@@ -54,7 +58,7 @@ func (r *runner) read(path string) (*file, error) {
 func (r *runner) skips(f *file, opts load.Options) (names []string, err error) {
 	unknown := func(name string) *diag.Diagnostic {
 		opts.Skip = []string{name}
-		_, err := r.open(f.Metamodel, opts)
+		_, err := r.open(f, opts)
 		errs := diag.From(err)
 		if at := slices.IndexFunc(errs, func(d *diag.Diagnostic) bool { return d.Code == "ocl/unknown-skip" }); at >= 0 {
 			return errs[at]
@@ -90,15 +94,25 @@ func (r *runner) remarks(p *load.Project) (notes []diag.Note) {
 	return notes
 }
 
-// open loads each metamodel with the same OCL once.
-func (r *runner) open(metamodel string, opts load.Options) (*load.Project, error) {
-	key := fmt.Sprintf("%q %#v", metamodel, opts)
-	if r.projects[key] == nil {
-		project, err := load.Open(metamodel, opts)
-		if err != nil {
-			return nil, err
-		}
-		r.projects[key] = project
+// An opened metamodel has rules if a file has named those in its place.
+type opened struct {
+	project  *load.Project
+	language *rewrite.Language
+}
+
+// open loads each metamodel or language with the same OCL once.
+func (r *runner) open(f *file, opts load.Options) (o opened, err error) {
+	key := fmt.Sprintf("%q %t %#v", f.Metamodel, f.reactive, opts)
+	if known, ok := r.projects[key]; ok {
+		return known, nil
 	}
-	return r.projects[key], nil
+	if !f.reactive {
+		o.project, err = load.Open(f.Metamodel, opts)
+	} else if o.language, err = rewrite.Load(f.Metamodel, opts); err == nil {
+		o.project = o.language.Project
+	}
+	if err == nil {
+		r.projects[key] = o
+	}
+	return o, err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
-	"github.com/modelsmith-dev/modelsmith/internal/load"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 )
 
@@ -30,7 +29,7 @@ type Options struct {
 type runner struct {
 	Options
 	inputs   []string
-	projects map[string]*load.Project
+	projects map[string]opened
 	slots    chan struct{} // holds a token for each test that is running
 	selected int
 	skipped  map[string]bool // those of Skip that some metamodel has
@@ -47,7 +46,7 @@ type pending struct {
 // may replace. A mistake in a file is part of that file's result.
 // The error is the cause of the context's end, or says that Options.Run or Options.Skip matches nothing.
 func Run(ctx context.Context, paths []string, opts Options) (inputs []string, err error) {
-	r := &runner{Options: opts, projects: map[string]*load.Project{}, skipped: map[string]bool{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	r := &runner{Options: opts, projects: map[string]opened{}, skipped: map[string]bool{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	const filesAhead = 64
 	queue := make(chan *pending, filesAhead)
 	go func() {
@@ -118,7 +117,7 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 	}
 	file := &pending{result: &mtest.Result{Name: path, Kind: "file", Notes: r.remarks(f.Project), File: &f.File}}
 	for i, test := range f.tests {
-		if !r.Run.MatchString(test.Name.Text) {
+		if runs[i] == nil || !r.Run.MatchString(test.Name.Text) {
 			continue
 		}
 		result := &mtest.Result{}

@@ -1,0 +1,171 @@
+package play
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/mutate/graph"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite/match"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/state"
+)
+
+// A product is the system that is explored: a language, a script and a claim together.
+//
+// At each match of the claim's trigger a run forks. The fork owes the goal for the objects that both
+// patterns share, which are the marks of its states, and it ends when the goal is met. So a claim is
+// broken for ever just if there is a cycle of states that owe.
+type product struct {
+	*walker
+	store *state.Store
+	index state.Index
+	spots []spot
+	marks []model.Object
+	// biased tells that the first match of a rule depends on which of two like objects comes first.
+	// Then isomorphic states have different futures, and the search must begin again.
+	biased  bool
+	movable map[*rewrite.Rule]bool
+}
+
+// A spot is a state of the product.
+type spot struct {
+	model int32 // its number in the store
+	cursor
+}
+
+// The tags of edges.
+const (
+	owed    explore.Tag = 1 << iota
+	noInput             // a rule application
+	waiting             // a phase is awaited, and gets no further
+)
+
+// A link is a way on from a spot.
+type link struct {
+	pick
+	rule  *rewrite.Rule // that it applies, or nil
+	tag   explore.Tag
+	cause Cause
+	to    spot
+}
+
+func (s *Script) newProduct(start Start, store *state.Store) *product {
+	return &product{walker: s.newWalker(start), store: store, movable: map[*rewrite.Rule]bool{}}
+}
+
+// number returns the number of a spot, which is new if it has none.
+func (p *product) number(s spot) int32 {
+	flags := uint64(0)
+	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing} {
+		if flags <<= 1; flag {
+			flags++
+		}
+	}
+	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<3^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
+	if id := p.index.Find(hash, func(id int32) bool { return p.spots[id] == s }); id >= 0 {
+		return id
+	}
+	p.spots = append(p.spots, s)
+	return p.index.Add(hash)
+}
+
+// judge says whether the present state breaks an always or a never.
+func (p *product) judge() Cause {
+	if c := p.Claim; c != nil && c.Goal.Kind != Eventually && p.m.Holds(c.Goal.Pattern) == (c.Goal.Kind == Never) {
+		return p.unless(Violated)
+	}
+	return p.unless(running)
+}
+
+func (p *product) met(marks []model.Object) bool {
+	if p.Claim.Goal.Pattern == nil {
+		return !slices.ContainsFunc(marks, p.m.Model.Exists)
+	}
+	return p.m.Holds(p.Claim.Goal.Pattern, marks...)
+}
+
+// links yields the ways on from a spot, which the machine and the marks are at. If yield wants no more,
+// they stay where that link leads.
+func (p *product) links(from spot, yield func(link) bool) {
+	c := from.cursor
+	if p.Claim != nil && p.Claim.Trigger != nil && (c.owing && p.met(p.marks) || !c.owing && !p.fork(c, yield)) {
+		return
+	}
+	p.settle(&c)
+	if cause := p.prepare(&c); cause != running {
+		yield(link{cause: cause, to: spot{cursor: c}})
+		return
+	}
+	tag := p.tag(c)
+	for i, option := range p.options {
+		l, mark := link{pick: pick(i), tag: tag, to: spot{from.model, c}}, p.m.Mark()
+		if l.cause = p.take(&l.to.cursor, option); !p.input {
+			l.rule = option.Rule
+		}
+		if l.cause == running && option.Rule != nil {
+			l.to.model = p.store.Number(p.m.Model, p.marks)
+		}
+		if !yield(l) {
+			return
+		}
+		p.m.ClearErr()
+		if p.m.Undo(mark); p.firstMatch && option.Rule != nil && p.isBiased(option.Rule, l) {
+			p.biased = true
+			return
+		}
+	}
+}
+
+func (p *product) tag(c cursor) (tag explore.Tag) {
+	if c.owing {
+		tag |= owed
+	}
+	if !p.input {
+		tag |= noInput
+	}
+	if !p.progress && int(c.phase) < len(p.Phases) {
+		tag |= waiting
+	}
+	return tag
+}
+
+// fork yields a link for each match of the trigger whose goal is not met at once.
+func (p *product) fork(c cursor, yield func(link) bool) bool {
+	more, next := true, pick(0)
+	c.owing = true
+	p.m.All(p.Claim.Trigger.Pattern, func(match []model.Object) bool {
+		if p.marks, next = pickOut(p.marks[:0], match, p.Claim.Shared), next-1; !p.met(p.marks) && p.m.Err() == nil {
+			more = yield(link{pick: next, to: spot{p.store.Number(p.m.Model, p.marks), c}})
+		}
+		return more
+	})
+	if more {
+		p.marks = p.marks[:0]
+	}
+	return more
+}
+
+// isBiased reports whether another match of a rule, which could be the first in an isomorphic state,
+// leads elsewhere than the first did.
+func (p *product) isBiased(r *rewrite.Rule, first link) (biased bool) {
+	movable, known := p.movable[r]
+	if !known {
+		movable = slices.ContainsFunc(r.Left.Labels, func(l match.Label) bool { return !l.Pinned && p.store.Moves(l.Class) })
+		p.movable[r] = movable
+	}
+	if !movable {
+		return false
+	}
+	seen := 0
+	p.m.All(r.Left, func(match []model.Object) bool {
+		if seen++; seen > 1 {
+			mark := p.m.Mark()
+			p.m.Apply(r, match)
+			biased = p.m.Err() != nil || first.cause != running || p.store.Number(p.m.Model, p.marks) != first.to.model
+			p.m.Undo(mark)
+		}
+		return !biased
+	})
+	return biased || p.m.Err() != nil
+}
