@@ -64,7 +64,7 @@ func (d *objectDiagram) detail(o model.Object) Detail {
 
 // valuesOf gives an attribute that is not set its default.
 func (d *objectDiagram) valuesOf(o model.Object, f *meta.Feature) []meta.Cell {
-	if d.m.Len(o, f) == 0 && f.HasDefault && !f.Many() && !f.Unsettable {
+	if d.m.Len(o, f) == 0 && f.HasDefault && !f.Many() && !f.Unsettable && d.Asked == nil {
 		return []meta.Cell{f.Default}
 	}
 	return d.m.Values(o, f)

@@ -40,6 +40,8 @@ type ObjectOptions struct {
 	Seed     func(model.Object) bool // unless it is nil, the other objects are marked as new
 	SeedLink func(Link) bool         // likewise; it is asked about both ends of a link
 	Faults   []Fault
+	// Asked, unless it is nil, makes the objects those of a pattern: by object, its lines in place of values.
+	Asked [][]string
 
 	Around []model.Object // only these, and those within Depth links of them
 	Depth  int
@@ -134,6 +136,9 @@ func (d *objectDiagram) neighbours(o model.Object, visit func(model.Object)) {
 
 // values returns a slot for each attribute that has a value, unless something else shows it.
 func (d *objectDiagram) values(o model.Object, shown func(*meta.Feature) bool) (rows []string) {
+	if d.Asked != nil {
+		return d.Asked[o]
+	}
 	for _, f := range d.m.Class(o).Features {
 		if f.Data == nil || !f.Written() || f.Auxiliary || shown != nil && shown(f) {
 			continue

@@ -143,10 +143,9 @@ func (p pair) run(ctx context.Context) *mtest.Result {
 	shown.Fired = fired
 	result := p.report(start, shown)
 	result.Model = &mtest.Model{Model: start.Model, Names: start.Names, Found: result.Counterexample == ""}
-	if worst == mtest.Passed {
-		result.Summary = fmt.Sprintf("passed on %s; on the smallest: %s", p.source.name(), result.Summary)
-	} else {
-		result.Summary = fmt.Sprintf("%v on %d of %s; on the smallest: %s", worst, alike, p.source.name(), result.Summary)
+	detail := result.Summary
+	if result.Summary = fmt.Sprintf("%v on %d of %s", worst, alike, p.source.name()); detail != worst.String() {
+		result.Summary += "; on the smallest: " + detail
 	}
 	return result
 }

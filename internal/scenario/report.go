@@ -32,7 +32,10 @@ func (p pair) report(start play.Start, r *play.Result) *mtest.Result {
 	if p.isProperty && r.Trace != nil {
 		result.Counterexample = p.counterexample(start, r.Trace)
 	}
-	result.Caveat = p.isProperty && r.Cause == play.Done && p.mostInputs > 0
+	if r.Cause == play.Done && r.Vacuous {
+		result.Summary += "; but the pattern after whenever matches in no state"
+	}
+	result.Caveat = r.Cause == play.Done && (p.isProperty && p.mostInputs > 0 || r.Vacuous)
 	return result
 }
 
@@ -81,7 +84,7 @@ func summary(s *play.Script, r *play.Result) string {
 	} else if s.Paths == play.SomePath {
 		text = "no path passes; the one that came furthest: " + text
 	}
-	if r.Phase < len(s.Phases) && r.Trace != nil && (r.Cause < play.Violated || r.Cause > play.Starved) {
+	if r.Phase < len(s.Phases) && r.Trace != nil && !r.BreaksClaim() {
 		text += fmt.Sprintf(" in phase %d of %d", r.Phase+1, len(s.Phases))
 	}
 	return text + ": " + reason(s, r)
@@ -154,12 +157,12 @@ func explain(result *mtest.Result, s *play.Script, r *play.Result, end *rewrite.
 	case r.Err != nil:
 		result.Notef(diag.From(r.Err)[0].Pos, "here")
 		return
-	case r.Cause >= play.Violated && r.Cause <= play.Starved:
+	case r.BreaksClaim():
 		part = &s.Claim.Goal
 		result.Notef(part.Pos, "%s", mtest.OneLine(part.Pos))
 	case r.Phase < len(s.Phases) && r.Cause != play.Livelock:
 		part = &s.Phases[r.Phase].Part
-		result.Notef(part.Pos, "phase %d: %s", r.Phase+1, PartText(*part))
+		result.Notef(part.Pos, "phase %d: %s", r.Phase+1, mtest.OneLine(part.Pos))
 	}
 	if part == nil || part.Pattern == nil {
 		return
@@ -182,9 +185,6 @@ func explain(result *mtest.Result, s *play.Script, r *play.Result, end *rewrite.
 	}
 }
 
-// PartText returns a phase, or a part of a claim, on one line.
-func PartText(part play.Part) string { return mtest.OneLine(part.Pos) }
-
 // counterexample returns a scenario that gives the inputs of a trace, and makes the property's claim.
 func (p pair) counterexample(start play.Start, t *play.Trace) string {
 	told, lines := t.Retell(), []string{p.text(start)}
@@ -192,7 +192,7 @@ func (p pair) counterexample(start play.Start, t *play.Trace) string {
 		lines = append(lines, "on all paths")
 	}
 	for _, part := range p.Parts() {
-		lines = append(lines, PartText(part))
+		lines = append(lines, mtest.OneLine(part.Pos))
 	}
 	if lines = append(lines, told.Phases...); told.Repeated != nil {
 		lines = append(lines, "repeat {\n"+indent(strings.Join(told.Repeated, "\n"))+"\n}")

@@ -25,6 +25,8 @@ type product struct {
 	// biased tells that the first match of a rule depends on which of two like objects comes first.
 	// Then isomorphic states have different futures, and the search must begin again.
 	biased  bool
+	// triggered tells that the trigger of the claim has matched somewhere.
+	triggered bool
 	movable map[*rewrite.Rule]bool
 }
 
@@ -135,6 +137,7 @@ func (p *product) fork(c cursor, yield func(link) bool) bool {
 	more, next := true, pick(0)
 	c.owing = true
 	p.m.All(p.Claim.Trigger.Pattern, func(match []model.Object) bool {
+		p.triggered = true
 		if p.marks, next = pickOut(p.marks[:0], match, p.Claim.Shared), next-1; !p.met(p.marks) && p.m.Err() == nil {
 			more = yield(link{pick: next, to: spot{p.store.Number(p.m.Model, p.marks), c}})
 		}

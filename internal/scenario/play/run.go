@@ -27,6 +27,8 @@ type Result struct {
 	// Trace leads to the end. It is nil if all paths pass, or a limit ends an exploration.
 	Trace *Trace
 	Fired []int  // by rule
+	// Vacuous tells that the trigger of the claim never matched.
+	Vacuous bool
 	Space *Space // nil unless it was explored
 }
 

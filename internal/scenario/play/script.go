@@ -167,6 +167,9 @@ func (c Cause) Status() Status {
 	return Error
 }
 
+// BreaksClaim reports whether it is the claim that has failed, and no phase.
+func (c Cause) BreaksClaim() bool { return c >= Violated && c <= Starved }
+
 // pickOut appends the objects at some places of a match.
 func pickOut(objects, match []model.Object, places []int) []model.Object {
 	for _, at := range places {

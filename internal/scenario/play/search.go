@@ -133,7 +133,7 @@ func (x *search) end(e ending) {
 }
 
 func (x *search) conclude() *Result {
-	r := &Result{Cause: Done, Fired: x.m.Fired, Space: &x.space}
+	r := &Result{Cause: Done, Fired: x.m.Fired, Space: &x.space, Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
 	if e := x.ending; e != nil && (x.decided || x.graph.Limit == "") {
 		r.Cause, r.Phase, r.Err, r.Trace = e.cause, int(e.to.phase), e.err, x.traceTo(e)
 		if x.Paths == SomePath && !x.biased { // the paths that were given up test nothing

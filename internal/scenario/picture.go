@@ -1,0 +1,56 @@
+package scenario
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/draw"
+	"github.com/modelsmith-dev/modelsmith/internal/draw/concrete"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/mtest"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite/written"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
+	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+)
+
+// Picture draws the pattern of a part, with the objects of its negative conditions marked. It returns
+// nil if there is no object to draw.
+func Picture(part play.Part, mm *meta.Metamodel, syntax *concrete.Syntax) (*draw.Picture, error) {
+	if part.Written == nil {
+		return nil, nil
+	}
+	objects := part.Written.Sketch().Objects
+	for _, o := range objects {
+		if at := part.Pattern.Find(o.Name.Text); at >= 0 { // a label of an earlier pattern need not repeat its class
+			o.Type.Text = part.Pattern.Labels[at].Class.Qualified()
+		}
+	}
+	wanted := len(objects)
+	if objects = withForbidden(objects, part.Written); len(objects) == 0 {
+		return nil, nil
+	}
+	bound := sketch.Bind(&sketch.Sketch{Objects: objects}, mm)
+	opts := draw.ObjectOptions{Names: bound.Names(), Syntax: syntax, Asked: make([][]string, bound.Model.End())}
+	for o := range bound.Model.Objects() {
+		source := bound.Sources[o]
+		for _, slot := range source.Slots {
+			if f := bound.Model.Class(o).Feature(slot.Feature.Text); f == nil || f.Target == nil || bound.Model.Len(o, f) == 0 {
+				opts.Asked[o] = append(opts.Asked[o], mtest.OneLine(slot.Pos))
+			}
+		}
+		if slices.Index(objects, source) >= wanted {
+			opts.Faults = append(opts.Faults, draw.Fault{Object: o, Message: "there must be no such object"})
+		}
+	}
+	return draw.Objects(bound.Model, opts)
+}
+
+func withForbidden(objects []*sketch.Object, p *written.Pattern) []*sketch.Object {
+	for _, forbidden := range p.Forbidden {
+		for _, o := range forbidden.Sketch().Objects {
+			if o.Type.Text != "" && !slices.ContainsFunc(objects, func(other *sketch.Object) bool { return other.Name.Text == o.Name.Text }) {
+				objects = append(objects, o)
+			}
+		}
+	}
+	return objects
+}
