@@ -30,12 +30,12 @@ func edits(e *core.Expr) (place Place, steps []Update, ok bool) {
 	case e.Op == core.Library && e.Name == "append":
 		source, last = e.Args[0], each(Add, e.Args[1])
 	case e.Op == core.Select:
-		if value := excluded(e); value != nil {
+		if value := expr.Excluded(e); value != nil {
 			source, last = e.Args[0], each(Remove, value)
 		}
 	case e.Op == core.Let && e.Variant == core.Strict && e.Args[1].Op == core.Select:
 		verb, isMembership := membership(e, core.Select)
-		if value := excluded(e.Args[1]); isMembership && verb == Remove || value != nil && value.Op == core.Variable && value.Var == e.Var {
+		if value := expr.Excluded(e.Args[1]); isMembership && verb == Remove || value != nil && value.Op == core.Variable && value.Var == e.Var {
 			source, last = e.Args[1].Args[0], each(Remove, e.Args[0])
 		}
 	}
@@ -59,16 +59,6 @@ func each(verb Verb, values *core.Expr) (steps []Update) {
 		steps = append(steps, Update{Verb: verb, Value: value})
 	}
 	return steps
-}
-
-// excluded returns the x of select(item | item <> x), or nil.
-func excluded(selection *core.Expr) *core.Expr {
-	if test := selection.Args[1]; test.Op == core.Not && test.Args[0].Op == core.Equal {
-		if item, value := test.Args[0].Args[0], test.Args[0].Args[1]; item.Op == core.Variable && item.Var == selection.Var && !expr.Mentions(value, item.Var) {
-			return value
-		}
-	}
-	return nil
 }
 
 // membership knows what includesAll and excludesAll lower to, or with a Select intersection and excludingAll.

@@ -21,11 +21,10 @@ func ReadsOf(e *core.Expr) (r Reads) {
 		switch {
 		case x.Op == core.Get || x.Op == core.Library && x.Name == core.Stored:
 			r.add(x.Feature)
-		case x.Op == core.Container:
+		case x.ReadsTree():
 			r.Tree = true
-		case x.Op == core.Library:
-			r.Links = r.Links || x.Name == "eCrossReferences"
-			r.Tree = r.Tree || slices.Contains([]string{"containerBy", "eContents", "eAllContents", "eContainingFeature"}, x.Name)
+		case x.Op == core.Library && x.Name == "eCrossReferences":
+			r.Links = true
 		}
 	}
 	return r

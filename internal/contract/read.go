@@ -45,7 +45,8 @@ func Read(spec *core.Spec) *Contracts {
 	}
 	for _, f := range spec.Meta.Features {
 		if lower, upper := Bounds(f); lower > 0 || f.Many() && upper < meta.Unbounded {
-			c.Multiplicities = append(c.Multiplicities, &Guard{Kind: Multiplicity, Name: f.String(), Pos: f.Pos, Feature: f})
+			g := &Guard{Kind: Multiplicity, Name: f.String(), Pos: f.Pos, Feature: f}
+			c.Multiplicities, c.reads[g] = append(c.Multiplicities, g), Reads{Features: []*meta.Feature{f}}
 		}
 	}
 	return c
@@ -69,6 +70,9 @@ func (c *Contracts) Of(class *meta.Class) []*Operation { return c.versions[class
 func (c *Contracts) Receivers(op *Operation) []*meta.Class {
 	return slices.DeleteFunc(slices.Clone(op.Class.Concrete), func(class *meta.Class) bool { return !slices.Contains(c.Of(class), op) })
 }
+
+// Reads returns what an invariant or the multiplicity of a feature reads.
+func (c *Contracts) Reads(g *Guard) Reads { return c.reads[g] }
 
 // Readers returns the invariants whose value a change of the feature can alter.
 func (c *Contracts) Readers(f *meta.Feature) []*Guard {

@@ -31,10 +31,11 @@ type Outcome struct {
 	// Entry holds the guards of parameters and the preconditions that fail. If there is one, nothing else is done.
 	Entry []*Guard
 	// After is nil if the operation has no body.
-	After  *model.Model
-	Post   []*Guard
-	Exit   []Breach // multiplicities, and then invariants
-	Result Value
+	After   *model.Model
+	Changed bool // the body has changed something
+	Post    []*Guard
+	Exit    []Breach // multiplicities, and then invariants
+	Result  Value
 	// HasResult tells that there is one, and that it is made of simple values.
 	HasResult bool
 }
@@ -101,6 +102,16 @@ func (s *Simulator) bind(v *core.Var, value Value) {
 	}
 }
 
+// Evaluate is false unless the result is made of simple values.
+func (s *Simulator) Evaluate(m *model.Model, e *core.Expr, bindings map[*core.Var]Value) (Value, bool) {
+	s.begin()
+	for v, value := range bindings {
+		s.bind(v, value)
+	}
+	result, ok := simple(s.evaluate(m, e))
+	return result, ok && !s.undecided
+}
+
 func (s *Simulator) bindCall(call *Call) {
 	s.bind(call.Operation.Self, Value{eval.ObjectValue(call.Receiver)})
 	for i, v := range call.Operation.Params {
@@ -112,8 +123,8 @@ func (s *Simulator) failing(m *model.Model, guards []*Guard) []*Guard {
 	return slices.DeleteFunc(slices.Clone(guards), func(g *Guard) bool { return s.evaluate(m, g.Body).IsTrue() })
 }
 
-// Call returns nil if OCL leaves the outcome open, or if the body makes a value that no model can hold.
-func (s *Simulator) Call(before *model.Model, call *Call) *Outcome {
+// Enter makes only the checks on entry. It returns nil if OCL leaves them open.
+func (s *Simulator) Enter(before *model.Model, call *Call) *Outcome {
 	s.begin()
 	s.bindCall(call)
 	op, out := call.Operation, &Outcome{}
@@ -125,7 +136,13 @@ func (s *Simulator) Call(before *model.Model, call *Call) *Outcome {
 	if out.Entry == nil {
 		out.Entry = s.failing(before, op.Pre)
 	}
-	if len(out.Entry) == 0 && (call.Stub != nil || op.HasBody()) {
+	return s.decided(out)
+}
+
+// Call returns nil if OCL leaves the outcome open, or if the body makes a value that no model can hold.
+func (s *Simulator) Call(before *model.Model, call *Call) *Outcome {
+	op, out := call.Operation, s.Enter(before, call)
+	if out != nil && len(out.Entry) == 0 && (call.Stub != nil || op.HasBody()) {
 		if out.After = copyOf(before); !s.runBody(before, call, out) {
 			return nil
 		}
@@ -175,6 +192,7 @@ func (s *Simulator) runBody(before *model.Model, call *Call, out *Outcome) bool 
 		if !s.apply(out.After, Edit{target, u.Feature, u.Verb, values}) {
 			return false
 		}
+		out.Changed = out.Changed || !slices.EqualFunc(Held(s.Env, before, target, u.Feature), Held(s.Env, out.After, target, u.Feature), eval.Equal)
 	}
 	return true
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
-	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 

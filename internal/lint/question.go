@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
-	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
 )
 
 // A question asks for a valid model with an instance of a class, of which more may be asked.

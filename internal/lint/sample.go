@@ -101,7 +101,7 @@ func goals(c *trait.Catalogue, subject any) (ids []trait.ID) {
 // leanWeights favour the classes that bring few other objects and few invariants with them.
 func leanWeights(c *trait.Catalogue) *trait.Weights {
 	const favour = 64
-	w, burdens := c.Uniform(), burdens(c.Analysis)
+	w, burdens := c.Uniform(), c.Burdens()
 	set := func(id trait.ID, class *meta.Class) {
 		burden := burdens[class.ID]
 		w.First[id] = uint16(max(favour/burden/burden, 1))
@@ -116,30 +116,4 @@ func leanWeights(c *trait.Catalogue) *trait.Weights {
 		}
 	}
 	return w
-}
-
-// burdens estimates, by class ID, the objects and invariants that an instance needs within a few links.
-func burdens(a *count.Analysis) []int {
-	const links, most = 4, 1000
-	own := slices.Repeat([]int{1}, len(a.Classes))
-	for _, inv := range a.Spec.Invariants {
-		for _, c := range inv.Context.Concrete {
-			own[c.ID]++
-		}
-	}
-	all := own
-	for range links {
-		next := slices.Clone(own)
-		for _, s := range a.Slots {
-			if s.Min == 0 || len(s.Targets) == 0 {
-				continue
-			}
-			lightest := slices.MinFunc(s.Targets, func(x, y *meta.Class) int { return all[x.ID] - all[y.ID] })
-			for _, c := range s.Owners {
-				next[c.ID] = min(next[c.ID]+min(s.Min, most)*all[lightest.ID], most)
-			}
-		}
-		all = next
-	}
-	return all
 }

@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )

@@ -79,7 +79,7 @@ func (s *survey) setAside(all *core.Spec) (evaluable []*core.Invariant) {
 	const consequence = "; the other answers go without it"
 	var foreign []*core.Invariant
 	for _, inv := range all.Invariants {
-		switch why := unknowable(inv); {
+		switch why := inv.Body.Unknowable(); {
 		case why == "":
 			evaluable = append(evaluable, inv)
 		case s.authored[inv.Body]:
@@ -93,18 +93,6 @@ func (s *survey) setAside(all *core.Spec) (evaluable []*core.Invariant) {
 		s.Open = append(s.Open, Open{foreign[0].Pos, foreign[0].String(), question, "each reads something that OCL does not define" + consequence})
 	}
 	return evaluable
-}
-
-// unknowable says what an invariant reads that only Java code knows, or is empty.
-func unknowable(inv *core.Invariant) string {
-	for e := range inv.Body.Reachable() {
-		if e.Op == core.Library && e.Name == core.Unknown {
-			return fmt.Sprint(e.Value)
-		} else if e.Op == core.Library && e.Name == core.Stored {
-			return fmt.Sprintf("the derived feature %v has no OCL derivation", e.Feature)
-		}
-	}
-	return ""
 }
 
 // authored returns the bodies of the invariants that the user wrote on classes, in the metamodel's file or

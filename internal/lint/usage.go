@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/modelsmith-dev/modelsmith/internal/lint/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
 )
 
 // This file finds out which classes and references can be used.

@@ -18,7 +18,6 @@ type effort struct{ gates, work int }
 // suit any object of some classes, and by SAT up to a size.
 type prover struct {
 	analysis *count.Analysis
-	step     *ground.Step
 	stopped  func() bool
 
 	hopeless []*meta.Class  // no values suit them
@@ -84,7 +83,7 @@ func (p *prover) climb(from int, e effort, verdictOnly bool) bool {
 		}
 		p.ceiling = min(max(from, rest.Min, p.noneUpTo*3/2), rest.Max)
 		p.obstacle = ground.Solve(ground.Query{
-			Analysis: p.analysis, Size: count.Range{Min: rest.Min, Max: p.ceiling}, Gates: e.gates, Step: p.step, VerdictOnly: verdictOnly,
+			Analysis: p.analysis, Size: count.Range{Min: rest.Min, Max: p.ceiling}, Gates: e.gates, VerdictOnly: verdictOnly,
 		}, budget)
 		if p.obstacle.Verdict != ground.Refuted {
 			return false
@@ -128,11 +127,6 @@ func (p *prover) newMinimiser() *minimiser {
 		p.noneUpTo = largest
 	}
 	m := &minimiser{prover: p, kept: p.analysis.Reasons(), work: trials*p.cost.work + earnestWork}
-	if p.step != nil {
-		for _, goal := range p.step.Goals {
-			m.kept = append(m.kept, goal.Reason())
-		}
-	}
 	return m
 }
 
@@ -152,7 +146,7 @@ func (m *minimiser) refutes(reasons []count.Reason) bool {
 	}
 	budget := m.budget(min(m.work, 2*m.cost.work+sideWork))
 	sizes.Max = min(sizes.Max, m.noneUpTo)
-	answer := ground.Solve(ground.Query{Analysis: a, Size: sizes, Gates: max(m.cost.gates, workerGates), Step: m.step, VerdictOnly: true}, budget)
+	answer := ground.Solve(ground.Query{Analysis: a, Size: sizes, Gates: max(m.cost.gates, workerGates), VerdictOnly: true}, budget)
 	if m.work -= answer.Work; answer.Verdict == ground.Refuted {
 		m.core = answer.Core
 	}

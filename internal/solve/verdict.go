@@ -133,7 +133,7 @@ func (p *preparation) verdictOn(ctx context.Context, conflict []count.Reason) er
 		return cmp.Or(context.Cause(ctx), error(e))
 	}
 	e := &NoModel{Conflict: conflict, AnySize: !slices.Contains(conflict, count.SizeReason(size))}
-	if e.Scope = Scope(facts, e.AnySize); !e.AnySize && p.step == nil && !p.NoRemedies {
+	if e.Scope = Scope(facts, e.AnySize); !e.AnySize && !p.NoRemedies {
 		e.NearestSizes = append(
 			p.nearestSize(ctx, count.Range{Min: 1, Max: size.Min - 1}, true),
 			p.nearestSize(ctx, count.Range{Min: size.Max + 1, Max: MaxSize}, false)...)

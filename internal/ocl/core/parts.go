@@ -1,6 +1,10 @@
 package core
 
-import "iter"
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
 
 // Conjuncts returns the operands of a chain of ands. The chain is true exactly when all of them are.
 func (e *Expr) Conjuncts() []*Expr {
@@ -31,4 +35,21 @@ func (e *Expr) Reachable() iter.Seq[*Expr] {
 			}
 		}
 	}
+}
+
+// ReadsTree reports whether the node itself reads containers or contents, by whatever containment.
+func (e *Expr) ReadsTree() bool {
+	return e.Op == Container || e.Op == Library && slices.Contains([]string{"containerBy", "eContents", "eAllContents", "eContainingFeature"}, e.Name)
+}
+
+// Unknowable says what an expression reads that only Java code knows, or is empty.
+func (e *Expr) Unknowable() string {
+	for x := range e.Reachable() {
+		if x.Op == Library && x.Name == Unknown {
+			return fmt.Sprint(x.Value)
+		} else if x.Op == Library && x.Name == Stored {
+			return fmt.Sprintf("the derived feature %v has no OCL derivation", x.Feature)
+		}
+	}
+	return ""
 }

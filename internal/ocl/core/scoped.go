@@ -15,3 +15,6 @@ func (s *Spec) InScope(written *syntax.Expr, variables []*Var, implicit *Var) (*
 	checked := c.expr(written)
 	return checked, c.errors.Err()
 }
+
+// Text returns the expression of the clause as it must read in any Complete OCL file.
+func (c *Clause) Text() string { return c.portable(c.text) }

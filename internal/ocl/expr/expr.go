@@ -184,3 +184,13 @@ func SamePath(a, b *core.Expr) bool {
 	}
 	return false
 }
+
+// Excluded returns the x of select(item | item <> x), or nil.
+func Excluded(selection *core.Expr) *core.Expr {
+	if test := selection.Args[1]; test.Op == core.Not && test.Args[0].Op == core.Equal {
+		if item, value := test.Args[0].Args[0], test.Args[0].Args[1]; item.Op == core.Variable && item.Var == selection.Var && !Mentions(value, item.Var) {
+			return value
+		}
+	}
+	return nil
+}

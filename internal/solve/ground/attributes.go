@@ -51,7 +51,7 @@ func (e *encoder) furnish(s *state, f *meta.Feature) {
 			continue
 		}
 		a := &attribute{modest: always}
-		if base := e.base(); s == e.states[0] && o.origin != model.None && base.Class(o.origin).Is(f.Owner) {
+		if base := e.base(); o.origin != model.None && base.Class(o.origin).Is(f.Owner) {
 			cells := base.Values(o.origin, f)
 			if !o.fixed {
 				cells = cells[:len(e.seeded(o, f))]
@@ -83,6 +83,9 @@ func (e *encoder) extend(a *attribute, f *meta.Feature, slots []*count.Slot) {
 		d.Min, d.Max = 0, int64(len(e.objects)-1)
 	}
 	room := max(least, a.given) + listRoom
+	if e.Scene != nil {
+		room += e.Scene.Room
+	}
 	if n := count.Choices(f.Data); !f.Many() {
 		most = 1
 	} else if n > 0 && f.Unique {

@@ -20,21 +20,13 @@ type decoder struct {
 
 // Write makes m the model found. With Free objects, m must equal Like, and is edited. Furnish gives
 // values to all attributes, and those that the formula decides are then replaced; nil keeps Like's.
-// For a step, it also returns the state after it, and the values of the variables.
-func (a *Answer) Write(m *model.Model, furnish func()) (after *model.Model, arguments []eval.Value) {
-	e, d := a.encoder, a.newDecoder()
-	d.write(m, furnish)
-	if e.Step == nil {
-		return nil, nil
+// For a scene, it returns the values of the variables.
+func (a *Answer) Write(m *model.Model, furnish func()) [][]eval.Value {
+	d := a.newDecoder()
+	if d.write(m, furnish); d.Scene == nil {
+		return nil
 	}
-	after = model.New(m.Meta)
-	after.CopyFrom(m)
-	d.writeLinks(after, e.states[1])
-	d.writeAttributes(after, e.states[1])
-	for _, v := range e.arguments {
-		arguments = append(arguments, d.simple(v))
-	}
-	return after, arguments
+	return d.arguments()
 }
 
 func (a *Answer) newDecoder() *decoder {
@@ -44,11 +36,11 @@ func (a *Answer) newDecoder() *decoder {
 
 func (d *decoder) write(m *model.Model, furnish func()) {
 	d.create(m)
-	if d.writeLinks(m, d.states[0]); furnish != nil {
+	if d.writeLinks(m, d.state); furnish != nil {
 		d.clearOpenAttributes(m)
 		furnish()
 	}
-	d.writeAttributes(m, d.states[0])
+	d.writeAttributes(m, d.state)
 }
 
 // clearOpenAttributes clears those that the formula says nothing of, but not in the partial model.
@@ -70,7 +62,7 @@ func (d *decoder) create(m *model.Model) {
 	}
 	// The first root comes first, and other roots before what they contain.
 	for _, due := range []func(*object) lit{
-		func(o *object) lit { return o.first }, func(o *object) lit { return d.states[0].isRoot[o.index] }, func(o *object) lit { return o.exists },
+		func(o *object) lit { return o.first }, func(o *object) lit { return d.state.isRoot[o.index] }, func(o *object) lit { return o.exists },
 	} {
 		for i, o := range d.objects {
 			if o.origin != model.None {
@@ -149,13 +141,16 @@ func (d *decoder) writeAttributes(m *model.Model, s *state) {
 
 func (d *decoder) toCell(env *eval.Env, f *meta.Feature, v *value) (meta.Cell, bool) {
 	if v.kind == dateKind {
-		day := time.Date(2000, 1, 1+int(d.values.Value(v.word).Int64()), 0, 0, 0, 0, time.UTC)
-		return env.Model().NewText(f.Data.Canonical(day.Format(time.DateOnly))), true
+		return env.Model().NewText(f.Data.Canonical(d.day(v).Format(time.DateOnly))), true
 	}
 	return env.ToCell(f, d.simple(v))
 }
 
-// simple returns a value that is no collection and no date, and invalid for one that is left open.
+func (d *decoder) day(v *value) time.Time {
+	return time.Date(2000, 1, 1+int(d.values.Value(v.word).Int64()), 0, 0, 0, 0, time.UTC)
+}
+
+// simple returns a value that is no collection, and invalid for one that is left open.
 func (d *decoder) simple(v *value) eval.Value {
 	chosen := func() int {
 		return v.options[slices.IndexFunc(v.options, func(o option) bool { return d.values.Holds(o.when) })].id
@@ -168,6 +163,8 @@ func (d *decoder) simple(v *value) eval.Value {
 		return eval.BoolValue(d.values.Holds(v.yes))
 	case v.kind == numberKind:
 		return eval.IntValue(d.values.Value(v.word).Int64())
+	case v.kind == dateKind:
+		return eval.DateValue(d.day(v))
 	case v.kind == textKind:
 		return eval.StringValue(d.spell(d.values.Value(v.word).Int64(), d.values.Value(v.length).Int64()))
 	case v.kind == enumKind && v.options != nil:

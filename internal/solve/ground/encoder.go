@@ -24,10 +24,11 @@ type encoder struct {
 	budget *logic.Budget
 	steps  int
 
-	seed    *model.Model // the partial model, if that is in force
-	objects []*object
-	states  []*state               // one, or those before and after a step
-	read    map[*meta.Feature]bool // by what is in force
+	seed      *model.Model // the partial model, if that is in force
+	objects   []*object
+	state     *state
+	read      map[*meta.Feature]bool // by what is in force
+	readsTree bool                   // that reads containers or contents
 	texts
 
 	reasons   []count.Reason
@@ -39,8 +40,7 @@ type encoder struct {
 	gaps      []Gap
 
 	scope
-	null      *value
-	arguments []*value // of the variables of a step
+	null *value
 }
 
 func newEncoder(q Query, budget *logic.Budget) *encoder {
@@ -66,21 +66,21 @@ func (e *encoder) encode() (verdict Verdict) {
 	e.strict, e.modest = e.Input(), e.Input()
 	e.survey()
 	e.populate()
-	e.state = e.newState(e.Analysis, nil)
+	e.state = e.newState()
 	for _, inv := range e.Spec.Invariants {
 		if reason := (count.Reason{Invariant: inv}); e.Heeds(reason) {
 			e.requireInvariant(reason, inv)
 		}
 	}
-	if e.Alone == nil {
+	switch {
+	case e.Scene != nil:
+		e.requireGoal()
+	case e.Alone == nil:
 		e.requireBounds()
-	} else {
+	default:
 		for _, condition := range e.conditions() {
 			e.requireOf(count.WhereReason(condition), condition, e.objects[0], always)
 		}
-	}
-	if e.Step != nil {
-		e.requireStep()
 	}
 	if e.Like != nil {
 		e.resemble()
@@ -107,17 +107,15 @@ func (e *encoder) spend(steps int) {
 func (e *encoder) survey() {
 	var bodies []*core.Expr
 	for _, inv := range e.Spec.Invariants {
-		if e.Heeds(count.Reason{Invariant: inv}) && (e.Alone == nil || e.Alone.Is(inv.Context)) {
+		if e.Heeds(count.Reason{Invariant: inv}) && (e.Alone == nil || e.Alone.Is(inv.Context)) && e.isCast(inv.Context) {
 			bodies = append(bodies, inv.Body)
 		}
 	}
 	for _, condition := range e.conditions() {
 		bodies = append(bodies, condition.Body)
 	}
-	if e.Step != nil {
-		for _, goal := range e.Step.Goals {
-			bodies = append(bodies, goal.body())
-		}
+	if e.Scene != nil {
+		bodies = append(bodies, e.Scene.Goal)
 	}
 	e.texts = newTexts()
 	for _, body := range bodies {
@@ -126,6 +124,7 @@ func (e *encoder) survey() {
 				e.intern(text)
 			}
 			e.measured = e.measured || x.Op == core.Length
+			e.readsTree = e.readsTree || x.ReadsTree()
 			if x.Op == core.Get {
 				e.read[x.Feature] = true
 			}

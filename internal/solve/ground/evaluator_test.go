@@ -24,10 +24,10 @@ func scatter(t *rapid.T, e *encoder) {
 			either(l)
 		}
 	}
-	for _, l := range slices.Concat(slices.Concat(e.states[0].links...)...) {
+	for _, l := range slices.Concat(slices.Concat(e.state.links...)...) {
 		either(l.when)
 	}
-	for _, a := range slices.Concat(e.states[0].attributes...) {
+	for _, a := range slices.Concat(e.state.attributes...) {
 		for i := 0; a != nil && i < len(a.entries); i++ {
 			v := a.entries[i].value
 			either(a.entries[i].when)
@@ -42,7 +42,7 @@ func scatter(t *rapid.T, e *encoder) {
 		}
 	}
 	e.Require(e.strict.Not())
-	for _, a := range slices.Concat(e.states[0].attributes...) {
+	for _, a := range slices.Concat(e.state.attributes...) {
 		if a != nil && a.value.kind == textKind {
 			e.Require(e.Within(a.value.length, 0, 3))
 		}

@@ -42,8 +42,8 @@ type Query struct {
 	Alone *meta.Class
 	// First makes that object the first root, of which the conditions hold.
 	First bool
-	// Step, unless nil, asks for a second state too.
-	Step *Step
+	// Scene, unless nil, stands for the size and the bounds.
+	Scene *Scene
 	// VerdictOnly spares the work of finding a sure and plain model.
 	VerdictOnly bool
 }

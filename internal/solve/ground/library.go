@@ -10,8 +10,6 @@ import (
 // library gives their meaning to the operations of the library that have an encoding.
 func (e *encoder) library(x *core.Expr) *value {
 	switch {
-	case x.Name == core.AtPre && e.Step != nil:
-		return e.atPre(x.Args[0])
 	case x.Name == "iterate":
 		c := e.translate(x.Args[0])
 		return e.unless(e.needing(1, c), e.fold(x, c))
@@ -27,8 +25,6 @@ func (e *encoder) library(x *core.Expr) *value {
 	switch t := x.Args[0].Type; {
 	case x.Name == "oclIsInvalid":
 		return e.boolean(status{vague: a.vague}, a.invalid)
-	case x.Name == "oclIsNew" && e.Step != nil:
-		return e.unless(status{vague: e.defined(a.status).Not()}, e.constant(false))
 	case x.Name == "..":
 		return e.unless(e.needing(2, args...), e.integerRange(a, b))
 	case t.IsCollection():

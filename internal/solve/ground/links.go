@@ -10,7 +10,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 )
 
-// A state holds the links and the attribute values of all objects at one time.
+// A state holds the links and the attribute values of all objects.
 type state struct {
 	facts      *count.Analysis
 	references []*meta.Feature // one end of each, those that are read first
@@ -40,26 +40,18 @@ func (s *state) row(o *object, f *meta.Feature) []link {
 	return s.links[f.ID][o.index]
 }
 
-// newState makes a state. It shares with the one before, if any, all that the step keeps.
-func (e *encoder) newState(facts *count.Analysis, before *state) *state {
+func (e *encoder) newState() *state {
 	features := e.Spec.Meta.Features
-	s := &state{facts: facts, links: make([][][]link, len(features)), attributes: make([][]*attribute, len(features))}
-	e.states = append(e.states, s)
+	s := &state{facts: e.Analysis, links: make([][][]link, len(features)), attributes: make([][]*attribute, len(features))}
 	if e.Alone == nil {
 		s.references = e.references()
 		e.refuseTooManyLinks(s)
 	}
 	for _, f := range s.references {
-		if before == nil || e.Step.changes(f) {
-			e.relate(s, f)
-		} else if s.links[f.ID] = before.links[f.ID]; f.Inverse != nil {
-			s.links[f.Inverse.ID] = before.links[f.Inverse.ID]
-		}
+		e.relate(s, f)
 	}
 	for _, f := range features {
-		if before != nil && !e.Step.changes(f) {
-			s.attributes[f.ID] = before.attributes[f.ID]
-		} else if f.Data != nil && e.matters(f) {
+		if f.Data != nil && e.matters(f) {
 			e.furnish(s, f)
 		}
 	}
@@ -75,10 +67,10 @@ func (e *encoder) references() []*meta.Feature {
 	var read, others []*meta.Feature
 	for _, f := range e.Spec.Meta.Features {
 		switch {
-		case f.Target == nil || !f.Containment && (f.IsContainer() || f.ID > f.Inverse.ID):
+		case f.Target == nil || !e.isCast(f.Owner) || !f.Containment && (f.IsContainer() || f.ID > f.Inverse.ID):
 		case e.read[f] || e.read[f.Inverse]:
 			read = append(read, f)
-		default:
+		case e.needsLinks(f):
 			others = append(others, f)
 		}
 	}
@@ -181,7 +173,7 @@ func (e *encoder) addLink(s *state, f *meta.Feature, from *object, l link) {
 // givenLinks adds the links that every answer keeps, and counts those that could have been open.
 func (e *encoder) givenLinks(s *state, f *meta.Feature) map[[2]*object]int {
 	base, given := e.base(), map[[2]*object]int{}
-	if base == nil || s != e.states[0] {
+	if base == nil {
 		return nil
 	}
 	for _, from := range e.objects[:base.Size()] {

@@ -42,7 +42,7 @@ func (e *encoder) slot(s *state, o *object, f *meta.Feature) *value {
 	if e.Alone != nil {
 		return e.gap(elsewhere)
 	}
-	key := slotKey{s, o, f}
+	key := slotKey{o, f}
 	if e.slots[key] == nil {
 		e.slots[key] = e.targets(s.row(o, f), f)
 	}

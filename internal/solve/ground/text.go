@@ -48,8 +48,8 @@ func (t *texts) text(text string) *value {
 // numberTexts numbers the texts of the defaults and of the models given, and leaves room for new ones.
 func (e *encoder) numberTexts() {
 	room := len(e.objects)
-	if e.Step != nil {
-		room += len(e.Step.Variables)
+	if e.Scene != nil {
+		room += len(e.Scene.Variables) * (listRoom + e.Scene.Room)
 	}
 	for _, f := range e.Spec.Meta.Features {
 		if f.Data == nil || f.Data.Kind != meta.String || !e.matters(f) {
@@ -66,7 +66,7 @@ func (e *encoder) numberTexts() {
 				longest = max(longest, e.Slot(c.ID, f).Min+listRoom)
 			}
 		}
-		room += 2 * longest * len(e.objects) // in two states
+		room += 2 * longest * len(e.objects)
 	}
 	e.highest = 1<<bits.Len(uint(len(e.known)+room)) - 1
 }

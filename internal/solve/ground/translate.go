@@ -17,7 +17,6 @@ const (
 
 // A scope is where an expression is translated, and what is remembered of earlier ones.
 type scope struct {
-	state     *state
 	reason    count.Reason
 	variables map[*core.Var]*value
 	depth     int
@@ -32,13 +31,11 @@ type scope struct {
 
 type memoKey struct {
 	expr     *core.Expr
-	state    *state
 	variable *value
 	depth    int
 }
 
 type slotKey struct {
-	state   *state
 	object  *object
 	feature *meta.Feature
 }
@@ -86,7 +83,7 @@ func (e *encoder) translate(x *core.Expr) *value {
 		return e.variables[x.Var]
 	}
 	e.spend(2)
-	free, key := e.freeIn(x), memoKey{expr: x, state: e.state, depth: e.depth}
+	free, key := e.freeIn(x), memoKey{expr: x, depth: e.depth}
 	if len(free) > 1 {
 		return e.node(x)
 	}

@@ -85,6 +85,10 @@ func (e *encoder) base() *model.Model {
 
 // populate makes the objects: those given, those that the counts demand, and then any others.
 func (e *encoder) populate() {
+	if e.Scene != nil {
+		e.castPlaces()
+		return
+	}
 	if e.Alone != nil {
 		e.addObject([]*meta.Class{e.Alone}, always, 0)
 		return
@@ -197,7 +201,7 @@ func (e *encoder) each(test func(*object) lit) []lit {
 }
 
 func (e *encoder) requireBounds() {
-	s := e.states[0]
+	s := e.state
 	for _, c := range e.Bounds.Counts {
 		if e.Heeds(c.Reason()) {
 			e.require(c.Reason(), e.Between(c.Min, c.Max, e.each(func(o *object) lit { return e.is(o, c.Class) })))
@@ -227,7 +231,7 @@ func (e *encoder) chooseFirstRoot() {
 	earlier := never
 	for _, o := range e.objects {
 		can := e.And(e.is(o, e.Bounds.Where[0].Context), e.among(o, e.CanBeFirstRoot))
-		if o.first = e.And(e.states[0].isRoot[o.index], earlier.Not()); o.origin == model.None {
+		if o.first = e.And(e.state.isRoot[o.index], earlier.Not()); o.origin == model.None {
 			o.first = e.And(o.first, can, e.Input())
 		}
 		e.Require(o.first.Not(), e.is(o, e.Bounds.Where[0].Context))
@@ -247,7 +251,7 @@ func (e *encoder) breakSymmetry() {
 		}
 		mine, swapped := append([]lit{a.exists}, a.has...), append([]lit{b.exists}, b.has...)
 		limit := len(mine) + mostLinks
-		for from, to := range e.states[0].swappedLinks(a, b) {
+		for from, to := range e.state.swappedLinks(a, b) {
 			if mine, swapped = append(mine, from), append(swapped, to); len(mine) == limit {
 				break
 			}

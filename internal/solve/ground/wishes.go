@@ -15,7 +15,7 @@ func (e *encoder) wish(lits ...lit) {
 
 // wishFewRoots asks for at most one root of each kind, or else for as few more as can be.
 func (e *encoder) wishFewRoots() {
-	if e.Bounds.Roots != nil || e.Alone != nil {
+	if e.Bounds.Roots != nil || e.Alone != nil || e.Scene != nil {
 		return
 	}
 	for _, class := range e.Roots {
@@ -23,7 +23,7 @@ func (e *encoder) wishFewRoots() {
 			continue
 		}
 		roots := e.each(func(o *object) lit {
-			return e.And(e.states[0].isRoot[o.index], e.among(o, func(c *meta.Class) bool { return e.Kind[c] == e.Kind[class] }))
+			return e.And(e.state.isRoot[o.index], e.among(o, func(c *meta.Class) bool { return e.Kind[c] == e.Kind[class] }))
 		})
 		w := wish{firm: true}
 		for _, most := range []int{1, 2, 3, 4, 6, 8} {
@@ -40,11 +40,9 @@ func (e *encoder) wishPlainness() {
 	if e.VerdictOnly {
 		return
 	}
-	for _, s := range e.states {
-		for _, a := range slices.Concat(s.attributes...) {
-			if a != nil {
-				e.wish(a.modest)
-			}
+	for _, a := range slices.Concat(e.state.attributes...) {
+		if a != nil {
+			e.wish(a.modest)
 		}
 	}
 	e.wishFewRoots()
@@ -52,7 +50,7 @@ func (e *encoder) wishPlainness() {
 
 // resemble wishes for each choice of the model that the answer is to be like, in a random order.
 func (e *encoder) resemble() {
-	twins, s := e.twins(), e.states[0]
+	twins, s := e.twins(), e.state
 	for _, o := range e.objects {
 		twin := twins[o.index]
 		if twin == model.None {

@@ -7,8 +7,8 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
-func featuresOf(inv *core.Invariant) (features []*meta.Feature) {
-	for e := range inv.Body.Reachable() {
+func featuresOf(body *core.Expr) (features []*meta.Feature) {
+	for e := range body.Reachable() {
 		if e.Op == core.Get && !slices.Contains(features, e.Feature) {
 			features = append(features, e.Feature)
 		}
@@ -21,11 +21,15 @@ func featuresOf(inv *core.Invariant) (features []*meta.Feature) {
 func (q Question) selections() (sets [][]*core.Invariant) {
 	reads := map[*core.Invariant][]*meta.Feature{}
 	for _, inv := range q.Spec.Invariants {
-		reads[inv] = featuresOf(inv)
+		reads[inv] = featuresOf(inv.Body)
+	}
+	subject := q.Goal
+	if q.Breaks != nil {
+		subject = q.Breaks.Body
 	}
 	add := func(wanted func(features []*meta.Feature) bool) {
 		set := slices.DeleteFunc(slices.Clone(q.Spec.Invariants), func(inv *core.Invariant) bool { return !wanted(reads[inv]) })
-		if (len(set) > 0 || q.Breaks != nil) && !slices.ContainsFunc(sets, func(other []*core.Invariant) bool { return slices.Equal(set, other) }) {
+		if (len(set) > 0 || subject != nil) && !slices.ContainsFunc(sets, func(other []*core.Invariant) bool { return slices.Equal(set, other) }) {
 			sets = append(sets, set)
 		}
 	}
@@ -35,8 +39,8 @@ func (q Question) selections() (sets [][]*core.Invariant) {
 		})
 	}
 	isReference := func(f *meta.Feature) bool { return f.Target != nil }
-	if q.Breaks != nil {
-		own := featuresOf(q.Breaks)
+	if subject != nil {
+		own := featuresOf(subject)
 		add(func([]*meta.Feature) bool { return false })
 		add(func(features []*meta.Feature) bool {
 			return !slices.ContainsFunc(features, func(f *meta.Feature) bool { return !slices.Contains(own, f) })
@@ -45,7 +49,7 @@ func (q Question) selections() (sets [][]*core.Invariant) {
 	}
 	add(func([]*meta.Feature) bool { return true })
 	for _, inv := range q.Spec.Invariants {
-		if q.Breaks == nil && q.Class.Is(inv.Context) {
+		if subject == nil && q.Class.Is(inv.Context) {
 			if attributes := slices.DeleteFunc(slices.Clone(reads[inv]), isReference); len(attributes) > 0 {
 				about(attributes...)
 			}

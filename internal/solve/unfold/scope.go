@@ -8,12 +8,15 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
-// A scope binds a variable to an object, or else to an expression in another scope.
+// A scope binds a variable to an object, to an expression in another scope, or if it is one of the
+// question's, to a value or a set.
 type scope struct {
 	outer    *scope
 	variable *core.Var
 	object   *object
 	expr     *core.Expr
+	value    *core.Expr
+	set      *set
 	key      string
 }
 
@@ -21,11 +24,13 @@ func bind(outer *scope, v *core.Var, o *object) *scope {
 	return &scope{outer: outer, variable: v, object: o, key: o.key}
 }
 
-func (s *scope) find(v *core.Var) *scope {
-	for s != nil && s.variable != v {
-		s = s.outer
+func (u *unfolder) find(s *scope, v *core.Var) *scope {
+	for ; s != nil; s = s.outer {
+		if s.variable == v {
+			return s
+		}
 	}
-	return s
+	return u.variables[v]
 }
 
 // keyOf is the same for two expressions only if they have the same value.
@@ -37,7 +42,7 @@ func (u *unfolder) keyOf(e *core.Expr, s *scope) string {
 			fmt.Fprintf(&key, "v%d ", at)
 			return
 		} else if e.Op == core.Variable {
-			fmt.Fprintf(&key, "<%s>", s.find(e.Var).key)
+			fmt.Fprintf(&key, "<%s>", u.find(s, e.Var).key)
 			return
 		}
 		variant := e.Variant
@@ -72,11 +77,27 @@ func (u *unfolder) resolve(e *core.Expr, s *scope) (*core.Expr, *scope) {
 	for {
 		switch {
 		case e.Op == core.Let && e.Variant != core.Strict:
-			e, s = e.Args[1], &scope{outer: s, variable: e.Var, expr: e.Args[0], key: u.keyOf(e.Args[0], s)}
-		case e.Op == core.Variable && s.find(e.Var).expr != nil:
-			e, s = s.find(e.Var).expr, s.find(e.Var).outer
+			e, s = e.Args[1], u.let(e, s)
+		case e.Op == core.Variable && u.find(s, e.Var).expr != nil:
+			e, s = u.find(s, e.Var).expr, u.find(s, e.Var).outer
 		default:
 			return e, s
 		}
 	}
+}
+
+func (u *unfolder) let(e *core.Expr, s *scope) *scope {
+	return &scope{outer: s, variable: e.Var, expr: e.Args[0], key: u.keyOf(e.Args[0], s)}
+}
+
+// survives is true where a strict let has the value of its body. It is nil if that cannot be told.
+func (u *unfolder) survives(e *core.Expr, s *scope) *core.Expr {
+	if e.Var.Type.IsCollection() {
+		_, defined := u.set(e.Args[0], s)
+		return defined
+	}
+	if o := u.object(e.Args[0], s); o != nil {
+		return o.valid
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
 
@@ -30,7 +31,7 @@ type object struct {
 	there, valid *core.Expr
 }
 
-func (t *term) object() *object { return &object{t, t.key, t.there, truth(true)} }
+func (t *term) object() *object { return &object{t, t.key, t.there, expr.Truth(true)} }
 
 // A set is a collection of objects. Where it is not defined, its size means nothing.
 type set struct {
@@ -42,6 +43,8 @@ type set struct {
 	// pick returns a new member, which may be any and is there unless the set is empty.
 	pick  func(key string) *object
 	class *meta.Class // of an extent
+	// has, unless nil, tells membership from that in other sets.
+	has func(*term) *core.Expr
 }
 
 // A member is known to be in a set, when the condition holds.
@@ -76,7 +79,7 @@ func (u *unfolder) constrain(t *term, class, without *meta.Class, when *core.Exp
 			u.deeper = true
 		default:
 			u.later(func() {
-				u.assume(count.Reason{Invariant: inv}, implies(when, u.condition(inv.Body, bind(nil, inv.Self, t.object()))))
+				u.assume(count.Reason{Invariant: inv}, expr.Implies(when, u.condition(inv.Body, bind(nil, inv.Self, t.object()))))
 			})
 		}
 	}
@@ -95,11 +98,11 @@ func (u *unfolder) kind(t *term, class *meta.Class) *core.Expr {
 		return t.there
 	}
 	if !slices.ContainsFunc(t.class.Instantiable, func(c *meta.Class) bool { return c.Is(class) }) && len(t.class.Concrete) > 0 && len(class.Concrete) > 0 && !t.class.Implicit {
-		return truth(false)
+		return expr.Truth(false)
 	}
 	key := fmt.Sprintf("%s is %d", t.key, class.ID)
 	if u.kinds[key] == nil {
-		u.kinds[key] = and(t.there, u.flag(key))
+		u.kinds[key] = expr.And(t.there, u.flag(key))
 		u.constrain(t, class, t.class, u.kinds[key])
 	}
 	return u.kinds[key]
@@ -110,7 +113,7 @@ func (u *unfolder) add(s *set, m member) {
 		return
 	}
 	s.members = append(s.members, m)
-	u.define(implies(m.when, positive(s.size)))
+	u.define(expr.Implies(m.when, positive(s.size)))
 	for _, watcher := range s.watchers {
 		u.tell(watcher, m)
 	}
@@ -146,10 +149,10 @@ func (u *unfolder) slot(t *term, f *meta.Feature) *set {
 	}
 	t.values, t.asked = append(t.values, s.size), append(t.asked, f)
 	if f.Lower > 0 && !f.Derived {
-		u.assume(reasonOf(f), implies(owned, atMost(number(f.Lower), s.size)))
+		u.assume(reasonOf(f), expr.Implies(owned, expr.AtMost(expr.Number(f.Lower), s.size)))
 	}
 	if f.Many() && f.Upper < meta.Unbounded {
-		u.assume(reasonOf(f), atMost(s.size, number(f.Upper)))
+		u.assume(reasonOf(f), expr.AtMost(s.size, expr.Number(f.Upper)))
 	}
 	if f.Target == nil {
 		return s
@@ -159,10 +162,10 @@ func (u *unfolder) slot(t *term, f *meta.Feature) *set {
 		u.add(s, member{t.from, t.there})
 	}
 	s.pick = func(name string) *object {
-		there := and(owned, positive(s.size))
+		there := expr.And(owned, positive(s.size))
 		switch {
 		case !f.Many() && back:
-			return &object{t.from, key, t.there, truth(true)}
+			return &object{t.from, key, t.there, expr.Truth(true)}
 		case !f.Many():
 			name = key
 		}
@@ -182,7 +185,7 @@ func (u *unfolder) equate() {
 		a, b := pair[0], pair[1]
 		for i, f := range a.asked {
 			if j := slices.Index(b.asked, f); j >= 0 {
-				u.define(implies(and(u.kind(a, f.Owner), b.there, u.same(a, b)), equal(a.values[i], b.values[j])))
+				u.define(expr.Implies(expr.And(u.kind(a, f.Owner), b.there, u.same(a, b)), expr.Equal(a.values[i], b.values[j])))
 			}
 		}
 	}
@@ -209,8 +212,9 @@ func (u *unfolder) single(o *object) *set {
 	key := "set of " + o.key
 	if u.sets[key] == nil {
 		u.sets[key] = &set{
-			key: key, size: choose(o.there, number(1), number(0)), members: []member{{o.term, o.there}},
-			pick: func(string) *object { return &object{o.term, o.key, o.there, truth(true)} },
+			key: key, size: expr.If(o.there, expr.Number(1), expr.Number(0)), members: []member{{o.term, o.there}},
+			pick: func(string) *object { return &object{o.term, o.key, o.there, expr.Truth(true)} },
+			has:  func(t *term) *core.Expr { return expr.And(o.there, t.there, u.same(t, o.term)) },
 		}
 	}
 	return u.sets[key]
@@ -223,17 +227,17 @@ func (u *unfolder) subset(key string, of *set, test func(*object) *core.Expr) *s
 	}
 	s := &set{key: key, size: u.counter(key, mostElements)}
 	u.sets[key] = s
-	u.define(atMost(s.size, of.size))
-	u.watch(of, func(m member) { u.add(s, member{m.term, and(m.when, isTrue(test(m.object())))}) })
+	u.define(expr.AtMost(s.size, of.size))
+	u.watch(of, func(m member) { u.add(s, member{m.term, expr.And(m.when, expr.IsTrue(test(m.object())))}) })
 	s.pick = func(name string) *object {
 		o := of.pick(name)
-		u.define(implies(positive(s.size), isTrue(test(o))))
-		return &object{o.term, o.key + " in " + key, and(o.there, positive(s.size)), truth(true)}
+		u.define(expr.Implies(positive(s.size), expr.IsTrue(test(o))))
+		return &object{o.term, o.key + " in " + key, expr.And(o.there, positive(s.size)), expr.Truth(true)}
 	}
 	u.later(func() { s.pick("one of " + key) })
 	u.later(func() {
 		rejected := of.pick("one not of " + key)
-		u.define(or(equal(s.size, of.size), not(isTrue(test(rejected)))))
+		u.define(expr.Or(expr.Equal(s.size, of.size), expr.Not(expr.IsTrue(test(rejected)))))
 	})
 	return s
 }
@@ -246,7 +250,7 @@ func (u *unfolder) decider(key string, s *set, body func(*object) *core.Expr) *c
 		u.deciders[key] = worst
 		u.watch(s, func(m member) {
 			other := body(m.object())
-			u.define(implies(m.when, and(implies(isTrue(worst), isTrue(other)), implies(isTrue(not(other)), isTrue(not(worst))))))
+			u.define(expr.Implies(m.when, expr.And(expr.Implies(expr.IsTrue(worst), expr.IsTrue(other)), expr.Implies(expr.IsTrue(expr.Not(other)), expr.IsTrue(expr.Not(worst))))))
 		})
 	}
 	return u.deciders[key]

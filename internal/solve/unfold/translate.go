@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 )
 
 // value translates a Boolean, a number or the like, or returns nil.
@@ -47,6 +48,14 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		if e.Type.Kind != core.ClassifierType {
 			return e
 		}
+	case core.Variable:
+		return u.find(s, e.Var).value
+	case core.Let:
+		if survives := u.survives(e, s); survives != nil {
+			if body := u.value(e.Args[1], u.let(e, s)); body != nil {
+				return given(survives, body)
+			}
+		}
 	case core.Get:
 		if o := u.object(e.Args[0], s); o != nil && e.Feature.Data != nil && !e.Feature.Many() {
 			return given(o.there, u.read(o.term, e.Feature))
@@ -86,7 +95,7 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		if e.Name == "oclIsKindOf" && e.Variant == core.Plain && e.Args[1].Op == core.Const && e.Args[0].Type.Conforms(e.Args[1].Type.Elem) &&
 			e.Args[0].Type.Kind != core.RealType {
 			if v := u.value(e.Args[0], s); v != nil {
-				return equal(v, v) // true unless it is invalid
+				return expr.Equal(v, v) // true unless it is invalid
 			}
 		}
 	}
@@ -110,15 +119,15 @@ func (u *unfolder) read(t *term, f *meta.Feature) *core.Expr {
 	if isNew && f.Data.Kind != meta.Real { // a real may be unequal to itself
 		t.values, t.asked = append(t.values, value), append(t.asked, f)
 	}
-	if isNew && f.Lower > 0 && !f.Derived && !f.HasDefault {
-		u.assume(reasonOf(f), implies(u.kind(t, f.Owner), not(undefined(value))))
+	if isNew && (f.Lower > 0 && !f.Derived && !f.HasDefault || f.HasDefault && u.inMemory) {
+		u.assume(reasonOf(f), expr.Implies(u.kind(t, f.Owner), expr.Not(expr.Undefined(value))))
 	}
 	return value
 }
 
 func (u *unfolder) inline(e *core.Expr, s *scope) *core.Expr {
 	const deepest = 3
-	if len(e.Args) > 1 || len(e.Func.Overrides) > 0 || e.Func.Body == nil || e.Variant == core.Static || u.nested == deepest {
+	if len(e.Args) > 1 || len(e.Func.Overrides) > 0 || e.Func.Body == nil || e.Variant == core.Static || u.nested == deepest || e.Func.Body.Unknowable() != "" {
 		return nil
 	}
 	o := u.object(e.Args[0], s)
@@ -141,12 +150,12 @@ func (u *unfolder) quantify(e *core.Expr, s *scope) *core.Expr {
 	// An exists is the negation of the forAll of its negation.
 	polarised := func(x *core.Expr) *core.Expr {
 		if e.Op == core.Exists {
-			return not(x)
+			return expr.Not(x)
 		}
 		return x
 	}
 	worst := u.decider(u.keyOf(e, s), c, func(o *object) *core.Expr { return polarised(u.condition(e.Args[1], bind(s, e.Var, o))) })
-	return given(defined, polarised(choose(positive(c.size), worst, truth(true))))
+	return given(defined, polarised(expr.If(positive(c.size), worst, expr.Truth(true))))
 }
 
 // isUnique is free, but where it is true any two members differ, and elsewhere two new ones show why not.
@@ -165,17 +174,17 @@ func (u *unfolder) isUnique(e *core.Expr, s *scope) *core.Expr {
 		}
 		holds := u.flag(key)
 		u.deciders[key] = holds
-		alike := equal(keyA, keyB)
-		u.define(or(holds, and(a.there, or(undefined(alike), and(not(u.same(a.term, b.term)), alike)))))
+		alike := expr.Equal(keyA, keyB)
+		u.define(expr.Or(holds, expr.And(a.there, expr.Or(expr.Undefined(alike), expr.And(expr.Not(u.same(a.term, b.term)), alike)))))
 		u.watch(c, func(m member) {
 			for _, other := range c.members[:slices.Index(c.members, m)] {
 				if mine, theirs := keyOf(m.object()), keyOf(other.object()); mine != nil && theirs != nil {
-					u.define(implies(and(holds, m.when, other.when, not(u.same(m.term, other.term))), not(equal(mine, theirs))))
+					u.define(expr.Implies(expr.And(holds, m.when, other.when, expr.Not(u.same(m.term, other.term))), expr.Not(expr.Equal(mine, theirs))))
 				}
 			}
 		})
 	}
-	return given(and(defined, or(u.deciders[key], u.flag("valid "+key))), u.deciders[key])
+	return given(expr.And(defined, expr.Or(u.deciders[key], u.flag("valid "+key))), u.deciders[key])
 }
 
 func (u *unfolder) classTest(e *core.Expr, s *scope) *core.Expr {
@@ -185,15 +194,15 @@ func (u *unfolder) classTest(e *core.Expr, s *scope) *core.Expr {
 	}
 	passes := u.kind(o.term, e.Class)
 	if e.Op == core.IsType && !slices.Equal(e.Class.Instantiable, []*meta.Class{e.Class}) {
-		passes = and(passes, u.flag(fmt.Sprintf("%s is exactly %d", o.term.key, e.Class.ID)))
+		passes = expr.And(passes, u.flag(fmt.Sprintf("%s is exactly %d", o.term.key, e.Class.ID)))
 	}
-	return given(o.valid, choose(o.there, passes, truth(e.Op == core.IsKind && e.Variant != core.NullIsFalse)))
+	return given(o.valid, expr.If(o.there, passes, expr.Truth(e.Op == core.IsKind && e.Variant != core.NullIsFalse)))
 }
 
 // same is true where two terms, both there, name one object.
 func (u *unfolder) same(a, b *term) *core.Expr {
 	if a == b {
-		return truth(true)
+		return expr.Truth(true)
 	}
 	if a.key > b.key {
 		a, b = b, a
@@ -215,12 +224,12 @@ func (u *unfolder) identity(e *core.Expr, s *scope) *core.Expr {
 	case len(objects) == 0 || slices.Contains(objects, nil) || e.Variant == core.KeepsNull:
 		return nil
 	case e.Op == core.IsUndefined:
-		return not(objects[0].there)
+		return expr.Not(objects[0].there)
 	case len(objects) == 1:
-		return given(objects[0].valid, not(objects[0].there))
+		return given(objects[0].valid, expr.Not(objects[0].there))
 	}
 	a, b := objects[0], objects[1]
-	return given(and(a.valid, b.valid), choose(a.there, and(b.there, u.same(a.term, b.term)), not(b.there)))
+	return given(expr.And(a.valid, b.valid), expr.If(a.there, expr.And(b.there, u.same(a.term, b.term)), expr.Not(b.there)))
 }
 
 func (u *unfolder) includes(e *core.Expr, s *scope) *core.Expr {
@@ -229,13 +238,21 @@ func (u *unfolder) includes(e *core.Expr, s *scope) *core.Expr {
 	if c == nil || c.pick == nil || o == nil {
 		return nil
 	}
-	key := c.key + " has " + o.term.key
+	return given(expr.And(defined, o.valid), expr.And(o.there, u.has(c, o.term)))
+}
+
+// has is true where the term is there and in the set.
+func (u *unfolder) has(c *set, t *term) *core.Expr {
+	if c.has != nil {
+		return c.has(t)
+	}
+	key := c.key + " has " + t.key
 	if u.deciders[key] == nil {
 		has := u.flag(key)
 		u.deciders[key] = has
-		u.watch(c, func(m member) { u.define(implies(and(m.when, o.term.there, u.same(m.term, o.term)), has)) })
-		u.define(implies(has, o.term.there))
-		u.add(c, member{o.term, has})
+		u.watch(c, func(m member) { u.define(expr.Implies(expr.And(m.when, t.there, u.same(m.term, t)), has)) })
+		u.define(expr.Implies(has, t.there))
+		u.add(c, member{t, has})
 	}
-	return given(and(defined, o.valid), and(o.there, u.deciders[key]))
+	return u.deciders[key]
 }

@@ -1,29 +1,37 @@
 package unfold
 
-import "github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
+)
 
 // object is nil for an expression of another type.
 func (u *unfolder) object(e *core.Expr, s *scope) *object {
 	if e, s = u.resolve(e, s); e.Op == core.Variable {
-		return s.find(e.Var).object
+		return u.find(s, e.Var).object
 	}
 	if e.Type.Kind != core.ObjectType {
 		return nil
 	}
 	key := u.keyOf(e, s)
+	if e.Op == core.If {
+		if o := u.eitherObject(key, e, s); o != nil {
+			return o
+		}
+	}
 	if e.Op == core.Get || e.Op == core.Cast {
 		switch o := u.object(e.Args[0], s); {
 		case o == nil:
 		case e.Op == core.Get:
 			value := u.slot(o.term, e.Feature).pick("")
-			return &object{value.term, key, u.named("reaches "+key, and(o.there, value.there)), o.there}
+			return &object{value.term, key, u.named("reaches "+key, expr.And(o.there, value.there)), o.there}
 		default:
-			there := u.named("reaches "+key, and(o.there, u.kind(o.term, e.Class)))
-			return &object{o.term, key, there, and(o.valid, or(there, not(o.there)))}
+			there := u.named("reaches "+key, expr.And(o.there, u.kind(o.term, e.Class)))
+			return &object{o.term, key, there, expr.And(o.valid, expr.Or(there, expr.Not(o.there)))}
 		}
 	}
 	t := u.term(key, e.Type.Class, 1, u.flag(key))
-	return &object{t, key, t.there, or(t.there, u.flag("valid "+key))}
+	return &object{t, key, t.there, expr.Or(t.there, u.flag("valid "+key))}
 }
 
 // set returns a collection and where it is defined, or nil if it cannot be looked into.
@@ -31,8 +39,14 @@ func (u *unfolder) set(e *core.Expr, s *scope) (c *set, defined *core.Expr) {
 	switch e, s = u.resolve(e, s); e.Op {
 	case core.AllInstances:
 		if e.Class != nil {
-			return u.extent(e.Class), truth(true)
+			return u.extent(e.Class), expr.Truth(true)
 		}
+	case core.Variable:
+		if c := u.find(s, e.Var).set; c != nil {
+			return c, expr.Truth(true)
+		}
+	case core.If, core.Union, core.Collection, core.Let:
+		return u.computedSet(e, s)
 	case core.Get:
 		if o := u.object(e.Args[0], s); o != nil && e.Feature.Many() {
 			return u.slot(o.term, e.Feature), o.there
@@ -48,8 +62,11 @@ func (u *unfolder) set(e *core.Expr, s *scope) (c *set, defined *core.Expr) {
 	case core.Select:
 		if c, defined = u.set(e.Args[0], s); c != nil && c.pick != nil {
 			key, test := u.keyOf(e, s), func(o *object) *core.Expr { return u.condition(e.Args[1], bind(s, e.Var, o)) }
-			total := u.decider("total "+key, c, func(o *object) *core.Expr { return not(undefined(test(o))) })
-			return u.subset(key, c, test), and(defined, implies(positive(c.size), total))
+			if without, valid := u.excluding(key, c, e, s); without != nil {
+				return without, expr.And(defined, valid)
+			}
+			total := u.decider("total "+key, c, func(o *object) *core.Expr { return expr.Not(expr.Undefined(test(o))) })
+			return u.subset(key, c, test), expr.And(defined, expr.Implies(positive(c.size), total))
 		}
 	}
 	return nil, nil

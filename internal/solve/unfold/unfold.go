@@ -16,11 +16,13 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
 )
 
-// A Question asks whether some valid model has an instance of a class.
+// A Question asks whether some valid model has an instance of a class, or values that meet a goal.
 type Question struct {
 	Spec  *core.Spec
 	Class *meta.Class
@@ -28,6 +30,11 @@ type Question struct {
 	Links *meta.Feature
 	// Breaks, unless nil, is an invariant that must not be true of the instance.
 	Breaks *core.Invariant
+
+	// Goal, unless nil, stands for all those. It is about objects in memory, where nothing that has a
+	// default is null.
+	Goal      *core.Expr
+	Variables []ground.Variable
 }
 
 // Refute reports whether it can show that there is no such instance, and from which reasons.
@@ -65,6 +72,9 @@ type unfolder struct {
 	depth      int  // of the farthest objects whose invariants count
 	deeper     bool // a greater depth would add something
 
+	inMemory  bool
+	variables map[*core.Var]*scope
+
 	class      *meta.Class
 	self       *core.Expr
 	attributes map[string]*core.Expr
@@ -94,12 +104,10 @@ func (q Question) unfold(invariants []*core.Invariant, depth, limit int) *unfold
 		deciders: map[string]*core.Expr{}, kinds: map[string]*core.Expr{}, axioms: map[count.Reason]*core.Expr{},
 	}
 	u.self = &core.Expr{Op: core.Variable, Type: core.ClassType(u.class), Var: &core.Var{Name: "self", Type: core.ClassType(u.class)}}
-	subject := u.term("self", q.Class, 0, truth(true))
-	if q.Links != nil {
-		u.define(u.slot(subject, q.Links).pick("linked").there)
-	}
-	if q.Breaks != nil {
-		u.define(not(isTrue(u.condition(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
+	if q.Goal != nil {
+		u.pose(q.Variables, q.Goal)
+	} else {
+		u.poseInstance(q)
 	}
 	for step := 0; step < min(len(u.pending), limit/workPerStep) && len(u.attributes) < limit/workPerAttribute && u.nodes < u.mostNodes; step++ {
 		u.pending[step]()
@@ -108,14 +116,46 @@ func (q Question) unfold(invariants []*core.Invariant, depth, limit int) *unfold
 	return u
 }
 
+func (u *unfolder) poseInstance(q Question) {
+	subject := u.term("self", q.Class, 0, expr.Truth(true))
+	if q.Links != nil {
+		u.define(u.slot(subject, q.Links).pick("linked").there)
+	}
+	if q.Breaks != nil {
+		u.define(expr.Not(expr.IsTrue(u.condition(q.Breaks.Body, bind(nil, q.Breaks.Self, subject.object())))))
+	}
+}
+
+func (u *unfolder) pose(variables []ground.Variable, goal *core.Expr) {
+	u.inMemory, u.variables = true, map[*core.Var]*scope{}
+	for i, v := range variables {
+		s, there := &scope{key: "variable " + strconv.Itoa(i)}, expr.Truth(true)
+		if v.Optional {
+			there = u.flag(s.key)
+		}
+		switch u.variables[v.Var] = s; {
+		case v.Type.IsCollection():
+			s.set = u.anySet(s.key, v.Type.Elem.Class)
+		case v.Type.Kind == core.ObjectType:
+			s.object = u.term(s.key, v.Type.Class, 0, there).object()
+		case v.Data != nil:
+			if s.value, _ = u.attribute(s.key, v.Data); !v.Optional {
+				u.define(expr.Not(expr.Undefined(s.value)))
+			}
+			s.value = expr.If(there, s.value, expr.Null())
+		}
+	}
+	u.define(u.condition(goal, nil))
+}
+
 // later defers the making of an axiom, so that the nearest come first and the rest can be left out.
 func (u *unfolder) later(step func()) { u.pending = append(u.pending, step) }
 
 func (u *unfolder) assume(reason count.Reason, axiom *core.Expr) {
 	if u.axioms[reason] == nil {
-		u.reasons, u.axioms[reason] = append(u.reasons, reason), truth(true)
+		u.reasons, u.axioms[reason] = append(u.reasons, reason), expr.Truth(true)
 	}
-	u.axioms[reason] = and(u.axioms[reason], axiom)
+	u.axioms[reason] = expr.And(u.axioms[reason], axiom)
 }
 
 func reasonOf(f *meta.Feature) count.Reason { return count.Reason{Feature: f} }
@@ -167,61 +207,14 @@ func (u *unfolder) named(key string, condition *core.Expr) *core.Expr {
 	isNew := u.attributes["flag "+key] == nil
 	flag := u.flag(key)
 	if isNew {
-		u.define(equal(flag, condition))
+		u.define(expr.Equal(flag, condition))
 	}
 	return flag
 }
 
-func node(op core.Op, t *core.Type, args ...*core.Expr) *core.Expr {
-	return &core.Expr{Op: op, Type: t, Args: args}
-}
-
-func constant(t *core.Type, value any) *core.Expr {
-	return &core.Expr{Op: core.Const, Type: t, Value: value}
-}
-
-func truth(value bool) *core.Expr { return constant(core.Boolean, value) }
-
-func number(n int) *core.Expr { return constant(core.Integer, int64(n)) }
-
-func not(a *core.Expr) *core.Expr {
-	if value, ok := a.Value.(bool); ok {
-		return truth(!value)
-	}
-	return node(core.Not, core.Boolean, a)
-}
-
-func connect(op core.Op, neutral bool, operands []*core.Expr) *core.Expr {
-	operands = slices.DeleteFunc(operands, func(e *core.Expr) bool { return e.Value == neutral })
-	if len(operands) == 0 {
-		return truth(neutral)
-	}
-	result := operands[0]
-	for _, e := range operands[1:] {
-		result = node(op, core.Boolean, result, e)
-	}
-	return result
-}
-
-func and(operands ...*core.Expr) *core.Expr { return connect(core.And, true, operands) }
-func or(operands ...*core.Expr) *core.Expr  { return connect(core.Or, false, operands) }
-func implies(a, b *core.Expr) *core.Expr    { return or(not(a), b) }
-func equal(a, b *core.Expr) *core.Expr      { return node(core.Equal, core.Boolean, a, b) }
-func atMost(a, b *core.Expr) *core.Expr     { return node(core.LessEqual, core.Boolean, a, b) }
-func positive(a *core.Expr) *core.Expr      { return atMost(number(1), a) }
-func undefined(a *core.Expr) *core.Expr     { return node(core.IsUndefined, core.Boolean, a) }
-
-// isTrue is false, rather than undefined, where its operand is undefined.
-func isTrue(a *core.Expr) *core.Expr { return and(not(undefined(a)), a) }
-
-func choose(condition, then, otherwise *core.Expr) *core.Expr {
-	if condition.Value == true {
-		return then
-	}
-	return node(core.If, then.Type, condition, then, otherwise)
-}
+func positive(a *core.Expr) *core.Expr { return expr.AtMost(expr.Number(1), a) }
 
 // given is the value where the condition holds, and invalid elsewhere.
 func given(condition, value *core.Expr) *core.Expr {
-	return choose(condition, value, constant(core.Void, core.Invalid{}))
+	return expr.If(condition, value, expr.Constant(core.Void, core.Invalid{}))
 }

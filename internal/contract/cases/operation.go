@@ -1,0 +1,118 @@
+package cases
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/contract"
+	"github.com/modelsmith-dev/modelsmith/internal/contract/witness"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
+)
+
+func (c *chooser) operation(op *contract.Operation) {
+	if len(c.Receivers(op)) == 0 {
+		if len(op.Class.Concrete) == 0 {
+			c.miss(op, "a call of "+op.String(), witness.Answer{Why: op.Class.Name + " has no concrete class"})
+		}
+		return
+	}
+	if w := c.success(op, nil); w.Witness != nil {
+		c.add(w.Witness, nil, "succeeds", fmt.Sprintf("%v succeeds where its preconditions hold.", op))
+	} else {
+		c.miss(op, "a call of "+op.String()+" that succeeds", w)
+	}
+	for _, g := range slices.Concat(op.Required, op.Pre) {
+		c.entry(op, g)
+	}
+	for i, g := range op.Post {
+		c.postcondition(op, g, op.Post[:i])
+	}
+}
+
+// success prefers a call that does something. Without a body, it prefers one that some body could serve.
+func (c *chooser) success(op *contract.Operation, detail *core.Expr) witness.Answer {
+	a := witness.Calling(c.Contracts, op, witness.Plausible)
+	q := a.Succeeding()
+	q.Detail = detail
+	if op.HasBody() {
+		answer := c.Find(q)
+		if answer.Witness != nil && op.Kind == contract.Command && len(op.Updates) > 0 {
+			q.Goal, q.Brief = expr.And(q.Goal, a.Changes()), true
+			q.Accept = func(o *contract.Outcome) bool { return o.Refusal() == nil && o.Changed }
+			if !answer.Changed {
+				return orElse(c.Find(q), answer)
+			}
+		}
+		return answer
+	}
+	if q = witness.Stubbing(c.Contracts, op, true).Succeeding(); len(op.Post) > 0 && !op.Creates {
+		q.Detail, q.Brief = detail, true
+		if answer := c.Find(q); answer.Witness != nil {
+			answer.Call.Stub, answer.Outcome = nil, &contract.Outcome{}
+			return answer
+		}
+	}
+	q = a.Entering()
+	q.Detail = detail
+	return c.Find(q)
+}
+
+func orElse(preferred, other witness.Answer) witness.Answer {
+	if preferred.Witness != nil {
+		return preferred
+	}
+	return other
+}
+
+func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
+	nulls := witness.Plausible
+	if g.Kind == contract.Multiplicity {
+		nulls = witness.Any
+	}
+	a := witness.Calling(c.Contracts, op, nulls)
+	q, about := a.FailingEntry(g, true), fmt.Sprintf("Only the %v %v fails, so the call is refused and changes nothing.", g.Kind, g)
+	answer := c.Find(q)
+	if answer.Witness != nil && g.Body != nil && !answer.Shows(expr.Not(g.Body)) {
+		plainly := q
+		plainly.Detail, plainly.Brief = expr.Not(g.Body), true // false says more than invalid
+		answer = orElse(c.Find(plainly), answer)
+	}
+	if answer.Witness == nil {
+		c.miss(g, fmt.Sprintf("a call of %v that only %v refuses", op, g), answer)
+		q, about = a.FailingEntry(g, false), fmt.Sprintf("The %v %v is the first to fail, so the call is refused and changes nothing.", g.Kind, g)
+		if answer = c.Find(q); answer.Witness == nil {
+			return
+		}
+	}
+	c.add(answer.Witness, g, "refused by "+short(g), about)
+	if g.Body == nil {
+		return
+	}
+	for _, l := range limitsOf(g.Body) {
+		c.later = append(c.later, func() {
+			c.limit(g, l, op.String(), answer.Witness, q, func(variant *core.Expr) *core.Expr { return variant },
+				func(variant *core.Expr) witness.Answer { return c.success(op, expr.Not(expr.IsTrue(variant))) })
+		})
+	}
+}
+
+// postcondition seeks a call on which the body fails it, or else a faulty body that does.
+func (c *chooser) postcondition(op *contract.Operation, g *contract.Guard, earlier []*contract.Guard) {
+	what := fmt.Sprintf("a call of %v that %v refuses", op, g)
+	if op.HasBody() {
+		answer := c.Find(witness.Calling(c.Contracts, op, witness.Plausible).FailingPost(g, earlier))
+		if answer.Witness != nil {
+			c.add(answer.Witness, g, "refused by "+short(g), fmt.Sprintf("The body fails the postcondition %v, so the call is undone.", g))
+			return
+		} else if !answer.Proved {
+			c.miss(g, what+" with its own body", answer)
+		}
+	}
+	answer := c.Find(witness.Stubbing(c.Contracts, op, true).FailingPost(g, earlier))
+	if answer.Witness == nil {
+		c.miss(g, what+" with a faulty body", answer)
+		return
+	}
+	c.add(answer.Witness, g, "with a faulty body refused by "+short(g), fmt.Sprintf("A faulty body fails the postcondition %v, so the call is undone.", g))
+}

@@ -1,0 +1,127 @@
+package ground
+
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
+)
+
+// A Scene asks for a valid model of some given objects, and for values of variables that make a goal
+// true. Its formula has only the links that something reads or requires, so it stays small in a large
+// metamodel. A refutation says nothing of other objects.
+type Scene struct {
+	Cast      []*meta.Class // a place for each, which may stay empty; places of one class come together
+	Variables []Variable
+	Goal      *core.Expr
+	Room      int // for values in a list, beyond the usual
+}
+
+// A Variable is free in a goal, as self and the parameters are in a contract.
+type Variable struct {
+	*core.Var
+	Data     *meta.DataType // of its values; nil for objects
+	Optional bool           // it may be null
+}
+
+func (e *encoder) castPlaces() {
+	group := 0
+	for i, class := range e.Scene.Cast {
+		if i == 0 || class != e.Scene.Cast[i-1] {
+			group++
+		}
+		e.addObject([]*meta.Class{class}, e.Input(), group)
+	}
+}
+
+func (e *encoder) isCast(class *meta.Class) bool {
+	return e.Scene == nil || slices.ContainsFunc(e.Scene.Cast, func(c *meta.Class) bool { return c.Is(class) })
+}
+
+// needsLinks reports whether a reference that nothing reads must be in the formula.
+func (e *encoder) needsLinks(f *meta.Feature) bool {
+	return e.Scene == nil || e.readsTree && f.Containment || f.Lower > 0 || f.Opposite != nil && f.Opposite.Lower > 0
+}
+
+func (e *encoder) requireGoal() {
+	for _, v := range e.Scene.Variables {
+		e.variables[v.Var] = e.argument(v)
+	}
+	e.reason = count.Reason{Bound: "the goal"}
+	for _, conjunct := range e.Scene.Goal.Conjuncts() {
+		e.calls = 0
+		v := e.translate(conjunct)
+		e.require(e.reason, v.yes, e.tolerated(always, v.vague))
+	}
+}
+
+func (e *encoder) argument(v Variable) *value {
+	given := always
+	if v.Optional {
+		given = e.Input()
+	}
+	switch {
+	case v.Type.IsCollection():
+		return e.someOf(v)
+	case v.Data != nil:
+		return e.either(given, e.anyValue(v.Data), e.null)
+	}
+	items := e.candidates(v.Type)
+	for i, chosen := range e.oneOf(len(items), given) {
+		e.Require(chosen.Not(), items[i].when)
+		items[i].when = chosen
+	}
+	return e.atMostOne(items)
+}
+
+func (e *encoder) candidates(t *core.Type) []item {
+	if t.Kind != core.ObjectType {
+		return e.instances(e.Spec.Meta.Object).items
+	}
+	return e.instances(t.Class).items
+}
+
+func (e *encoder) anyValue(t *meta.DataType) *value {
+	v, modest := e.variable(t, count.Domain{Min: t.Min, Max: t.Max, Length: count.Any})
+	e.note(v.vague, "some values of "+t.Name)
+	e.Require(e.modest.Not(), modest)
+	e.wish(modest)
+	return v
+}
+
+func (e *encoder) someOf(v Variable) *value {
+	var items []item
+	if v.Data == nil {
+		items = e.candidates(v.Type.Elem)
+	}
+	for v.Data != nil && len(items) < listRoom+e.Scene.Room {
+		items = append(items, item{always, e.anyValue(v.Data)})
+	}
+	for i := range items {
+		items[i].when = e.And(items[i].when, e.Input())
+	}
+	if v.Type.Kind == core.CollectionType {
+		return e.gather(core.SequenceType, items, true)
+	}
+	return e.gather(v.Type.Kind, items, true)
+}
+
+// arguments returns the simple values of each variable. One that the formula leaves open is invalid.
+func (d *decoder) arguments() (all [][]eval.Value) {
+	for _, v := range d.Scene.Variables {
+		items := []item{{d.variables[v.Var].null.Not(), d.variables[v.Var]}}
+		if v.Type.IsCollection() {
+			items = d.variables[v.Var].items
+		}
+		var values []eval.Value
+		for _, it := range items {
+			if d.values.Holds(it.when) {
+				values = append(values, d.simple(it.value))
+			}
+		}
+		all = append(all, values)
+	}
+	return all
+}
