@@ -11,24 +11,22 @@ import (
 
 // writeGrowthInputs makes the inputs of the growth part, at that many times the usual size.
 func writeGrowthInputs(dir string, times int) error {
-	files := map[string]string{
-		"org.ecore":  ecoreFile("org", orgClasses),
-		"org.ocl":    orgOCL,
-		"copy.atl":   orgATL,
-		"wide.xmi":   organisation(1, 1000*times, 1, 0),
-		"deep.xmi":   organisation(9*times, 100, 1, 0),
-		"linked.xmi": organisation(1, 200*times, 50, 0),
-		"small.xmi":  organisation(1, 5*times, 1, 0),
-		"big.ecore":  ecoreFile("big", bigClasses(7*times)),
-		"big.ocl":    bigOCL(7 * times),
-		"org.mtest":  orgTests(3 * times),
-	}
-	for i := range 30 * times {
-		files[fmt.Sprintf("many/%d.xmi", i)] = organisation(1+i%3, 2+i%7, i%3, uint64(i))
-	}
 	err := os.MkdirAll(filepath.Join(dir, "many"), 0o777)
-	for name, text := range files {
+	write := func(name, text string) {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	write("org.ecore", ecoreFile("org", orgClasses))
+	write("org.ocl", orgOCL)
+	write("org.mtest", orgTests(3*times))
+	write("copy.atl", orgATL)
+	write("wide.xmi", organisation(1, 1000*times, 1, 0))
+	write("deep.xmi", organisation(9*times, 100, 1, 0))
+	write("linked.xmi", organisation(1, 200*times, 50, 0))
+	write("small.xmi", organisation(1, 5*times, 1, 0))
+	write("big.ecore", ecoreFile("big", bigClasses(7*times)))
+	write("big.ocl", bigOCL(7*times))
+	for i := range 30 * times {
+		write(fmt.Sprintf("many/%d.xmi", i), organisation(1+i%3, 2+i%7, i%3, uint64(i)))
 	}
 	return err
 }
@@ -72,11 +70,12 @@ endpackage
 `
 
 const orgATL = `-- @path Org=org.ecore
+-- @path New=org.ecore
 module Copy;
-create OUT : Org from IN : Org;
-helper context Org!Person def: reports : Sequence(Org!Person) = Org!Person.allInstances()->select(p | p.boss = self);
-rule Unit { from s : Org!Unit to t : Org!Unit (name <- s.name, units <- s.units, staff <- s.staff) }
-rule Person { from s : Org!Person to t : Org!Person (id <- s.id, age <- s.age + s.reports->size(), boss <- s.boss, knows <- s.knows) }
+create OUT : New from IN : Org;
+helper context Org!Person def: reports : Sequence(Org!Person) = Org!Person.allInstancesFrom('IN')->select(p | p.boss = self);
+rule Unit { from s : Org!Unit to t : New!Unit (name <- s.name, units <- s.units, staff <- s.staff) }
+rule Person { from s : Org!Person to t : New!Person (id <- s.id, age <- s.age + s.reports->size(), boss <- s.boss, knows <- s.knows) }
 `
 
 // organisation is a valid model of nested units. Each person knows some others, anywhere in it.
