@@ -21,7 +21,7 @@ func (s *survey) checkInvariants() {
 		return !s.authored[inv.Body] || isImplied(inv) || len(inv.Context.Concrete) == 0 || s.isDead(inv.Context)
 	})
 	const workPerInvariant = 20_000
-	s.Invariants, s.work = len(asked), s.allowance+min(workPerInvariant*len(asked), s.allowance/3)
+	s.Invariants, s.work = len(asked), s.allowance+workPerInvariant*len(asked)
 	s.sampleOffenders(asked)
 	var questions []*question
 	for _, inv := range slices.Backward(asked) {
@@ -58,26 +58,35 @@ func without(invariants []*core.Invariant, inv *core.Invariant) []*core.Invarian
 	return slices.DeleteFunc(slices.Clone(invariants), func(other *core.Invariant) bool { return other == inv })
 }
 
-// sampleOffenders builds small models with no regard to the invariants. One that breaks just one shows
-// that it is needed.
+// sampleOffenders spoils valid models, and builds small ones with no regard to the invariants. One that
+// breaks just one shows that it is needed. Unlike a question, neither costs an analysis of the metamodel.
 func (s *survey) sampleOffenders(asked []*core.Invariant) {
 	const rounds, workPerSample = 6, 5_000
 	if len(asked) == 0 {
 		return
 	}
 	bare, validator := s.inquire(withInvariants(s.spec, nil), count.Bounds{}), validate.New(s.spec)
+	judge := func(m *model.Model) {
+		report := validator.Check(m)
+		s.work -= 20 * report.Checks
+		isOther := func(v validate.Violation) bool { return v.Undecided || v.Invariant != report.Violations[0].Invariant }
+		if !report.Valid() && !slices.ContainsFunc(report.Violations, isOther) {
+			s.used[report.Violations[0].Invariant] = true
+		}
+	}
+	spoilt := model.New(s.spec.Meta)
 	for round := range rounds {
 		for _, inv := range asked {
+			if from := s.examples[inv.Context]; from != nil && !s.used[inv] && s.work > s.allowance/2 && !s.spent() {
+				spoilt.CopyFrom(from)
+				bare.Spoil(spoilt, inv)
+				judge(spoilt)
+			}
 			if s.used[inv] || s.work < s.allowance*3/4 || s.spent() {
 				continue
 			}
 			if m := bare.sample(leastSize(bare.Analysis, inv.Context)+round, 0, workPerSample, inv.Context); m != nil {
-				report := validator.Check(m)
-				s.work -= 20 * report.Checks
-				isOther := func(v validate.Violation) bool { return v.Undecided || v.Invariant != report.Violations[0].Invariant }
-				if !report.Valid() && !slices.ContainsFunc(report.Violations, isOther) {
-					s.used[report.Violations[0].Invariant] = true
-				}
+				judge(m)
 			}
 		}
 	}

@@ -56,7 +56,7 @@ const earnestWork = 400_000
 // settle takes each step for all questions before the next, which costs more. While much is open, each
 // question gets only its share of the work.
 func (s *survey) settle(questions []*question) {
-	const leastShare = 20_000
+	const leastShare, mostKept = 20_000, 24
 	try := func(attempt int) func(*question, int) { return func(q *question, work int) { q.try(attempt, work) } }
 	for _, step := range []step{
 		{s.countNearby, 0, true}, {s.amend, 6_000, false}, {try(0), 4_000, false}, {s.refuteLocally, 40_000, true}, {try(1), 20_000, false}, {s.climb, 60_000, false},
@@ -70,6 +70,9 @@ func (s *survey) settle(questions []*question) {
 				step.take(q, min(step.work, max(s.work/(len(questions)-i), leastShare)))
 			} else if !q.settled() && !q.unseen {
 				q.why = cmp.Or(q.why, "the work that --effort allows ran out")
+			}
+			if i >= mostKept || q.settled() {
+				q.inquiry = nil // each is as large as the metamodel
 			}
 		}
 	}

@@ -24,9 +24,10 @@ type Inquiry struct {
 
 	work     *int
 	stopped  func() bool
-	weight   int     // the work of one analysis
-	worker   *Worker // made when first needed
-	overfull bool    // some feature must hold more values than a brief question can build
+	weight   int            // the work of one analysis
+	worker   *Worker        // made when first needed
+	weights  *trait.Weights // likewise
+	overfull bool           // some feature must hold more values than a brief question can build
 }
 
 // A Refutation says that there is no model, at any size or up to one.
@@ -107,7 +108,7 @@ func (q *Inquiry) Amend(from *model.Model, attempt, work int) *model.Model {
 	m := w.search.NewModel()
 	m.CopyFrom(from)
 	w.Work, w.search.Size.Max, w.limit = 0, 2*m.Size()+20, 1+work/repairCost
-	w.builder.Resume(m, w.search.Uniform())
+	w.builder.Resume(m, q.uniform())
 	tactic := w.search.rules.TacticFor(attempt, w.Random)
 	tactic.Staged = false
 	found := w.mend(m, tactic, q.stopped)
@@ -115,6 +116,22 @@ func (q *Inquiry) Amend(from *model.Model, attempt, work int) *model.Model {
 		return nil
 	}
 	return m
+}
+
+// Spoil edits a model towards breaking an invariant. What else that breaks is for the caller to judge.
+func (q *Inquiry) Spoil(m *model.Model, inv *core.Invariant) {
+	w := q.search()
+	if w.builder.Resume(m, q.uniform()); !q.overfull {
+		w.mender().Spoil(m, inv)
+	}
+	*q.work -= 10 * m.Size()
+}
+
+func (q *Inquiry) uniform() *trait.Weights {
+	if q.weights == nil {
+		q.weights = q.search().search.Uniform()
+	}
+	return q.weights
 }
 
 // Reasons returns the multiplicities, invariants and bounds.

@@ -102,13 +102,17 @@ func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attemp
 	return false
 }
 
-// mend repairs the model last built, and reports whether it is then valid.
-func (w *Worker) mend(m *model.Model, tactic repair.Tactic, stopped func() bool) bool {
+func (w *Worker) mender() *repair.Repairer {
 	if w.repairer == nil {
 		w.repairer = repair.New(w.search.rules, w.builder)
 	}
+	return w.repairer
+}
+
+// mend repairs the model last built, and reports whether it is then valid.
+func (w *Worker) mend(m *model.Model, tactic repair.Tactic, stopped func() bool) bool {
 	tactic.Limit = w.limit
-	mended, steps := w.repairer.Mend(m, tactic, stopped)
+	mended, steps := w.mender().Mend(m, tactic, stopped)
 	if w.Work += steps; !mended {
 		w.Obstacles.blame(w.repairer.Unmet())
 		return false
