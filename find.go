@@ -69,7 +69,7 @@ func (f *Found) WriteFile(path string) error {
 		}
 		return f.Picture.WriteFile(path)
 	}
-	data, err := f.encode(path)
+	data, err := f.Encode(path)
 	if err != nil {
 		return err
 	}

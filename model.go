@@ -80,8 +80,8 @@ func (m *Model) WriteOD(w io.Writer, name string) error {
 	return err
 }
 
-// encode returns the model as a file at that path: an object diagram if it ends in .od, and otherwise XMI.
-func (m *Model) encode(path string) ([]byte, error) {
+// Encode returns the model as a file at that path: an object diagram if it ends in .od, and otherwise XMI.
+func (m *Model) Encode(path string) ([]byte, error) {
 	var data bytes.Buffer
 	var err error
 	if load.IsOD(path) {

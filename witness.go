@@ -20,7 +20,7 @@ func (w *Witness) encode(path string) ([]byte, error) {
 		if len(b.Faults) > 0 {
 			return nil, diag.New(b.Faults[0].Pos, "consistent/not-a-model", "XMI cannot hold this witness, so write it as .od: %s", b.Faults[0].Message)
 		}
-		return (&Model{spec: spec, store: b.Model}).encode(path)
+		return (&Model{spec: spec, store: b.Model}).Encode(path)
 	}
 	format, err := draw.FormatOf(path)
 	if err != nil || filepath.Ext(path) == "" {

@@ -20,6 +20,7 @@ import (
 type runFlags struct {
 	specFlags
 	atl     atlFlags
+	rules   rulesFlags
 	outputs []string
 	check   bool
 	opts    modelsmith.RunOptions
@@ -28,16 +29,22 @@ type runFlags struct {
 func (a *app) runCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
-		Use:   "run PROGRAM.atl [OCL...] MODEL... -o FILE",
-		Short: "Run an ATL transformation",
-		Long: `Run an ATL transformation as Eclipse's engine would, and write its output.
+		Use:   "run PROGRAM [OCL...] MODEL... [-o FILE]",
+		Short: "Run a language of rewrite rules, or an ATL transformation",
+		Long: `Run a model by the rules and the schedule of a .rules file, or run an .atl transformation.
 
-Give one MODEL for each input and one -o for each output, in the order of the module's header or as
-NAME=FILE. Metamodels come from --mm, from the module's "-- @path" comments, or from files beside it.
-OCL files are preconditions on the input.
+A .rules file names its metamodel and OCL. The rule of each step is printed on a line of its own, and
+-o writes the last state. The run ends with the schedule, unless --input has events left.
 
-Exit status: 0 it ran, 1 it crashed or failed --check, 2 bad input, 3 a limit or an unsupported construct.`,
-		Example: `  modelsmith run Families2Persons.atl family.xmi -o persons.xmi
+An ATL transformation runs as Eclipse's engine would run it. Give one MODEL for each input and one -o
+for each output, in the order of the module's header or as NAME=FILE. Metamodels come from --mm, from
+the module's "-- @path" comments, or from files beside it. OCL files are preconditions on the input.
+
+Exit status: 0 it ran, 1 it failed or a model is invalid, 2 bad input, 3 a limit or an unsupported construct.`,
+		Example: `  modelsmith run elevator.rules three-floors.xmi
+  modelsmith run elevator.rules three-floors.xmi --input calls.input --check -o last.xmi --trace trace.xmi
+  modelsmith run elevator.rules three-floors.xmi --steps 0 --explain moveUp
+  modelsmith run Families2Persons.atl family.xmi -o persons.xmi
   modelsmith run Class2Table.atl --mm Class=class.ecore --mm DB=db.ecore shop.xmi -o db.xmi --check
   modelsmith run Merge.atl LEFT=a.xmi RIGHT=b.xmi -o OUT=merged.xmi -o LOG=log.xmi`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,18 +53,21 @@ Exit status: 0 it ran, 1 it crashed or failed --check, 2 bad input, 3 a limit or
 				return usageError(cmd, "name a program")
 			case flags.opts.MaxSteps < 0 || flags.opts.MaxObjects < 0:
 				return usageError(cmd, "a limit cannot be negative")
+			case isRules(args[0]):
+				return a.runRules(cmd, &flags, args)
 			case isATL(args[0]):
 				return a.runATL(cmd, &flags, args)
 			}
-			return usageError(cmd, "%s is no program: its name must end in .atl", args[0])
+			return usageError(cmd, "%s is no program: its name must end in .rules or .atl", args[0])
 		},
 	}
 	flags.register(cmd)
 	flags.atl.register(cmd)
+	flags.rules.register(cmd)
 	cmd.Flags().StringArrayVarP(&flags.outputs, "output", "o", nil, "the `FILE` to write, or - for standard output (one for each output)")
-	cmd.Flags().BoolVar(&flags.check, "check", false, "fail, and write nothing, if an input or an output is invalid (implied by OCL files)")
-	cmd.Flags().IntVar(&flags.opts.MaxSteps, "max-steps", 0, "give up after `N` steps (default 200 million, and 2,000 for each input object)")
-	cmd.Flags().IntVar(&flags.opts.MaxObjects, "max-objects", 0, "give up after creating `N` objects (default 2 million, and 20 for each input object)")
+	cmd.Flags().BoolVar(&flags.check, "check", false, "fail if a model is invalid: after any step of rules, or an input or output of ATL (implied by OCL files)")
+	cmd.Flags().IntVar(&flags.opts.MaxSteps, "max-steps", 0, "give up after `N` steps (default: rules 1 million; ATL 200 million, and 2,000 for each input object)")
+	cmd.Flags().IntVar(&flags.opts.MaxObjects, "max-objects", 0, "give up after creating `N` objects (default 2 million; for ATL also 20 for each input object)")
 	return cmd
 }
 
@@ -78,6 +88,9 @@ type runModel struct {
 }
 
 func (a *app) runATL(cmd *cobra.Command, flags *runFlags, args []string) error {
+	if err := refuseFlags(cmd, ".rules files", rulesFlagNames()...); err != nil {
+		return err
+	}
 	opts, files := flags.split(args)
 	flags.check = flags.check || !flags.noOCL && len(opts.OCL)+len(flags.atl.targetOCL) > 0
 	t, err := flags.atl.load(args[0], &flags.specFlags, opts.OCL, nil)

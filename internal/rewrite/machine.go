@@ -143,13 +143,14 @@ func (m *Machine) Take(c Choice) Step {
 	if m.matcher.Err != nil {
 		return Step{Edge: Edge{To: m.At}}
 	}
-	if m.At = step.To; c.Rule != nil {
+	if c.Rule != nil {
 		m.Steps++
 		m.Fired[c.Rule.Index]++
 	}
 	if c.Rule != nil || step.Traced {
-		m.settle(Entry{Rule: c.Rule, Traced: step.Traced, Match: c.Match})
+		m.settle(Entry{Rule: c.Rule, Traced: step.Traced, Match: c.Match, Node: m.At})
 	}
+	m.At = step.To
 	return step
 }
 

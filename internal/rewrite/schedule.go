@@ -93,3 +93,21 @@ func (l *Language) Unscheduled() []*Rule {
 	}
 	return slices.DeleteFunc(left, func(r *Rule) bool { return r == nil })
 }
+
+// Passes says why the schedule does not apply a rule next, although it matches. It is nil if it may.
+func (m *Machine) Passes(r *Rule) []diag.Note {
+	if slices.Contains(m.Unscheduled(), r) {
+		return []diag.Note{{Message: "the schedule never reaches it"}}
+	}
+	for at, tried := m.At, 0; at != End && tried < len(m.Nodes); at, tried = m.Nodes[at].Else.To, tried+1 {
+		if slices.Contains(m.Nodes[at].Rules, r) {
+			return nil
+		}
+		for _, other := range m.Nodes[at].Rules {
+			if m.Holds(other.Left) {
+				return []diag.Note{{Pos: other.Pos, Message: other.Name + " matches too, and the schedule tries it first"}}
+			}
+		}
+	}
+	return []diag.Note{{Message: "the schedule does not come to it from where it is"}}
+}

@@ -20,6 +20,7 @@ type Entry struct {
 	Rule   *Rule
 	Event  *Rule // if Input
 	Match  []model.Object
+	Node   int // of a step of the schedule
 	Input  bool
 	Traced bool
 

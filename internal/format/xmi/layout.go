@@ -42,7 +42,7 @@ type Document struct {
 
 // Document returns the index of the document that holds an object.
 func (l *Layout) Document(o model.Object) int {
-	if o < l.Documents[0].end {
+	if o < l.Documents[0].end || o >= l.Documents[len(l.Documents)-1].end {
 		return 0
 	}
 	return sort.Search(len(l.Documents), func(i int) bool { return o < l.Documents[i].end })

@@ -215,7 +215,7 @@ func (x *explainer) whySlot(t *test) string {
 		verb, asked = "not "+verb, rest
 	}
 	reason := fmt.Sprintf("%s is %s, but must %s %s", subject, printer.Print(x.Env.Eval(t.slot)), verb, asked)
-	if v := t.value; v.Op != core.Const && v.Op != core.Variable {
+	if v := t.value; v.Op != core.Const {
 		reason += ", which is " + printer.Print(x.Env.Eval(v))
 	}
 	return reason

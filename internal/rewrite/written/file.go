@@ -123,16 +123,19 @@ func (e *Edge) parse(p *notation.Parser) {
 func ParseInput(src *diag.Source) (all []Input, err error) {
 	p := notation.NewParser(src)
 	for p.More() {
+		item := Input{Pos: p.Pos()}
 		switch {
 		case p.Accept("event"):
-			all = append(all, Input{Event: ParsePattern(p)})
+			item.Event = ParsePattern(p)
 		case !p.Accept("wait"):
 			p.Expected(`"event" or "wait"`)
 		case notation.IsName(p.Token) || !p.More():
-			all = append(all, Input{Wait: 1})
+			item.Wait = 1
 		default:
-			all = append(all, Input{Wait: p.Count()})
+			item.Wait = p.Count()
 		}
+		item.Pos = p.Since(item.Pos)
+		all = append(all, item)
 	}
 	return all, p.Err()
 }

@@ -72,6 +72,7 @@ type Edge struct {
 type Input struct {
 	Event *Pattern
 	Wait  int
+	Pos   diag.Pos
 }
 
 // Bare returns the name that an expression consists of, or "".

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
+	"github.com/modelsmith-dev/modelsmith/internal/output"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite/match"
+)
+
+// reportRun prints steps and explanations to standard output, and all else to standard error.
+func (a *app) reportRun(run *rulesRun) error {
+	if run.flags.rules.verbose {
+		for _, step := range run.Trace.Steps {
+			if a.json {
+				run.Steps = append(run.Steps, step)
+			} else {
+				printStep(run.out, step)
+			}
+		}
+	}
+	for i := 0; i < len(run.Explanations) && !a.json; i++ {
+		fmt.Fprint(run.out, renderExplanation(run.Explanations[i], styleFor(a.stdout)))
+	}
+	if err := run.out.Flush(); err != nil {
+		return err
+	}
+	if len(run.flags.outputs) > 0 && !run.flags.check && run.status() == exitYes {
+		if run.Violations = run.Final.Validate(modelsmith.ValidateOptions{Limit: 20}).Violations; len(run.Violations) > 0 {
+			run.Status = modelsmith.RunInvalid
+		}
+	}
+	a.summarise(run)
+	if err := a.saveRun(run); err != nil {
+		return err
+	}
+	if a.json {
+		if err := a.printJSON(run); err != nil {
+			return err
+		}
+	}
+	return exit(run.status(), nil)
+}
+
+func (run *rulesRun) status() int {
+	switch run.Status {
+	case modelsmith.RunInvalid, modelsmith.RunFailed:
+		return exitNo
+	case modelsmith.RunUndecided:
+		return exitUndecided
+	default:
+		return exitYes
+	}
+}
+
+func printStep(w io.Writer, step modelsmith.TraceStep) {
+	switch {
+	case step.Input:
+		fmt.Fprintln(w, "(event)")
+	case step.Rule == "":
+		return
+	default:
+		fmt.Fprintln(w, printable(step.Rule))
+	}
+	if len(step.Match) > 0 {
+		fmt.Fprintln(w, "  with", printable(match.Spell(step.Match)))
+	}
+	for _, change := range step.Changes {
+		fmt.Fprintln(w, " ", printable(change.String()))
+	}
+}
+
+func renderExplanation(x modelsmith.Explanation, s style) string {
+	text := x.Rule + " does not match"
+	switch {
+	case x.Matches && len(x.Blockers) == 0:
+		text = x.Rule + " can fire next, with " + match.Spell(x.Match)
+	case x.Matches:
+		text = x.Rule + " matches, with " + match.Spell(x.Match)
+	case len(x.Match) > 0:
+		text += "; the nearest match is " + match.Spell(x.Match)
+	}
+	text = printable(text) + "\n"
+	for _, blocker := range x.Blockers {
+		for line := range strings.Lines(render(modelsmith.Diagnostic{Position: blocker.Position, Code: "rules/blocked", Message: blocker.Message}, s)) {
+			text += "  " + line
+		}
+	}
+	return text
+}
+
+func (a *app) summarise(run *rulesRun) {
+	if a.json {
+		return
+	}
+	for _, v := range run.Violations {
+		a.remark("", v.Diagnostic)
+	}
+	if run.Fault != nil {
+		a.remark("", *run.Fault)
+	}
+	done := plural(run.Applications, "step")
+	if run.Events > 0 {
+		done += " and " + plural(run.Events, "event")
+	}
+	line := fmt.Sprintf("%s after %s", run.Status, done)
+	switch {
+	case run.Status == modelsmith.RunIdle:
+		line += ": the schedule waits for input"
+	case run.Status == modelsmith.RunUndecided && run.Fault != nil && run.Fault.Code == "rules/limit":
+		line += "; if the run would end, see --max-steps and --max-objects"
+	case run.Status == modelsmith.RunInvalid && run.Applications+run.Events == 0:
+		line = "the model is invalid before the first step"
+	case run.Status == modelsmith.RunInvalid && !run.flags.check:
+		line += ", so it is not written; --check finds the step at fault"
+	}
+	fmt.Fprintln(a.stderr, line)
+	fmt.Fprint(a.stderr, run.flags.leftOut(run.Skipped))
+}
+
+// saveRun writes the last state if all went well, and the trace and the input in any case.
+func (a *app) saveRun(run *rulesRun) error {
+	if len(run.flags.outputs) > 0 && run.status() == exitYes {
+		path := run.flags.outputs[0]
+		if len(run.Elsewhere) > 0 {
+			return diag.New(diag.Pos{}, "rules/unsupported", "the run has changed objects in %s, and -o writes only the model's first file", diag.Series(run.Elsewhere, "and"))
+		}
+		data, err := run.Final.Encode(path)
+		if err == nil {
+			err = a.saveFile(run, path, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := a.saveInstance(run, run.flags.rules.saveInput, run.Trace.InputInstance); err != nil {
+		return err
+	}
+	return a.saveInstance(run, run.flags.rules.trace, run.Trace.Instance)
+}
+
+// saveInstance puts the instance's metamodel beside it, unless a file is there already.
+func (a *app) saveInstance(run *rulesRun, path string, build func() (modelsmith.Instance, error)) error {
+	if path == "" {
+		return nil
+	}
+	instance, err := build()
+	if err != nil {
+		return exit(exitUndecided, err)
+	}
+	if err := a.saveFile(run, path, instance.XMI); err != nil || path == "-" {
+		return err
+	}
+	beside := filepath.Join(filepath.Dir(path), instance.Language.File)
+	if old, err := input.ReadFile(beside); err != nil {
+		return a.saveFile(run, beside, instance.Language.Ecore)
+	} else if !bytes.Equal(old, instance.Language.Ecore) {
+		fmt.Fprintf(a.stderr, "warning: %s is not the language of %s as it now stands; remove it, or export it again\n", printable(beside), printable(path))
+	}
+	return nil
+}
+
+func (a *app) saveFile(run *rulesRun, path string, data []byte) (err error) {
+	if path == "-" {
+		_, err = a.stdout.Write(data)
+		return err
+	}
+	if err := output.File(path, data, run.read); err != nil {
+		return err
+	}
+	if run.Written = append(run.Written, path); !a.json {
+		fmt.Fprintln(a.stderr, "wrote", printable(path))
+	}
+	return nil
+}
