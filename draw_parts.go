@@ -105,3 +105,6 @@ func (w *Witness) Draw() (*Picture, error) {
 	}
 	return newPicture(p, w.inputs, nil), nil
 }
+
+// HasModel reports whether Draw has something to draw.
+func (r *TestResult) HasModel() bool { return r.result.Model != nil }

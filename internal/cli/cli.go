@@ -42,6 +42,7 @@ func (a *app) commands() []*cobra.Command {
 		a.exportCommand(),
 		a.drawCommand(),
 		a.annotateCommand(),
+		a.serveCommand(),
 	}
 }
 

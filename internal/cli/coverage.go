@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
 func (a *app) coverageCommand() *cobra.Command {
 	var flags specFlags
+	var html htmlFlag
 	cmd := &cobra.Command{
 		Use:   "coverage MM [OCL...] MODEL...",
 		Short: "Measure the coverage and diversity of any suite",
@@ -25,14 +27,15 @@ A MODEL is an XMI file with any extension, or a folder of them. They are not val
 			if _, models := flags.split(args); len(models) == 0 {
 				return usageError(cmd, "name the models, or their folder")
 			}
-			return a.coverage(cmd.Context(), &flags, args)
+			return a.coverage(cmd.Context(), &flags, html, args)
 		},
 	}
+	html.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
 
-func (a *app) coverage(ctx context.Context, flags *specFlags, args []string) error {
+func (a *app) coverage(ctx context.Context, flags *specFlags, html htmlFlag, args []string) error {
 	spec, paths, err := flags.load(args)
 	if err != nil {
 		return err
@@ -45,11 +48,15 @@ func (a *app) coverage(ctx context.Context, flags *specFlags, args []string) err
 		model *modelsmith.Model
 		err   error
 	}
+	gallery := web.NewGallery(spec)
 	report, err := spec.Coverage(func(yield func(*modelsmith.Model, error) bool) {
 		for r := range ahead(ctx, files, func(file string) (r read) {
 			r.model, r.err = spec.ReadModel(file)
 			return r
 		}) {
+			if r.err == nil && html != "" {
+				gallery.Add(r.model)
+			}
 			if !yield(r.model, r.err) {
 				return
 			}
@@ -58,7 +65,11 @@ func (a *app) coverage(ctx context.Context, flags *specFlags, args []string) err
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	return a.printResult(report, coverageText(report)+flags.leftOut(spec.Info().Skipped))
+	heading := web.Heading{Title: "Coverage", Subject: args[0], Summary: coverageText(report), Caveat: flags.leftOut(spec.Info().Skipped)}
+	if err := html.write(func() *web.Document { return gallery.Suite(report) }, heading, append(spec.Info().Files, files...)); err != nil {
+		return err
+	}
+	return a.printResult(report, heading.Summary+heading.Caveat)
 }
 
 func coverageText(r modelsmith.SuiteReport) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
 type generateFlags struct {
@@ -19,6 +20,7 @@ type generateFlags struct {
 	boundFlags
 	opts   modelsmith.SuiteOptions
 	output string
+	html   htmlFlag
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -50,6 +52,7 @@ Exits 0 with a suite, 1 if there is provably no model, and 3 if none was found.`
 		return nil
 	})
 	set.BoolVar(&flags.opts.Force, "force", false, "replace files in the way that were edited, or that no run wrote")
+	flags.html.register(cmd)
 	flags.registerInduced(cmd)
 	flags.registerLegend(cmd)
 	flags.specFlags.register(cmd)
@@ -131,6 +134,10 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	flags.opts.Bounds = bounds
 	bar := startProgress(a.stderr, "models")
 	flags.opts.Progress = bar.update
+	gallery := web.NewGallery(spec)
+	if flags.html != "" {
+		flags.opts.Each = gallery.FilesIn(flags.output)
+	}
 	var summary modelsmith.Summary
 	if flags.output == "-" {
 		summary, err = spec.StreamSuite(cmd.Context(), archive, flags.opts)
@@ -139,8 +146,13 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	}
 	bar.stop()
 	skipped := spec.Info().Skipped
+	heading, inputs := web.Heading{Title: "Generated suite", Subject: args[0], Caveat: flags.leftOut(skipped)}, append(spec.Info().Files, flags.from)
 	if err != nil {
-		return a.tellVerdict(err, flags.leftOut(skipped))
+		return cmp.Or(flags.html.writeRefusal(err, heading, inputs), a.tellVerdict(err, flags.leftOut(skipped)))
+	}
+	heading.Summary = summaryText(summary, flags.output)
+	if err := flags.html.write(func() *web.Document { return gallery.Suite(summary.SuiteReport) }, heading, inputs); err != nil {
+		return err
 	}
 	return a.printResult(struct {
 		Verdict string `json:"verdict"`
@@ -148,7 +160,7 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 		modelsmith.Summary
 		Skipped []string `json:"skipped,omitempty"`
 		NoOCL   bool     `json:"no_ocl,omitempty"`
-	}{"found", flags.output, summary, skipped, flags.noOCL}, summaryText(summary, flags.output)+flags.leftOut(skipped))
+	}{"found", flags.output, summary, skipped, flags.noOCL}, heading.Summary+heading.Caveat)
 }
 
 func summaryText(s modelsmith.Summary, output string) string {

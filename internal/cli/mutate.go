@@ -14,6 +14,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
 type mutateFlags struct {
@@ -23,6 +24,7 @@ type mutateFlags struct {
 	opts                     modelsmith.MutateOptions
 	search                   modelsmith.StrengthenOptions
 	emit, strengthen, output string
+	html                     htmlFlag
 	others                   []string
 	minScore                 *float64
 	force, brief             bool
@@ -47,6 +49,7 @@ The text ends in "killed K/N". Exits 0, or 1 if the score is below --min-score.`
 	set.SortFlags = false
 	set.Func("min-score", "exit 1 if less than this `PERCENT` of all mutants is killed", flags.setMinScore)
 	set.BoolVar(&flags.brief, "brief", false, "leave out the survivors' diffs")
+	flags.html.register(cmd)
 	set.StringSliceVar(&flags.opts.Mutants.Operators, "operators", nil, "only these `NAMES` of operators, or of kinds: typing, semantic, syntactic")
 	set.StringVar(&flags.opts.Mutants.Dir, "mutants", "", "score the .atl files under `DIR` in place of our mutants")
 	set.StringVar(&flags.emit, "emit", "", "write our mutants under `DIR`; then models are optional")
@@ -94,7 +97,7 @@ func (f *mutateFlags) check(cmd *cobra.Command, models []string) error {
 		return usageError(cmd, "-o and --strengthen need folders of their own")
 	case f.emit != "" && f.opts.Mutants.Dir != "":
 		return usageError(cmd, "--emit writes our mutants and --mutants scores others; give one of them")
-	case !f.scores(models) && (f.emit == "" || f.opts.Minimize || f.minScore != nil):
+	case !f.scores(models) && (f.emit == "" || f.opts.Minimize || f.minScore != nil || f.html != ""):
 		return usageError(cmd, "name the models, or their folder")
 	}
 	return nil
@@ -135,8 +138,13 @@ func (a *app) mutate(cmd *cobra.Command, flags *mutateFlags, args []string) erro
 	if !flags.scores(paths) {
 		return a.printResult(result, text)
 	}
+	heading := web.Heading{Title: "Mutation analysis", Subject: args[0], Caveat: flags.leftOut(result.Skipped)}
 	if result.MutationReport, err = a.score(cmd.Context(), flags, t, paths); err != nil {
-		return a.tellVerdict(err, text)
+		return cmp.Or(flags.html.writeRefusal(err, heading, t.Files()), a.tellVerdict(err, text))
+	}
+	heading.Summary = fmt.Sprintf("killed %d/%d", result.Killed, result.Total)
+	if err := flags.html.write(func() *web.Document { return web.Mutants(t, result.MutationReport) }, heading, result.Inputs()); err != nil {
+		return err
 	}
 	status := flags.status(result.MutationReport)
 	return cmp.Or(a.printResult(result, flags.reportText(result.MutationReport, args[0], text, styleFor(a.stdout))), exit(status, nil))

@@ -10,11 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
 type testFlags struct {
 	specFlags
 	opts         modelsmith.TestOptions
+	html         htmlFlag
 	junit        string
 	verbose, ocl bool
 	pictures     pictureFlags
@@ -34,7 +36,7 @@ a test is undecided and none fails.`,
 		Example: `  modelsmith test examples/house
   modelsmith test --run 'door' -v --ocl examples/house/examples.mtest
   modelsmith test -v --run OpeningDoors examples/elevator
-  modelsmith test --junit report.xml`,
+  modelsmith test --junit report.xml --html report.html`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd, &flags, args) },
 	}
 	set := cmd.Flags()
@@ -43,6 +45,7 @@ a test is undecided and none fails.`,
 	set.BoolVarP(&flags.verbose, "verbose", "v", false, "list the tests that pass too, with the models that they found")
 	set.BoolVar(&flags.ocl, "ocl", false, "print the OCL that each example compiles to")
 	set.StringVar(&flags.junit, "junit", "", "also write the results as JUnit XML to `FILE`")
+	flags.html.register(cmd)
 	flags.pictures.register(cmd)
 	set.DurationVar(&flags.opts.Timeout, "timeout", 0, "leave a test undecided if a search takes longer than `D`, such as 30s")
 	registerRunLimits(cmd, &flags.opts.RunLimits, true)
@@ -69,6 +72,12 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 		if err := report.WriteJUnit(flags.junit); err != nil {
 			return err
 		}
+	}
+	heading := web.Heading{Title: "Tests", Subject: strings.Join(paths, ", "), Summary: testTotals(report)}
+	if err := flags.html.write(func() *web.Document {
+		return web.Tests(report, flagsBut(cmd, "run", "verbose", "junit", "html", "json", "pictures", "picture-format", "force"))
+	}, heading, report.Inputs()); err != nil {
+		return err
 	}
 	pictures, drawn, err := flags.pictures.write(report)
 	if err != nil {

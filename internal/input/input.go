@@ -22,20 +22,18 @@ var (
 
 var confinement atomic.Pointer[os.Root]
 
-// Confine keeps all reading inside a folder, symbolic links included, until release is called.
-func Confine(dir string) (release func(), err error) {
-	if dir, err = resolved(dir); err != nil {
-		return nil, err
+// Confine keeps all reading inside a folder, symbolic links included. It is never lifted, since work that was
+// begun under it may still be running.
+func Confine(dir string) error {
+	dir, err := resolved(dir)
+	if err != nil {
+		return err
 	}
 	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		confinement.Store(root)
 	}
-	before := confinement.Swap(root)
-	return func() {
-		confinement.Store(before)
-		_ = root.Close() // nothing was written
-	}, nil
+	return err
 }
 
 func resolved(path string) (string, error) {

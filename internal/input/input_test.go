@@ -29,11 +29,9 @@ func confined(t *testing.T) (top string) {
 			t.Skip("this test needs symbolic links:", err)
 		}
 	}
-	release, err := input.Confine(".")
-	if err != nil {
+	if err := input.Confine("."); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(release)
 	return top
 }
 

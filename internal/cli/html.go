@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/output"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
+)
+
+// An htmlFlag is the file that --html names, or "".
+type htmlFlag string
+
+// register also has the command refuse, before its work, a file that it could not write after it.
+func (f *htmlFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar((*string)(f), "html", "", "also write a report with pictures to `FILE`, which needs no other")
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if !cmd.Flags().Changed("html") {
+			return nil
+		} else if *f == "" || *f == "-" {
+			return usageError(cmd, "--html takes the name of a file")
+		}
+		for _, other := range []string{"junit", "sarif", "output"} {
+			if flag := cmd.Flags().Lookup(other); flag != nil && flag.Changed && xmlfile.Absolute(flag.Value.String()) == xmlfile.Absolute(string(*f)) {
+				return usageError(cmd, "--html and --%s both name %s", other, *f)
+			}
+		}
+		return output.CheckFile(string(*f), args)
+	}
+}
+
+// write writes the report, if it was asked for. The heading's texts are those for a terminal.
+func (f htmlFlag) write(document func() *web.Document, h web.Heading, inputs []string) error {
+	if f == "" {
+		return nil
+	}
+	h.Command, h.Caveat = web.Command(os.Args[1:]), strings.TrimSpace(h.Caveat)
+	data, err := document().HTML(h)
+	if err != nil {
+		return err
+	}
+	return output.File(string(f), data, inputs)
+}
+
+// writeRefusal writes the report of a search that ended in "none" or "undecided". Other errors have none.
+func (f htmlFlag) writeRefusal(verdict error, h web.Heading, inputs []string) error {
+	document, other := web.Refusal(verdict)
+	if other != nil {
+		return nil //nolint:nilerr // the caller has that error
+	}
+	h.Summary = verdict.Error()
+	return f.write(func() *web.Document { return document }, h, inputs)
+}
+
+// flagsBut returns the flags that were given, as arguments, without some.
+func flagsBut(cmd *cobra.Command, unwanted ...string) (args []string) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for i := 0; i < len(values) && !slices.Contains(unwanted, flag.Name); i++ {
+			args = append(args, "--"+flag.Name+"="+values[i])
+		}
+	})
+	return args
+}

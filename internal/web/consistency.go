@@ -1,0 +1,81 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith"
+)
+
+// semantics gives the feature model with why each illegal choice is so, which lets the page disable a
+// switch without asking.
+func semantics(*request) (string, func() (*Document, error)) {
+	return "", func() (*Document, error) {
+		features, illegal := modelsmith.SemanticFeatures(), map[string]string{}
+		choices := [][]string{nil}
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(keysUnder(features.Root)))) {
+			for _, fewer := range choices {
+				choices = append(choices, append(slices.Clip(fewer), key))
+			}
+		}
+		for _, keys := range choices {
+			if _, err := modelsmith.ChooseSemantics("", keys...); err != nil {
+				illegal[strings.Join(keys, ",")] = err.Error()
+			}
+		}
+		return &Document{body: struct {
+			modelsmith.FeatureModel
+			Illegal map[string]string `json:"illegal"` // by the keys, sorted and joined by commas
+		}{features, illegal}}, nil
+	}
+}
+
+func keysUnder(f modelsmith.Feature) (keys []string) {
+	if f.Key != "" {
+		return words(f.Key)
+	}
+	for _, child := range f.Children {
+		keys = append(keys, keysUnder(child)...)
+	}
+	return keys
+}
+
+func consistent(r *request) (string, func() (*Document, error)) {
+	return Command(words("consistent"), r.inputs(), r.flags("semantics", "allow", "all")), func() (*Document, error) {
+		spec, err := r.spec()
+		if err != nil {
+			return nil, err
+		}
+		r.dependOn(r.query["model"]...)
+		r.dependOn(r.query["semantics"]...)
+		diagram, err := spec.ReadObjectDiagram(r.query.Get("model"))
+		if err != nil {
+			return nil, err
+		} else if r.query.Has("all") {
+			survey, err := diagram.CheckAll(r.ctx, 0)
+			return &Document{body: survey}, err
+		}
+		chosen, err := modelsmith.ChooseSemantics(r.query.Get("semantics"), strings.FieldsFunc(r.query.Get("allow"), func(c rune) bool { return c == ',' })...)
+		if err != nil {
+			return nil, err
+		}
+		verdict, err := diagram.Check(r.ctx, modelsmith.CheckOptions{Semantics: chosen})
+		if err != nil {
+			return nil, err
+		}
+		return consistency(diagram, verdict), nil
+	}
+}
+
+func consistency(diagram *modelsmith.ObjectDiagram, verdict *modelsmith.Consistency) *Document {
+	d, draw := &Document{}, diagram.Draw
+	if verdict.Witness != nil {
+		draw = verdict.Witness.Draw
+	}
+	d.body = struct {
+		*modelsmith.Consistency
+		Warnings []modelsmith.Diagnostic `json:"warnings,omitempty"`
+		Figure   int                     `json:"figure"`
+	}{verdict, diagram.Warnings(), d.addFigure(draw)}
+	return d
+}

@@ -1,0 +1,85 @@
+// A part of the page that shows the answer to a question, and asks again when a file changes.
+import { ask, hostOf } from "./api.js";
+import { fill, h } from "./dom.js";
+import { onChange, store } from "./store.js";
+import { failure, loadingState } from "./widgets.js";
+
+/** @template T */
+export class Live {
+  /**
+   * @param {Scene} scene
+   * @param {string} action
+   * @param {(result: T, host: Host) => Child | Promise<Child>} render
+   */
+  constructor(scene, action, render) {
+    this.scene = scene;
+    this.action = action;
+    this.render = render;
+    this.element = h("div", "live", loadingState());
+    /** @type {Query | undefined} */
+    this.query = undefined;
+    this.asking = new AbortController();
+    this.busy = false;
+    /** The query and revision of what is shown, and the revisions of the files under the running question. */
+    this.shown = this.askedOf = "";
+    /** @type {(event?: StreamEvent) => void} It sees each event, and is called with none when the work starts and ends. */
+    this.watcher = () => {};
+    /** @type {() => void} */
+    this.drawn = () => {};
+    scene.signal.addEventListener("abort", () => this.asking.abort());
+    onChange("folder", () => this.query && (!this.busy || this.askedOf !== this.revisions()) && this.ask(this.query), scene.signal);
+  }
+
+  revisions() {
+    return Object.values(this.query ?? {}).flat().map(value => store.files.get(value ?? "")?.revision).join();
+  }
+
+  /** @param {Query} query */
+  ask(query) {
+    this.asking.abort();
+    this.query = query;
+    this.askedOf = this.revisions();
+    this.answer(query, (this.asking = new AbortController()).signal);
+    return this.element;
+  }
+
+  /**
+   * Ends the work, and stays still until it is asked again.
+   * @param {Child} instead
+   */
+  cancel(instead) {
+    this.asking.abort();
+    this.query = undefined;
+    this.shown = "";
+    fill(this.element, instead);
+    this.setBusy(false);
+  }
+
+  /** @param {boolean} busy */
+  setBusy(busy) {
+    this.element.setAttribute("aria-busy", String(this.busy = busy));
+    this.watcher();
+  }
+
+  /** @param {Query} query @param {AbortSignal} signal */
+  async answer(query, signal) {
+    const { version } = store.folder;
+    this.setBusy(true);
+    const { result, errors, revision } = await ask(this.action, query, signal, event => {
+      if (event.command) this.scene.showCommand(event.command);
+      this.watcher(event);
+    });
+    const identity = JSON.stringify([query, revision ?? errors]);
+    if (!signal.aborted && identity !== this.shown) {
+      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, this.scene.signal));
+      if (signal.aborted) return;
+      this.shown = identity;
+      fill(this.element, content);
+      this.drawn();
+    }
+    if (signal.aborted) return;
+    this.setBusy(false);
+    // A long search goes on when some other file changes. If that mattered after all, the server knows.
+    if (version !== store.folder.version) this.ask(query);
+  }
+}

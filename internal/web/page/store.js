@@ -1,0 +1,86 @@
+// The folder and the verdict on each file, kept up to date.
+import { ask } from "./api.js";
+
+export const store = {
+  /** @type {Folder} */
+  folder: { dir: "", version: 0, files: [] },
+  /** @type {Map<string, Entry>} */
+  files: new Map(),
+  /** @type {Map<string, Status>} */
+  statuses: new Map(),
+  checking: true,
+  /** Why the server cannot be reached, or "". */
+  lost: "",
+};
+
+const changes = new EventTarget();
+
+/** @param {"folder" | "statuses"} what @param {() => void} listener @param {AbortSignal} [signal] */
+export function onChange(what, listener, signal) {
+  changes.addEventListener(what, listener, { signal });
+}
+
+let statusesDue = 0;
+
+/** However fast verdicts come, the page is redrawn a few times a second. */
+function announceStatuses() {
+  if (statusesDue) return;
+  statusesDue = setTimeout(() => {
+    statusesDue = 0;
+    changes.dispatchEvent(new Event("statuses"));
+  }, 30 + store.files.size / 20);
+}
+
+let checks = new AbortController();
+
+async function checkAll() {
+  checks.abort();
+  const { signal } = checks = new AbortController();
+  store.checking = true;
+  await ask("statuses", {}, signal, ({ status }) => {
+    if (status) store.statuses.set(status.path, status);
+    announceStatuses();
+  });
+  if (!signal.aborted) store.checking = false;
+  announceStatuses();
+}
+
+/** @param {Folder} folder */
+function adopt(folder) {
+  store.folder = folder;
+  store.files = new Map(folder.files.map(file => [file.path, file]));
+  for (const path of store.statuses.keys()) if (!store.files.has(path)) store.statuses.delete(path);
+  changes.dispatchEvent(new Event("folder"));
+  checkAll();
+}
+
+/**
+ * Follows the folder until the signal ends.
+ * @param {AbortSignal} signal
+ */
+async function follow(signal) {
+  while (!signal.aborted) {
+    const { result, errors } = await ask("folder", { after: String(store.lost ? 0 : store.folder.version) }, signal);
+    if (signal.aborted) return;
+    store.lost = errors?.[0].message ?? "";
+    announceStatuses();
+    if (result) adopt(result);
+    else await new Promise(resolve => setTimeout(resolve, 2000));
+  }
+}
+
+/** A browser has six connections to a server for all its tabs, so a tab that is out of sight gives its own up. */
+export function watch() {
+  let watching = new AbortController();
+  follow(watching.signal);
+  document.addEventListener("visibilitychange", () => {
+    watching.abort();
+    if (!document.hidden) follow((watching = new AbortController()).signal);
+  });
+}
+
+/** @param {string} path */
+export const toneOf = path => store.statuses.get(path)?.state ?? "pending";
+
+/** @param {Kind[]} kinds @param {string} [metamodel] */
+export const filesOf = (kinds, metamodel) => store.folder.files.filter(f => kinds.includes(f.kind) && (metamodel === undefined || f.metamodel === metamodel));
