@@ -45,12 +45,23 @@ type Finding struct {
 	Diagnostic
 	Rule    string `json:"rule"`              // its name
 	Level   string `json:"level"`             // warning or error
-	Subject string `json:"subject,omitempty"` // Class, Class.feature or Class::invariant
+	Subject string `json:"subject,omitempty"` // Class, Class.feature, Class::invariant or Class::operation
 	Fix     string `json:"fix,omitempty"`
 	// Classes are all to which it leaves no instance, of which the message may name only a few.
 	Classes []string `json:"classes,omitempty"`
 	// UpTo is the number of objects up to which it is proved. It is 0 if it holds at every size.
 	UpTo int `json:"up_to,omitempty"`
+	// Counterexample is the call that shows a gap in a contract, or nil.
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+}
+
+// A Counterexample is a call that meets its preconditions, and then fails a check.
+type Counterexample struct {
+	Before string `json:"before"` // a valid state, in the object notation
+	Call   string `json:"call"`
+	After  string `json:"after"`
+	Result string `json:"result,omitempty"`
+	Breaks string `json:"breaks"` // Class::invariant, Class.feature or Class::operation::postcondition
 }
 
 // An OpenQuestion got neither an answer nor a proof. It is no finding.
@@ -69,10 +80,11 @@ type LintReport struct {
 	Undecided []OpenQuestion `json:"undecided"`
 	HasModel  bool           `json:"has_model"`         // a valid model was found
 	Ignored   int            `json:"ignored,omitempty"` // findings that the file of settings hides
-	// Classes, References and Invariants count those that the solver was asked about.
+	// Classes, References, Invariants and Operations count those that the solver was asked about.
 	Classes    int `json:"classes"`
 	References int `json:"references"`
 	Invariants int `json:"invariants"`
+	Operations int `json:"operations,omitempty"`
 
 	rules  []LintRule // that were on
 	inputs []string
@@ -90,7 +102,7 @@ func Lint(ctx context.Context, metamodel string, from LoadOptions, opts LintOpti
 	return report, spec, err
 }
 
-// Lint finds what is wrong with the metamodel and its invariants. The same options always give the
+// Lint finds what is wrong with the metamodel, its invariants and its contracts. The same options always give the
 // same report.
 func (s *Spec) Lint(ctx context.Context, opts LintOptions) (*LintReport, error) {
 	config, err := opts.config()
@@ -145,12 +157,12 @@ func describeRules(rules []*lint.Rule) (described []LintRule) {
 func newLintReport(r *lint.Report, config *lint.Config, inputs []string) *LintReport {
 	report := &LintReport{
 		Findings: []Finding{}, Undecided: []OpenQuestion{}, HasModel: r.HasModel, Ignored: r.Ignored,
-		Classes: r.Classes, References: r.References, Invariants: r.Invariants,
+		Classes: r.Classes, References: r.References, Invariants: r.Invariants, Operations: r.Operations,
 		rules: describeRules(slices.DeleteFunc(slices.Clone(config.Rules), func(r *lint.Rule) bool { return r.Level == lint.Off })), inputs: inputs,
 	}
 	for _, f := range r.Findings {
 		d := newDiagnostic(&diag.Diagnostic{Pos: f.Pos, Code: f.Rule.Code, Message: f.Message, Notes: f.Notes})
-		report.Findings = append(report.Findings, Finding{d, f.Rule.Name, f.Rule.Level.String(), f.Subject, f.Rule.Fix, f.Classes, f.UpTo})
+		report.Findings = append(report.Findings, Finding{d, f.Rule.Name, f.Rule.Level.String(), f.Subject, f.Rule.Fix, f.Classes, f.UpTo, (*Counterexample)(f.Counterexample)})
 		if f.Rule.Level == lint.Error {
 			report.Errors++
 		} else {

@@ -70,6 +70,10 @@ func (r *LintReport) sarifResult(f Finding) sarifObject {
 		"ruleId": f.Code, "ruleIndex": slices.IndexFunc(r.rules, func(rule LintRule) bool { return rule.Code == f.Code }),
 		"level": f.Level, "message": sarifText(strings.Join(lines, "\n")), "locations": sarifLocations(f.Position), "relatedLocations": related,
 	}
+	if c := f.Counterexample; c != nil {
+		// One operation may have several gaps.
+		result["properties"], f.Subject = sarifObject{"counterexample": c}, f.Subject+" "+c.Breaks
+	}
 	if f.Subject != "" {
 		result["partialFingerprints"] = sarifObject{"subject/v1": f.Subject}
 	}

@@ -3,6 +3,8 @@
 package contract
 
 import (
+	"strings"
+
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
@@ -104,9 +106,21 @@ type Guard struct {
 	Pos  diag.Pos
 
 	Body, Message *core.Expr // of a precondition or a postcondition; Message may be nil
+	Stated        bool       // the derived body does just what this postcondition says
 	Invariant     *core.Invariant
 	Feature       *meta.Feature
 	Parameter     int // its index, in a multiplicity with no Feature
 }
 
 func (g *Guard) String() string { return g.Name }
+
+// Short returns what the guard is called within its class or operation.
+func (g *Guard) Short() string {
+	switch {
+	case g.Feature != nil:
+		return "multiplicity of " + g.Feature.Name
+	case g.Kind == Multiplicity:
+		return "multiplicity of " + strings.TrimSuffix(g.Name[strings.LastIndex(g.Name, "(")+1:], ")")
+	}
+	return g.Name[strings.LastIndex(g.Name, ":")+1:]
+}

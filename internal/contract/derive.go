@@ -15,6 +15,9 @@ type statement struct {
 	Update // of the result, if it has no Feature
 	// loose tells that it says only what a collection includes or excludes.
 	loose bool
+	// exact tells that the feature holds the value as it is, so that the statement is true once it is made.
+	exact bool
+	guard *Guard
 }
 
 // A derivation makes a body of the postconditions that simply state the new values.
@@ -30,15 +33,25 @@ func isAtPre(e *core.Expr) bool { return e.Op == core.Library && e.Name == core.
 func (op *Operation) derive() {
 	d := &derivation{op: op}
 	var others []*core.Expr
+	checked := map[*Guard]bool{}
 	for _, g := range op.Post {
 		for _, conjunct := range g.Body.Conjuncts() {
 			stated := d.state(conjunct)
 			if stated == nil || slices.ContainsFunc(stated, d.clashes) {
-				others = append(others, conjunct)
-			} else {
-				d.statements = append(d.statements, stated...)
+				others, checked[g] = append(others, conjunct), true
+				continue
+			}
+			for _, s := range stated {
+				s.guard = g
+				d.statements = append(d.statements, s)
 			}
 		}
+	}
+	for i, s := range d.statements {
+		rivals := slices.Delete(slices.Clone(d.statements), i, i+1)
+		checked[s.guard] = checked[s.guard] || !s.exact || s.Feature != nil && slices.ContainsFunc(rivals, func(other statement) bool {
+			return other.Feature != nil && Affects(other.Feature, s.Feature) // they may be about one object
+		})
 	}
 	value, updates := d.body()
 	pos, why := op.Declared.Pos, ""
@@ -53,11 +66,13 @@ func (op *Operation) derive() {
 		pos, why = others[unmet].Pos, "a postcondition does not simply state a new value"
 	case op.Result != nil && value == nil:
 		why = "no postcondition states its result"
-	case len(updates) == 0 && value != nil:
-		op.Kind, op.Derived, op.Value = Query, true, value
-		return
 	default:
-		op.Kind, op.Derived, op.Value, op.Updates = Command, true, value, updates
+		if op.Kind, op.Derived, op.Value, op.Updates = Command, true, value, updates; len(updates) == 0 && value != nil {
+			op.Kind = Query
+		}
+		for _, g := range op.Post {
+			g.Stated = !checked[g]
+		}
 		return
 	}
 	op.Why = diag.New(pos, "contract/no-body", "%v has no body, and %s", op, why)
@@ -110,9 +125,11 @@ func (d *derivation) assigned(target, value *core.Expr) []statement {
 	case !d.isTarget(target) || !fits(value.Type, target.Type):
 		return nil
 	case target.Op == core.Variable:
-		return []statement{{Update: Update{Value: value}}}
+		return []statement{{Update: Update{Value: value}, exact: true}}
 	}
-	return []statement{{Update: Update{Place{target.Args[0], target.Feature}, Set, value}}}
+	f := target.Feature
+	exact := (!f.Many() || value.Type.Kind == target.Type.Kind) && (f.Data == nil || !f.Data.Single) && f.Inverse != f
+	return []statement{{Update: Update{Place{target.Args[0], f}, Set, value}, exact: exact}}
 }
 
 // fits leaves the kind of a collection to the postcondition itself.
@@ -134,7 +151,7 @@ func (d *derivation) member(target *core.Expr, verb Verb, value *core.Expr) []st
 	if target.Op != core.Get || !d.isTarget(target) || !fits(expr.Items(value).Type, target.Type) {
 		return nil
 	}
-	return []statement{{Update{Place{target.Args[0], target.Feature}, verb, value}, true}}
+	return []statement{{Update: Update{Place{target.Args[0], target.Feature}, verb, value}, loose: true, exact: target.Feature.Target != nil}}
 }
 
 // either joins the branches of an if, which must set the same things.
@@ -144,7 +161,7 @@ func (d *derivation) either(condition *core.Expr, then, otherwise []statement) (
 		if len(then) != len(otherwise) || i < 0 || a.loose || otherwise[i].loose {
 			return nil
 		}
-		a.Value = expr.If(condition, a.Value, otherwise[i].Value)
+		a.Value, a.exact = expr.If(condition, a.Value, otherwise[i].Value), a.exact && otherwise[i].exact
 		joined = append(joined, a)
 	}
 	return joined

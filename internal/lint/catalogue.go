@@ -2,14 +2,17 @@ package lint
 
 // This file holds the 30 quality properties of López-Fernández, Guerra and de Lara, in mmSpec.
 
-const ownGroup = "own"
+const solverGroup, ownGroup = "solver", "own"
 
 // catalogue returns all built-in rules, at their default levels.
 func catalogue() (all []*Rule) {
 	for _, group := range []struct {
 		name  string
 		rules []*Rule
-	}{{"solver", solverRules()}, {"design", designRules()}, {"practice", practiceRules()}, {"naming", namingRules()}, {"metrics", metricRules()}} {
+	}{
+		{solverGroup, solverRules()}, {"contracts", contractRules()},
+		{"design", designRules()}, {"practice", practiceRules()}, {"naming", namingRules()}, {"metrics", metricRules()},
+	} {
 		for _, rule := range group.rules {
 			rule.Group, rule.usual, all = group.name, rule.Level, append(all, rule)
 		}

@@ -1,7 +1,7 @@
 // Package lint finds what is wrong with a metamodel itself.
 //
 // Some rules are properties in mmSpec. The others ask the solver whether each class and reference can be
-// used, and whether each invariant can fail. A valid model answers yes, often to many questions at once.
+// used, and whether each invariant can fail, or ask about contracts. A valid model answers yes, often to many questions at once.
 // A no needs a proof, and is an error only if that holds at every size and for any roots. Whatever gets
 // neither within a fixed amount of work is listed as undecided.
 package lint
@@ -22,12 +22,14 @@ import (
 type Finding struct {
 	Rule    *Rule
 	Pos     diag.Pos
-	Subject string // Class, Class.feature or Class::invariant
+	Subject string // Class, Class.feature, Class::invariant or Class::operation
 	// Classes are all to which a finding of the solver leaves no instance.
 	Classes []string
 	Message string
 	Notes   []diag.Note
 	UpTo    int // the number of objects up to which it is proved, or 0 if that is no limit
+
+	Counterexample *Counterexample // or nil
 }
 
 // An Open question is neither a finding nor known to be none.
@@ -44,8 +46,8 @@ type Report struct {
 	Open     []Open
 	HasModel bool // a valid model was found
 	Ignored  int  // findings that the configuration hides
-	// Classes, References and Invariants count those that the solver was asked about.
-	Classes, References, Invariants int
+	// Classes, References, Invariants and Operations count those that the solver was asked about.
+	Classes, References, Invariants, Operations int
 
 	config *Config
 }
@@ -56,9 +58,13 @@ func Run(ctx context.Context, spec *core.Spec, config *Config) (*Report, error) 
 	if err := r.checkProperties(ctx, spec); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(config.Rules, func(r *Rule) bool { return r.Property == "" && r.Level != Off }) {
-		newSurvey(ctx, spec, r).run()
+	isDead := func(*meta.Class) bool { return false }
+	if slices.ContainsFunc(config.Rules, func(r *Rule) bool { return r.Group == solverGroup && r.Level != Off }) {
+		s := newSurvey(ctx, spec, r)
+		s.run()
+		isDead = s.isDead
 	}
+	r.checkContracts(ctx, spec, isDead)
 	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
 		ignored := f.Rule.Level != Off && config.ignores(f.Rule, f.Subject)
 		if ignored {

@@ -85,12 +85,37 @@ const (
 	banned         = "S09"
 	unusedSoFar    = "S10"
 	idleSoFar      = "S11"
+
+	neverCallable   = "C01"
+	neverSucceeds   = "C02"
+	failsPost       = "C03"
+	breaksInvariant = "C04"
+	allowsBreach    = "C05"
+	unusableBody    = "C06"
 )
 
-func solverRules() []*Rule {
-	rule := func(code, name string, level Level, message, fix string) *Rule {
-		return &Rule{Code: code, Name: name, Level: level, Message: message, Fix: fix}
+func rule(code, name string, level Level, message, fix string) *Rule {
+	return &Rule{Code: code, Name: name, Level: level, Message: message, Fix: fix}
+}
+
+func contractRules() []*Rule {
+	return []*Rule{
+		rule(neverCallable, "never-callable", Error, "no valid state meets the preconditions of an operation",
+			"correct or relax one of these"),
+		rule(neverSucceeds, "never-succeeds", Error, "no valid outcome meets the postconditions of an operation",
+			"correct or relax one of these"),
+		rule(failsPost, "fails-postcondition", Error, "a call that meets its preconditions fails a postcondition",
+			"add a precondition that excludes this call, or correct the body or the postcondition"),
+		rule(breaksInvariant, "breaks-invariant", Error, "a call that meets its preconditions breaks an invariant or a multiplicity",
+			"add a precondition that excludes this call, or have the operation restore what it breaks"),
+		rule(allowsBreach, "allows-breach", Warning, "the postconditions of an operation with no body allow an outcome that breaks an invariant or a multiplicity",
+			"add a precondition that excludes this call, or a postcondition that excludes this outcome"),
+		rule(unusableBody, "unusable-body", Warning, "the body of an operation is neither a query nor an update",
+			"give the operation a result type, or rewrite the body"),
 	}
+}
+
+func solverRules() []*Rule {
 	return []*Rule{
 		rule(noInstance, "no-instance", Error, "the metamodel has no valid model at all",
 			"mend the other findings, which give the causes"),

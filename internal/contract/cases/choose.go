@@ -77,17 +77,6 @@ func (c *Case) topic() string {
 	return "0"
 }
 
-// short is what a guard is called within its class or operation.
-func short(g *contract.Guard) string {
-	switch {
-	case g.Feature != nil:
-		return "multiplicity of " + g.Feature.Name
-	case g.Kind == contract.Multiplicity:
-		return "multiplicity of " + strings.TrimSuffix(g.Name[strings.LastIndex(g.Name, "(")+1:], ")")
-	}
-	return g.Name[strings.LastIndex(g.Name, ":")+1:]
-}
-
 // add makes a case of a witness. The guard is the one that refuses it, or nil.
 func (c *chooser) add(w *witness.Witness, g *contract.Guard, outcome, about string) {
 	test := &Case{About: about, Before: w.Before, Call: w.Call, Edit: w.Edit, Refused: g, Broken: w.Refusal()}

@@ -73,13 +73,13 @@ func (c *chooser) limit(g *contract.Guard, l limit, action string, inHand *witne
 ) {
 	if refusing.Detail = holding(l.looser); !inHand.Shows(refusing.Detail) {
 		if answer := c.Find(refusing); answer.Witness != nil {
-			c.add(answer.Witness, g, "refused just past the limit of "+short(g), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, l.words()))
+			c.add(answer.Witness, g, "refused just past the limit of "+g.Short(), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, l.words()))
 		} else {
 			c.miss(g, fmt.Sprintf("a use of %s just past %s", action, l.words()), answer)
 		}
 	}
 	if answer := accepting(l.stricter); answer.Witness != nil {
-		c.add(answer.Witness, nil, "succeeds at the limit of "+short(g), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))
+		c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))
 	} else {
 		c.miss(g, fmt.Sprintf("a use of %s just within %s", action, l.words()), answer)
 	}

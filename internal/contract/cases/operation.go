@@ -85,7 +85,7 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
 			return
 		}
 	}
-	c.add(answer.Witness, g, "refused by "+short(g), about)
+	c.add(answer.Witness, g, "refused by "+g.Short(), about)
 	if g.Body == nil {
 		return
 	}
@@ -100,10 +100,10 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
 // postcondition seeks a call on which the body fails it, or else a faulty body that does.
 func (c *chooser) postcondition(op *contract.Operation, g *contract.Guard, earlier []*contract.Guard) {
 	what := fmt.Sprintf("a call of %v that %v refuses", op, g)
-	if op.HasBody() {
+	if op.HasBody() && !g.Stated {
 		answer := c.Find(witness.Calling(c.Contracts, op, witness.Plausible).FailingPost(g, earlier))
 		if answer.Witness != nil {
-			c.add(answer.Witness, g, "refused by "+short(g), fmt.Sprintf("The body fails the postcondition %v, so the call is undone.", g))
+			c.add(answer.Witness, g, "refused by "+g.Short(), fmt.Sprintf("The body fails the postcondition %v, so the call is undone.", g))
 			return
 		} else if !answer.Proved {
 			c.miss(g, what+" with its own body", answer)
@@ -114,5 +114,5 @@ func (c *chooser) postcondition(op *contract.Operation, g *contract.Guard, earli
 		c.miss(g, what+" with a faulty body", answer)
 		return
 	}
-	c.add(answer.Witness, g, "with a faulty body refused by "+short(g), fmt.Sprintf("A faulty body fails the postcondition %v, so the call is undone.", g))
+	c.add(answer.Witness, g, "with a faulty body refused by "+g.Short(), fmt.Sprintf("A faulty body fails the postcondition %v, so the call is undone.", g))
 }

@@ -115,7 +115,7 @@ func (c *chooser) threat(g *contract.Guard, t threat) witness.Answer {
 		c.addCreation(g, answer.Witness, true)
 		return answer
 	}
-	c.add(answer.Witness, g, "refused by "+short(g), fmt.Sprintf("The change would break the %v %v, so it is undone.", g.Kind, g))
+	c.add(answer.Witness, g, "refused by "+g.Short(), fmt.Sprintf("The change would break the %v %v, so it is undone.", g.Kind, g))
 	if f := t.feature; f != nil && f.Lower > 0 && !f.HasDefault || f != nil && f.Lower > 0 && f.Data != nil && f.DefaultLiteral == nil {
 		c.addCreation(g, answer.Witness, false)
 	}
@@ -164,7 +164,7 @@ func (c *chooser) addCreation(g *contract.Guard, w *witness.Witness, needed bool
 	}
 	c.covered[g.Name], c.covered["new "+g.Name] = true, true
 	c.suite.Cases = append(c.suite.Cases, &Case{
-		Class: witness.Rule(g).Context, Name: "creation refused by " + short(g), About: fmt.Sprintf("No object can be made that breaks the %v %v.", g.Kind, g),
+		Class: witness.Rule(g).Context, Name: "creation refused by " + g.Short(), About: fmt.Sprintf("No object can be made that breaks the %v %v.", g.Kind, g),
 		Before: before, After: after, Create: after.End() - 1, Refused: g, Broken: outcome.Refusal(),
 	})
 }

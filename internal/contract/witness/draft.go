@@ -168,6 +168,9 @@ func (d *draft) finish() *Witness {
 	if !d.renumber(order) {
 		d.renumber(slices.Collect(d.m.Objects())) // something rests on the order of the instances
 	}
+	if d.m.Size() > fewObjects {
+		d.precedents = append(d.precedents, d)
+	}
 	return d.witness()
 }
 

@@ -63,10 +63,30 @@ func (d *draft) owners(f *meta.Feature) []model.Object {
 	return slices.DeleteFunc(slices.Collect(d.m.Objects()), func(o model.Object) bool { return !d.m.Class(o).Is(f.Owner) })
 }
 
+// patience is how many of a large number of like things must be needed before all are taken to be.
+const patience = 3
+
 func (d *draft) dropObjects() {
+	type likeness struct {
+		class *meta.Class
+		links int
+	}
+	needed := map[likeness]int{}
 	for _, o := range slices.Backward(slices.Collect(d.m.Objects())) {
-		if d.m.Exists(o) {
-			d.attempt(func() { d.m.Delete(o) })
+		isArgument := func(values contract.Value) bool {
+			return slices.ContainsFunc(values, func(v eval.Value) bool { return v.Object() == o })
+		}
+		if !d.m.Exists(o) || slices.ContainsFunc(d.arguments, isArgument) {
+			continue
+		}
+		like := likeness{class: d.m.Class(o)}
+		for _, f := range like.class.Slots {
+			if f.Target != nil {
+				like.links += d.m.Len(o, f)
+			}
+		}
+		if (needed[like] < patience || d.m.Size() <= fewObjects) && !d.attempt(func() { d.m.Delete(o) }) {
+			needed[like]++
 		}
 	}
 }
@@ -82,8 +102,10 @@ func (d *draft) dropValues(f *meta.Feature) {
 		return
 	}
 	for _, o := range owners {
-		for i := d.m.Len(o, f) - 1; i >= 0 && d.m.Len(o, f) > lower; i-- {
-			d.attempt(func() { d.m.RemoveAt(o, f, i) })
+		for i, needed := d.m.Len(o, f)-1, 0; i >= 0 && d.m.Len(o, f) > lower && needed < patience; i-- {
+			if !d.attempt(func() { d.m.RemoveAt(o, f, i) }) {
+				needed++
+			}
 		}
 	}
 }
@@ -124,7 +146,8 @@ func (d *draft) held(s slot) eval.Value {
 	if s.feature == nil {
 		return d.arguments[s.variable][s.index]
 	}
-	return contract.Held(d.simulator.Env, d.m, s.object, s.feature)[s.index]
+	d.simulator.Env.SetModel(d.m)
+	return d.simulator.Env.FromCell(s.feature, d.m.Values(s.object, s.feature)[s.index])
 }
 
 func (d *draft) assign(s slot, v eval.Value) {
@@ -152,7 +175,7 @@ func (d *draft) simplify(slots []slot) (left []slot) {
 		if slots = slots[n:]; d.simplifyTogether(group) > 0 || n == 1 && len(group[0].candidates) > 0 && !eval.Equal(d.held(group[0]), group[0].candidates[0]) {
 			left = append(left, group...)
 		}
-		for i := 0; i < min(n, fewObjects) && n > 1; i++ {
+		for i := 0; i < n && n > 1 && (n <= fewObjects || i < patience); i++ {
 			d.simplifyTogether(group[i : i+1])
 		}
 	}

@@ -77,6 +77,7 @@ type Finder struct {
 	simulator  *contract.Simulator
 	validator  *validate.Validator
 	scratch    *eval.Env
+	precedents []*draft
 }
 
 // NewFinder returns a finder with so much work.
@@ -150,6 +151,9 @@ func (f *Finder) Find(q Question) Answer {
 		plans = plans[:2]
 	}
 	crowded := len(crowdsOf(q.Goal)) > 0
+	if w := s.recall(); w != nil {
+		return Answer{Witness: w}
+	}
 	for _, p := range plans {
 		work := earnestWork
 		if p.bulk && !crowded {
@@ -194,9 +198,9 @@ func (f *Finder) refute(spec *core.Spec, variables []ground.Variable, goal *core
 	return a
 }
 
-// RefutePost seeks a proof that no body at all, whatever it changes or creates, meets some postconditions and
-// leaves the receiver valid. The Conflict leaves out the invariants of the state after, which are given.
-func (f *Finder) RefutePost(op *contract.Operation, post []*contract.Guard, invariants []*core.Invariant) Answer {
+// RefutePost seeks a proof that no body at all, whatever it changes or creates, meets some of the preconditions
+// and postconditions, and leaves some invariants true of the receiver.
+func (f *Finder) RefutePost(op *contract.Operation, guards []*contract.Guard) Answer {
 	// A new object was no instance before, so nothing may be concluded from all the instances that there were.
 	isGlobal := func(e *core.Expr) bool {
 		return slices.ContainsFunc(slices.Collect(e.Reachable()), func(x *core.Expr) bool { return x.Op == core.AllInstances })
@@ -207,13 +211,12 @@ func (f *Finder) RefutePost(op *contract.Operation, post []*contract.Guard, inva
 		a.declare(op.Result, op.Declared.Result.Data, true)
 	}
 	goal := a.given
-	for _, g := range slices.Concat(op.Pre, post) {
-		if condition := a.Condition(g, g.Body); !isGlobal(g.Body) {
-			goal = expr.And(goal, condition)
+	for _, g := range guards {
+		if g.Invariant != nil {
+			goal = expr.And(goal, a.After(applied(g.Invariant, expr.Var(op.Self))))
+		} else if !isGlobal(g.Body) {
+			goal = expr.And(goal, a.Condition(g, g.Body))
 		}
-	}
-	for _, inv := range invariants {
-		goal = expr.And(goal, a.After(applied(inv, expr.Var(op.Self))))
 	}
 	return f.refute(local, a.variables, goal)
 }
@@ -264,5 +267,5 @@ func (s *search) shortfall() string {
 			return fmt.Sprintf("it may take a collection of more than %d", mostInBulk)
 		}
 	}
-	return fmt.Sprintf("there is none among the %s that were tried, and no proof for others", diag.Count(s.searched, "object"))
+	return fmt.Sprintf("no example was found among %s, and no proof for more", diag.Count(s.searched, "object"))
 }

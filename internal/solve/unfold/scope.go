@@ -16,6 +16,7 @@ type scope struct {
 	object   *object
 	expr     *core.Expr
 	value    *core.Expr
+	there    *core.Expr // the value is not null
 	set      *set
 	key      string
 }

@@ -79,8 +79,19 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		if slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return arg.Type.Kind == core.ObjectType }) {
 			return u.identity(e, s)
 		}
+		if e.Op == core.IsUndefined && e.Args[0].Type.Kind == core.RealType && u.inMemory {
+			return u.isNoNumber(e.Args[0], s)
+		}
+		if e.Op == core.Equal && e.Variant == core.Plain {
+			if comparison := u.compareLinearly(e, s); comparison != nil {
+				return comparison
+			}
+		}
 		return u.rebuild(e, s)
 	case core.Less, core.LessEqual:
+		if comparison := u.compareLinearly(e, s); comparison != nil {
+			return comparison
+		}
 		if comparison := u.compareReals(e, s); comparison != nil {
 			return comparison
 		}
@@ -161,8 +172,7 @@ func (u *unfolder) quantify(e *core.Expr, s *scope) *core.Expr {
 // isUnique is free, but where it is true any two members differ, and elsewhere two new ones show why not.
 func (u *unfolder) isUnique(e *core.Expr, s *scope) *core.Expr {
 	c, defined := u.set(e.Args[0], s)
-	source, _ := u.resolve(e.Args[0], s)
-	if c == nil || c.pick == nil || source.Op != core.AllInstances && (source.Op != core.Get || !source.Feature.Unique) {
+	if c == nil || c.pick == nil || !isUnique(e.Args[0].Type) {
 		return nil
 	}
 	key, keyOf := u.keyOf(e, s), func(o *object) *core.Expr { return u.value(e.Args[1], bind(s, e.Var, o)) }

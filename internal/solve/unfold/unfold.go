@@ -72,8 +72,10 @@ type unfolder struct {
 	depth      int  // of the farthest objects whose invariants count
 	deeper     bool // a greater depth would add something
 
-	inMemory  bool
-	variables map[*core.Var]*scope
+	inMemory     bool
+	unknowns     []*core.Expr // of linear forms
+	inequalities []inequality // each beside its negation
+	variables    map[*core.Var]*scope
 
 	class      *meta.Class
 	self       *core.Expr
@@ -113,6 +115,7 @@ func (q Question) unfold(invariants []*core.Invariant, depth, limit int) *unfold
 		u.pending[step]()
 	}
 	u.equate()
+	u.relate(limit / workPerNode)
 	return u
 }
 
@@ -139,10 +142,9 @@ func (u *unfolder) pose(variables []ground.Variable, goal *core.Expr) {
 		case v.Type.Kind == core.ObjectType:
 			s.object = u.term(s.key, v.Type.Class, 0, there).object()
 		case v.Data != nil:
-			if s.value, _ = u.attribute(s.key, v.Data); !v.Optional {
-				u.define(expr.Not(expr.Undefined(s.value)))
-			}
-			s.value = expr.If(there, s.value, expr.Null())
+			s.value, _ = u.attribute(s.key, v.Data)
+			u.define(expr.Not(expr.Undefined(s.value)))
+			s.value, s.there = expr.If(there, s.value, expr.Null()), there
 		}
 	}
 	u.define(u.condition(goal, nil))
