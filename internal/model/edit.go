@@ -124,6 +124,12 @@ func (m *Model) Clear(o Object, f *meta.Feature) {
 
 // Set makes value the only value of a feature.
 func (m *Model) Set(o Object, f *meta.Feature, value meta.Cell) {
+	if s := &m.slots[m.slotIndex(o, f)]; f.Target == nil && s.length == 1 && s.capacity == 0 {
+		m.record(edit{kind: removed, object: o, feature: int32(f.ID), value: s.first[0]})
+		m.record(edit{kind: inserted, object: o, feature: int32(f.ID), value: value})
+		s.first[0] = value
+		return
+	}
 	m.Clear(o, f)
 	m.Add(o, f, value)
 }

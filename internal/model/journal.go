@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
@@ -123,6 +124,11 @@ func (m *Model) Edits(mark Mark) iter.Seq[Change] {
 			}
 		}
 	}
+}
+
+// Populates reports whether an object has been created or deleted since the mark.
+func (m *Model) Populates(mark Mark) bool {
+	return slices.ContainsFunc(m.journal[mark:], func(e edit) bool { return e.kind >= created })
 }
 
 // Changes yields the places changed since the mark, some more than once. Creating or deleting an

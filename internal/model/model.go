@@ -186,10 +186,13 @@ func (m *Model) Len(o Object, f *meta.Feature) int { return int(m.slots[m.slotIn
 
 // Value returns the value of a single-valued feature, or its default. It is false for null.
 func (m *Model) Value(o Object, f *meta.Feature) (meta.Cell, bool) {
-	if values := m.Values(o, f); len(values) > 0 {
-		return values[0], true
+	s := &m.slots[m.slotIndex(o, f)]
+	if s.length == 0 {
+		return f.Default, f.HasDefault
+	} else if s.capacity == 0 {
+		return s.first[0], true
 	}
-	return f.Default, f.HasDefault
+	return m.pool[s.first[0]], true
 }
 
 // A text handle is the text's offset above its length.

@@ -154,6 +154,9 @@ func (m *Machine) perform(e *edit, cells []meta.Cell) {
 	if e.verb == assign {
 		if slices.Equal(store.Values(o, f), cells) {
 			return
+		} else if f.Target == nil && len(cells) == 1 {
+			store.Set(o, f, cells[0])
+			return
 		}
 		store.Clear(o, f)
 	}

@@ -144,13 +144,13 @@ func (l *Language) eventHint() string {
 // checkEvent refuses what the environment cannot see.
 func (b *binder) checkEvent(r *Rule) {
 	const code = "rules/event-reads-runtime"
-	for _, l := range r.Left.Labels {
+	labels, read := r.Left.Declared(), r.Left.Conditions()
+	for _, l := range labels {
 		if b.roles.Transient(l.Class) {
 			b.Errors.Add(l.Pos, code, "%s is a runtime class, which an event cannot use", l.Class)
 			return
 		}
 	}
-	read := r.Left.Conditions()
 	for _, e := range r.edits {
 		read = append(read, e.values...)
 	}

@@ -69,6 +69,9 @@ func (m *Machine) Err() error {
 	return m.matcher.Err
 }
 
+// Work returns the candidates that all searches have tried, with the steps of their OCL.
+func (m *Machine) Work() int { return m.matcher.Work() }
+
 // ClearErr lets the machine go on.
 func (m *Machine) ClearErr() { m.matcher.Err = nil }
 

@@ -38,7 +38,7 @@ func (b *binder) rule(w *written.Rule) *Rule {
 	if r.Left == nil {
 		return r
 	}
-	if slices.ContainsFunc(w.Right, func(o *written.Object) bool { return o.Pinned }) || r.Left.Pins() != nil {
+	if slices.ContainsFunc(w.Right, func(o *written.Object) bool { return o.Pinned }) || len(r.Left.Pins()) > 0 {
 		b.Errors.Add(r.Pos, "rules/misplaced", "a rule is for every model, so it cannot name an object with @")
 	}
 	r.whole = &match.Pattern{Labels: slices.Clone(r.Left.Labels)}

@@ -168,4 +168,6 @@ func unless(value, usual string) string {
 	return value
 }
 
-func flag(value, usual bool) string { return unless(strconv.FormatBool(value), strconv.FormatBool(usual)) }
+func flag(value, usual bool) string {
+	return unless(strconv.FormatBool(value), strconv.FormatBool(usual))
+}

@@ -15,13 +15,21 @@ Status = notexecuted inprogress passed failed error
 TestCase
 	name EString!
 	model EString
+	objects EString
 	paths Paths
-	phases Phase+ contains
+	through EString
+	fails EBoolean
+	phases Phase* contains
+	repeated EInt
+	claim Claim contains
 Paths = first all some
 Phase abstract
 	pattern Pattern! contains
 	next Phase
 Event < Phase
+	anyMatch EBoolean
+Wait < Phase
+	steps EInt
 Check abstract < Phase
 	immNext Phase
 	limit LivelockResolution contains
@@ -30,4 +38,11 @@ Assert < Check
 LivelockResolution
 	steps EIntegerObject
 	seconds EDoubleObject
+Claim
+	kind ClaimKind
+	trigger Pattern contains
+	goal Pattern contains
+	deleted EString
+	steps EIntegerObject
+ClaimKind = always never eventually
 `

@@ -67,8 +67,7 @@ func (m *Matcher) pass(checks []*check, bound *[MaxLabels]model.Object) bool {
 		switch c.kind {
 		case inRange:
 			m.read(model.FeaturePlace(o, c.feature))
-			cell, set := m.Model.Value(o, c.feature)
-			holds = (set && c.low <= cell.Int() && cell.Int() <= c.high) != c.negated
+			holds = c.admits(m.Model.Value(o, c.feature))
 		case unset:
 			m.read(model.FeaturePlace(o, c.feature))
 			holds = (m.Model.Len(o, c.feature) == 0) != c.negated

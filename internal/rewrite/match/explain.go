@@ -111,7 +111,8 @@ func (x *explainer) satisfiable(goal labels, tests []*test) bool {
 	s := x.newSearch(x.pattern, new([MaxLabels]model.Object), firstLabels(x.pattern.Given), goal, tests)
 	s.makePassing()
 	copy(s.bound[:], x.given)
-	s.want, s.work, s.Err = theFirst, trialWork, nil
+	s.want, s.Err = theFirst, nil
+	s.allow(trialWork)
 	if !s.passes(s.opening) || !s.extend(s.start) || s.Err != nil {
 		return false
 	}
@@ -186,7 +187,8 @@ func (x *explainer) why(t *test) string {
 		own := firstLabels(len(inner.Labels)) &^ firstLabels(inner.Given)
 		s := x.newSearch(inner, new(x.nearest), t.needs, own, inner.tests)
 		s.makePassing()
-		if s.want, s.work = theFirst, trialWork; own == 0 || !s.extend(s.start) {
+		s.allow(trialWork)
+		if s.want = theFirst; own == 0 || !s.extend(s.start) {
 			return `what "unless" forbids is the case`
 		}
 		return `"unless" forbids ` + Spell(inner.named(s.bound[:], own, x.name))

@@ -16,6 +16,7 @@ type index interface {
 
 type indexes struct {
 	byFeature, byClass [][]index // by ID: those that an edit of the feature, or a new object of the class, concerns
+	filtering          bool      // there is more than pools of whole classes
 	pools              []*pool
 	tables             []*table
 	stale              []staleEntry
@@ -83,6 +84,9 @@ func (m *Matcher) Reset() {
 }
 
 func (m *Matcher) notice(since model.Mark) {
+	if !m.filtering && m.Changed == nil && !m.Model.Populates(since) {
+		return
+	}
 	var last model.Place
 	for place := range m.Model.Changes(since) {
 		if place == last {
@@ -125,6 +129,7 @@ func (m *Matcher) register(x index, class *meta.Class, features []*meta.Feature)
 			m.byFeature[f.ID] = append(m.byFeature[f.ID], x)
 		}
 	}
+	m.filtering = m.filtering || features != nil
 	reading := m.reading
 	m.setReading(false)
 	m.fill(x, class)
@@ -184,7 +189,7 @@ func (s *Search) poolFor(st *step) *pool {
 		return st.everyone
 	}
 	p, features := &pool{class: st.class, label: st.label}, []*meta.Feature(nil)
-	for _, c := range st.checks {
+	for _, c := range st.possible {
 		if read, own := s.pattern.ownFeatures(&c.test, st.label); own {
 			p.checks, features = append(p.checks, c), append(features, read...)
 		}
@@ -205,7 +210,7 @@ func (m *Matcher) sharedPool(p *pool, features []*meta.Feature) *pool {
 }
 
 func alike(a, b *check) bool {
-	return a.expr == b.expr || a.kind == b.kind && a.kind < general && a.feature == b.feature && a.low == b.low && a.high == b.high && a.negated == b.negated
+	return a.expr == b.expr || a.kind == b.kind && a.kind < general && a.bounds == b.bounds
 }
 
 // A table lists objects by the hash of an attribute's value.

@@ -28,9 +28,10 @@ type Matcher struct {
 
 	searches map[*Pattern]*Search
 	indexes
-	seen model.Mark // up to which the indexes know the journal
-	work int
-	few  int // candidates that are tried sooner than an index is asked
+	seen    model.Mark // up to which the indexes know the journal
+	work    int        // left to the search under way
+	allowed int        // to all searches so far, without what they left
+	few     int        // candidates that are tried sooner than an index is asked
 }
 
 // New returns a matcher for a model of a Spec.
@@ -106,16 +107,24 @@ func (s *Search) All(yield func([]model.Object) bool, given ...model.Object) {
 }
 
 func (s *Search) run(want want, given []model.Object) bool {
-	s.Sync()
+	if s.Model.Mark() != s.seen {
+		s.Sync()
+	}
 	for i, o := range given {
 		if s.bound[i] = o; !s.Model.Exists(o) {
 			return false
 		}
 	}
-	s.want, s.work = want, MaxWork
-	found := s.Err == nil && s.passes(s.opening) && s.extend(s.start)
+	s.want = want
+	s.allow(MaxWork)
+	found := s.Err == nil && (s.opening == nil || s.passes(s.opening)) && s.extend(s.start)
 	return found && s.Err == nil
 }
+
+func (m *Matcher) allow(work int) { m.allowed, m.work = m.allowed-m.work+work, work }
+
+// Work returns the candidates that all searches have tried, with the steps of their OCL.
+func (m *Matcher) Work() int { return m.allowed - m.work }
 
 // found is called with every label bound.
 func (s *Search) found() bool {

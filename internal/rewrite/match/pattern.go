@@ -59,6 +59,22 @@ func (p *Pattern) Conditions() (all []*core.Expr) {
 	return all
 }
 
+// Declared returns the labels that the pattern and its negative conditions declare.
+func (p *Pattern) Declared() []Label {
+	declared := slices.Clone(p.Labels[p.Given:])
+	for _, t := range p.tests {
+		if t.kind == forbids {
+			declared = append(declared, t.forbidden.Declared()...)
+		}
+	}
+	return declared
+}
+
+// Pins returns those of the declared labels that are pinned.
+func (p *Pattern) Pins() []Label {
+	return slices.DeleteFunc(p.Declared(), func(l Label) bool { return !l.Pinned })
+}
+
 // Find returns the index of a label, or -1.
 func (p *Pattern) Find(name string) int {
 	return slices.IndexFunc(p.Labels, func(l Label) bool { return l.Name == name })
@@ -108,10 +124,18 @@ type test struct {
 	asked       string
 
 	label, other int
-	feature      *meta.Feature
-	low, high    int64
-	negated      bool
 	forbidden    *Pattern
+	bounds
+}
+
+type bounds struct {
+	feature   *meta.Feature
+	low, high int64
+	negated   bool
+}
+
+func (b *bounds) admits(cell meta.Cell, set bool) bool {
+	return (set && b.low <= cell.Int() && cell.Int() <= b.high) != b.negated
 }
 
 // newTest recognises the conditions that need no evaluator.

@@ -26,10 +26,12 @@ type step struct {
 	ways     []way
 	keys     []key
 	distinct []int    // the bound labels whose objects could be its own
-	checks   []*check // that become possible
-	beyond   []*check // those of them that the first way does not ensure
-	next     *stage   // nil until it is reached
-	leads    bool     // it is linked to the label of the stage's first step
+	typed    bool     // its first way leads only to objects of its class
+	possible []*check // the checks that it makes possible
+	checks   checklist
+	beyond   checklist // without the one that the first way ensures
+	next     *stage    // nil until it is reached
+	leads    bool      // it is linked to the label of the stage's first step
 
 	everyone, passing *pool
 	sleep             *dormitory
@@ -101,15 +103,37 @@ func (s *Search) newStep(before labels, label int) *step {
 		if c.needs&^before != 1<<label {
 			continue
 		}
-		if st.checks = append(st.checks, c); c.isLink() {
+		if st.possible = append(st.possible, c); c.isLink() {
 			st.addWay(c, s.pattern)
 		} else if c.kind == general && c.expr.Op == core.Equal {
 			s.addKey(st, c.expr.Args[0], c.expr.Args[1])
 			s.addKey(st, c.expr.Args[1], c.expr.Args[0])
 		}
 	}
-	st.beyond = slices.DeleteFunc(slices.Clone(st.checks), func(c *check) bool { return !st.pinned && st.ways != nil && c == st.ways[0].ensures })
+	var ensured *check
+	if !st.pinned && st.ways != nil {
+		w := st.ways[0]
+		ensured, st.typed = w.ensures, !w.upward && w.feature.Target.Is(st.class)
+	}
+	st.checks, st.beyond = listChecks(st.possible, nil), listChecks(st.possible, ensured)
 	return st
+}
+
+// A checklist keeps apart the ranges, on which most candidates fail.
+type checklist struct {
+	ranges []bounds
+	others []*check
+}
+
+func listChecks(checks []*check, but *check) (list checklist) {
+	for _, c := range checks {
+		if c.kind == inRange {
+			list.ranges = append(list.ranges, c.bounds)
+		} else if c != but {
+			list.others = append(list.others, c)
+		}
+	}
+	return list
 }
 
 func (st *step) addWay(c *check, p *Pattern) {

@@ -20,8 +20,22 @@ func (s *Search) extend(g *stage) bool {
 	first := g.steps[0]
 	if first.forced {
 		o := s.only(first)
-		return o != model.None && s.Model.Class(o).Is(first.class) && s.try(first, o, first.beyond)
+		return o != model.None && (first.typed || s.Model.Class(o).Is(first.class)) && s.try(first, o, &first.beyond)
 	}
+	if p := first.everyone; p != nil && p.members.size <= s.few && first.ways == nil && s.want != all {
+		s.readIndex(p.id)
+		for o, left := model.None, p.members.size; left > 0; left-- {
+			if o = p.members.after(o); s.try(first, o, &first.checks) {
+				return true
+			}
+		}
+		return false
+	}
+	return s.branch(g)
+}
+
+func (s *Search) branch(g *stage) bool {
+	first := g.steps[0]
 	own := s.candidates(first)
 	st, fewest := first, own
 	for _, other := range g.steps[1:] {
@@ -71,17 +85,24 @@ func (s *Search) only(st *step) model.Object {
 	return model.Object(cell)
 }
 
-func (s *Search) try(st *step, o model.Object, checks []*check) bool {
+func (s *Search) try(st *step, o model.Object, checks *checklist) bool {
 	if s.work--; s.work < 0 {
 		s.giveUp("the search for a match takes more than %d steps", MaxWork)
 		return false
+	}
+	for i := range checks.ranges {
+		r := &checks.ranges[i]
+		s.read(model.FeaturePlace(o, r.feature))
+		if cell, set := s.Model.Value(o, r.feature); !r.admits(cell, set) {
+			return false
+		}
 	}
 	for _, other := range st.distinct {
 		if s.bound[other] == o {
 			return false
 		}
 	}
-	if s.bound[st.label] = o; len(checks) > 0 && !s.passes(checks) {
+	if s.bound[st.label] = o; len(checks.others) > 0 && !s.passes(checks.others) {
 		return false
 	}
 	if st.next == nil {
@@ -147,7 +168,7 @@ func (s *Search) scan(st *step, c candidates, patience int, least *stage) (found
 			} else if probes--; c.listed && probes < 0 { // the list is the quicker way after all
 				break
 			}
-			if last = o; drowsy && s.tryOrSleep(st, o) || !drowsy && s.try(st, o, st.checks) {
+			if last = o; drowsy && s.tryOrSleep(st, o) || !drowsy && s.try(st, o, &st.checks) {
 				if found = true; !exhaustive {
 					return true, true
 				}
@@ -167,7 +188,7 @@ func (s *Search) scan(st *step, c candidates, patience int, least *stage) (found
 		list = slices.Compact(list)
 	}
 	for _, o := range list {
-		if s.Err == nil && s.try(st, o, st.checks) {
+		if s.Err == nil && s.try(st, o, &st.checks) {
 			if found = true; !exhaustive {
 				break
 			}

@@ -44,6 +44,7 @@ func (s *Search) awake(st *step, p *pool) *objects {
 		for o := p.members.after(model.None); o != model.None; o = p.members.after(o) {
 			d.awake.put(o, true)
 		}
+		s.filtering = true
 		st.sleep, s.dormitories, p.dormitories = d, append(s.dormitories, d), append(p.dormitories, d)
 	}
 	d.settled = true
@@ -61,7 +62,7 @@ func (s *Search) awake(st *step, p *pool) *objects {
 func (s *Search) tryOrSleep(st *step, o model.Object) bool {
 	s.reads, s.places, s.unsure = s.reads[:0], s.places[:0], false
 	s.setReading(true)
-	found := s.try(st, o, st.checks)
+	found := s.try(st, o, &st.checks)
 	s.setReading(false)
 	if found || s.Err != nil || s.unsure || len(s.reads)+len(s.places) > mostReads {
 		return found
