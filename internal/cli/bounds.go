@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/modelsmith-dev/modelsmith"
 )
@@ -14,6 +15,14 @@ type boundFlags struct {
 
 func (f *boundFlags) register(cmd *cobra.Command, defaultSize string) {
 	flags, b := cmd.Flags(), &f.bounds
+	f.registerLimits(flags, defaultSize)
+	flags.StringVar(&f.from, "from", "", "a partial `MODEL` to complete")
+	flags.DurationVar(&b.Timeout, "timeout", 0, "stop if the search for one model takes longer than `D`, such as 30s")
+}
+
+// registerLimits adds the flags that say which models are meant.
+func (f *boundFlags) registerLimits(flags *pflag.FlagSet, defaultSize string) {
+	b := &f.bounds
 	flags.Func("size", "objects in a model, roots included: `N` or A..B (default: "+defaultSize+")", func(text string) (err error) {
 		b.Size, err = modelsmith.ParseRange(text)
 		return err
@@ -25,8 +34,6 @@ func (f *boundFlags) register(cmd *cobra.Command, defaultSize string) {
 		return err
 	})
 	flags.StringArrayVar(&b.Where, "where", nil, "a further OCL condition `EXPR`, with self the first root (repeatable)")
-	flags.StringVar(&f.from, "from", "", "a partial `MODEL` to complete")
-	flags.DurationVar(&b.Timeout, "timeout", 0, "stop if the search for one model takes longer than `D`, such as 30s")
 }
 
 // onlyOCL refuses a model among the arguments of a command that searches for models.

@@ -16,6 +16,7 @@ import (
 
 type exportFlags struct {
 	specFlags
+	alloy  alloyFlags
 	output string
 }
 
@@ -28,6 +29,7 @@ type exportFormat struct {
 
 func exportTable() []exportFormat {
 	return []exportFormat{
+		{"alloy", "an Alloy 6 module, with commands that find a model and check each operation", "shop.uml --size 8 -o shop.als", (*app).exportAlloy},
 		{"ecore", "the metamodel that generated instances conform to, as one file", "shop.uml -o shop.ecore", (*app).exportEcore},
 		{"ocl", "all constraints, embedded ones too, as one Complete OCL file", "shop.uml rules.ocl -o all.ocl", (*app).exportOCL},
 	}
@@ -60,6 +62,7 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	flags.registerInduced(cmd)
 	flags.register(cmd)
+	flags.alloy.register(cmd)
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `PATH` to write, or - for standard output")
 	return cmd
 }
@@ -92,7 +95,7 @@ func (f *exportFlags) check(cmd *cobra.Command, args []string) error {
 	case f.output == "-" && json:
 		return usageError(cmd, "--json and -o - both need standard output")
 	}
-	return nil
+	return f.alloy.suits(cmd, args[0])
 }
 
 func (a *app) exportEcore(flags *exportFlags, args []string) error {
