@@ -36,6 +36,7 @@ func (a *app) commands() []*cobra.Command {
 		a.testCommand(),
 		a.lintCommand(),
 		a.runCommand(),
+		a.exploreCommand(),
 		a.mutateCommand(),
 		a.coverageCommand(),
 		a.evalCommand(),

@@ -194,7 +194,7 @@ func (f *pictureFlags) register(cmd *cobra.Command) {
 		f.Format = string(format)
 		return err
 	})
-	cmd.Flags().BoolVar(&f.Force, "force", false, "replace files in the folder of pictures that no earlier run wrote, or that were edited")
+	cmd.Flags().BoolVar(&f.Force, "force", false, "replace files in an output folder that no earlier run wrote, or that were edited")
 }
 
 // write writes the pictures if they were asked for, and says so.

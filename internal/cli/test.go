@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type testFlags struct {
 	specFlags
 	opts         modelsmith.TestOptions
 	html         htmlFlag
-	junit        string
+	junit, save  string
 	verbose, ocl bool
 	pictures     pictureFlags
 }
@@ -46,9 +47,11 @@ a test is undecided and none fails.`,
 	set.BoolVar(&flags.ocl, "ocl", false, "print the OCL that each example compiles to")
 	set.StringVar(&flags.junit, "junit", "", "also write the results as JUnit XML to `FILE`")
 	flags.html.register(cmd)
+	set.StringVar(&flags.save, "save", "", "save the scenarios, counterexamples and traces into `DIR`, as models of the generated languages")
 	flags.pictures.register(cmd)
 	set.DurationVar(&flags.opts.Timeout, "timeout", 0, "leave a test undecided if a search takes longer than `D`, such as 30s")
-	registerRunLimits(cmd, &flags.opts.RunLimits, true)
+	set.IntVar(&flags.opts.MaxSteps, "max-steps", 0, "leave a scenario undecided after `N` steps in a phase with no time-out (default a million)")
+	registerMaxStates(cmd, &flags.opts.MaxStates)
 	set.Uint64Var(&flags.opts.Seed, "seed", 1, "the same `N` gives the same models")
 	flags.specFlags.register(cmd)
 	return cmd
@@ -57,6 +60,9 @@ a test is undecided and none fails.`,
 func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
+	}
+	if flags.save != "" && filepath.Clean(flags.save) == filepath.Clean(flags.pictures.dir) && flags.pictures.dir != "" {
+		return usageError(cmd, "--save and --pictures each need a folder of their own")
 	}
 	debug.SetGCPercent(400) // formulas are short-lived
 	opts := flags.opts
@@ -75,7 +81,7 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	}
 	heading := web.Heading{Title: "Tests", Subject: strings.Join(paths, ", "), Summary: testTotals(report)}
 	if err := flags.html.write(func() *web.Document {
-		return web.Tests(report, flagsBut(cmd, "run", "verbose", "junit", "html", "json", "pictures", "picture-format", "force"))
+		return web.Tests(report, flagsBut(cmd, "run", "verbose", "junit", "html", "json", "pictures", "picture-format", "force", "save"))
 	}, heading, report.Inputs()); err != nil {
 		return err
 	}
@@ -83,10 +89,15 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	saved, told, err := flags.writeSaved(report)
+	if err != nil {
+		return err
+	}
 	if err := a.printResult(struct {
 		*modelsmith.TestReport
 		Pictures []modelsmith.TestPicture `json:"pictures,omitempty"`
-	}{report, pictures}, drawn+ruleCoverage(report)+testTotals(report)); err != nil {
+		Saved    *modelsmith.Saved        `json:"saved,omitempty"`
+	}{report, pictures, saved}, drawn+told+ruleCoverage(report)+testTotals(report)); err != nil {
 		return err
 	}
 	return exit(testStatus(report), nil)
@@ -177,15 +188,23 @@ func testTotals(report *modelsmith.TestReport) string {
 	return word + ": " + text + "\n"
 }
 
-func ruleCoverage(report *modelsmith.TestReport) string {
-	var out strings.Builder
+func ruleCoverage(report *modelsmith.TestReport) (text string) {
 	for _, c := range report.Rules {
-		missed := c.Missed()
-		fmt.Fprintf(&out, "rule coverage: %d of %d in %s", len(c.Rules)-len(missed), len(c.Rules), printable(c.Language))
-		if len(missed) > 0 {
-			out.WriteString("; never applied: " + printable(strings.Join(missed, ", ")))
-		}
-		out.WriteString("\n")
+		text += "rule coverage: " + appliedText(c, " in "+c.Language)
 	}
-	return out.String()
+	return text
+}
+
+// writeSaved saves the scenarios if that was asked for, and says so.
+func (f *testFlags) writeSaved(report *modelsmith.TestReport) (saved *modelsmith.Saved, text string, err error) {
+	if f.save == "" {
+		return nil, "", nil
+	}
+	if saved, err = report.Save(f.save, modelsmith.SaveOptions{Force: f.pictures.Force}); err != nil {
+		return nil, "", err
+	}
+	for _, why := range saved.LeftOut {
+		text += printable("no trace of "+why) + "\n"
+	}
+	return saved, text + fmt.Sprintf("saved %s and %s to %s\n", plural(saved.Scenarios, "scenario"), plural(saved.Traces, "trace"), printable(f.save)), nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite/derive"
 )
 
 // A Status is how a test ended. A group of tests has the greatest of theirs.
@@ -45,6 +46,9 @@ type Result struct {
 	Steps          []string // the names of those that the Notes list
 	Fired          []int    // how often each rule was applied, if that counts for coverage
 	Counterexample string   // as a scenario
+	// Save returns the scenario, or else the counterexample, as a named instance of the test language
+	// for a file in a folder.
+	Save func(language *derive.Derived, name, dir string) (*model.Model, error)
 }
 
 // Notef adds a line of detail.

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -44,8 +45,8 @@ func (all *registry) pairs(f *mtest.File, d *definition, models []*source) (pair
 	for _, s := range models {
 		if err := s.load(f, all.starts); err != nil {
 			errs = append(errs, diag.From(err)...)
-		} else if s.count == 0 && d.errs == nil {
-			errs = append(errs, d.checkPins(s.start, s.name())...)
+		} else if d.errs == nil {
+			errs = append(errs, d.checkPins(s.start, cmp.Or(s.path, map[bool]string{true: "a generated model", false: "the model"}[s.count > 0]))...)
 		}
 		pairs = append(pairs, pair{d, s, f})
 	}
@@ -127,7 +128,7 @@ func (p pair) run(ctx context.Context) *mtest.Result {
 		for i, n := range r.Fired {
 			fired[i] += n
 		}
-		status := p.status(r)
+		status := statusOf(r, p.fails)
 		if status > worst {
 			worst, alike, shown = status, 0, nil
 		}
@@ -159,12 +160,12 @@ func (p pair) play(ctx context.Context, start play.Start) *play.Result {
 	return p.Run(ctx, start, p.file.Limits)
 }
 
-// status is what a run means for the test. A limit decides nothing.
-func (d *definition) status(r *play.Result) mtest.Status {
+// statusOf is what a run means for the test. A limit decides nothing.
+func statusOf(r *play.Result, shouldFail bool) mtest.Status {
 	switch {
 	case r.Cause == play.Limit:
 		return mtest.Undecided
-	case r.Status() == play.Error, (r.Status() == play.Failed) != d.fails:
+	case r.Status() == play.Error, (r.Status() == play.Failed) != shouldFail:
 		return mtest.Failed
 	}
 	return mtest.Passed

@@ -36,6 +36,11 @@ func (d *definition) compile(f *mtest.File) diag.List {
 	if d.Claim != nil {
 		d.compileClaim()
 	}
+	if d.through.Text != "" {
+		var err error
+		d.Through, err = d.Language.FindRule(d.through)
+		d.note(err)
+	}
 	switch last := len(d.Phases) - 1; {
 	case d.Claim != nil && d.Paths == play.SomePath:
 		d.errs.Add(d.pathsPos, "scenario/some-path", "a claim is about all paths; to ask whether a state can be reached, claim never and add fails")
@@ -107,7 +112,7 @@ func (d *definition) compileClaim() {
 func (d *definition) following(earlier *match.Pattern, later *written.Pattern) (p *match.Pattern, shared []int) {
 	var given []match.Label
 	for i := 0; earlier != nil && i < len(earlier.Labels); i++ {
-		if l := earlier.Labels[i]; mentions(later, l.Name) {
+		if l := earlier.Labels[i]; slices.Contains(syntax.Words(later.String()), l.Name) {
 			given, shared = append(given, l), append(shared, i)
 		}
 	}
@@ -140,7 +145,7 @@ func (d *definition) allInputs() (inputs []input) {
 	for _, f := range d.Language.Roles.Events() {
 		values := valuesOf(mm, f)
 		if values == nil {
-			d.errs.Add(d.name.Pos, "scenario/open-input", `the values of %v cannot all be tried: list those to try with "input" in a property, or allow no inputs`, f)
+			d.errs.Add(d.name.Pos, "scenario/open-input", `the values of %v cannot all be tried: give the events to try, as "input { ... }" in a property or with --event`, f)
 		}
 		for _, value := range values {
 			text := "{ it : " + play.ClassText(mm, f.Owner) + " { " + syntax.QuoteName(f.Name) + " = " + value + " } }"
@@ -179,7 +184,7 @@ func valuesOf(mm *meta.Metamodel, f *meta.Feature) (values []string) {
 func (d *definition) checkPins(start play.Start, model string) (errs diag.List) {
 	for _, pin := range d.Pins() {
 		if !slices.Contains(start.Names, pin.Name) {
-			errs.Add(pin.Pos, "scenario/unknown-object", "%s has no object %s%s", model, pin.Name, diag.Suggest(pin.Name, start.Names))
+			errs.Add(pin.Pos, "scenario/unknown-object", "%s has no object by the name %s%s", model, pin.Name, diag.Suggest(pin.Name, start.Names))
 		}
 	}
 	return errs

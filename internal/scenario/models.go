@@ -33,6 +33,7 @@ type source struct {
 	bounds mtest.Bounds
 	where  []*syntax.Expr
 
+	located string     // its path from the working folder
 	start   play.Start // once it is checked, unless it generates
 	problem solve.Problem
 }
@@ -102,7 +103,7 @@ func (s *source) load(f *mtest.File, known map[string]*play.Start) error {
 		}
 		known[path] = &play.Start{Model: m, Names: names}
 	}
-	s.start = *known[path]
+	s.start, s.located = *known[path], path
 	return nil
 }
 

@@ -3,7 +3,6 @@
 package scenario
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +32,7 @@ type registry struct {
 //
 //	scenario ::= "scenario" NAME ("{" (on | claim | phase | repeat | "fails")* "}" | "from" STRING on*)
 //	property ::= "property" NAME "{" (on | claim | input | most | "fails")* "}"
-//	on       ::= "on" (models | "all" "paths" | "some" "path")
+//	on       ::= "on" (models | "all" "paths" | "some" "path" ["through" NAME])
 //	phase    ::= ["immediately"] ("event" ["any"] pattern | ("when" | "assert") pattern [within] | "wait" [N ["steps"]])
 //	repeat   ::= "repeat" "{" phase+ "}"
 //	claim    ::= ("always" | "never") pattern | ["whenever" pattern] "eventually" (pattern | "deleted" NAME) [within]
@@ -47,11 +46,11 @@ type definition struct {
 	models     []*source
 	fails      bool
 
-	play.Script // with nothing looked up until it is compiled
-	pathsPos    diag.Pos
-	deleted     notation.Name
-	inputs      []input
-	mostInputs  int
+	play.Script      // with nothing looked up until it is compiled
+	pathsPos         diag.Pos
+	deleted, through notation.Name
+	inputs           []input
+	mostInputs       int
 
 	compiled bool
 	errs     diag.List
@@ -118,7 +117,9 @@ func (d *definition) parseOn(p *notation.Parser) {
 		p.Expect("paths")
 	case p.Accept("some"):
 		paths = play.SomePath
-		p.Expect("path")
+		if p.Expect("path"); p.Accept("through") {
+			d.through = p.Name("a rule")
+		}
 	default:
 		d.models = append(d.models, parseSources(p)...)
 		return
@@ -239,19 +240,6 @@ func (d *definition) parseEnvironment(p *notation.Parser) {
 		p.Fail(p.Since(start), "test/duplicate-bound", "this bound is already set")
 	}
 	d.mostInputs = most
-}
-
-// mentions reports whether a name occurs in a pattern, other than as a feature after a dot.
-func mentions(pattern *written.Pattern, name string) bool {
-	var words []string
-	for p, dotted := notation.NewParser(&diag.Source{Text: pattern.String()}), false; p.More(); {
-		t := p.Advance()
-		if notation.IsName(t) && !dotted {
-			words = append(words, t.Text)
-		}
-		dotted = t.Is(".")
-	}
-	return slices.Contains(words, name)
 }
 
 func indent(text string) string {

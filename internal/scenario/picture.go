@@ -18,12 +18,7 @@ func Picture(part play.Part, mm *meta.Metamodel, syntax *concrete.Syntax) (*draw
 	if part.Written == nil {
 		return nil, nil
 	}
-	objects := part.Written.Sketch().Objects
-	for _, o := range objects {
-		if at := part.Pattern.Find(o.Name.Text); at >= 0 { // a label of an earlier pattern need not repeat its class
-			o.Type.Text = part.Pattern.Labels[at].Class.Qualified()
-		}
-	}
+	objects := standalone(part).Sketch().Objects
 	wanted := len(objects)
 	if objects = withForbidden(objects, part.Written); len(objects) == 0 {
 		return nil, nil

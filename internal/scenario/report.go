@@ -20,7 +20,7 @@ const (
 
 func (p pair) report(start play.Start, r *play.Result) *mtest.Result {
 	result := Report(&p.Script, r)
-	if result.Status = p.status(r); p.isProperty {
+	if result.Status = statusOf(r, p.fails); p.isProperty {
 		result.Fired = nil // it applies every rule that can be applied, which says nothing of the tests
 	}
 	switch {
@@ -32,6 +32,9 @@ func (p pair) report(start play.Start, r *play.Result) *mtest.Result {
 	if p.isProperty && r.Trace != nil {
 		result.Counterexample = p.counterexample(start, r.Trace)
 	}
+	if !p.isProperty || r.Trace != nil {
+		result.Save = p.saver(start, r, result.Counterexample)
+	}
 	if r.Cause == play.Done && r.Vacuous {
 		result.Summary += "; but the pattern after whenever matches in no state"
 	}
@@ -39,9 +42,9 @@ func (p pair) report(start play.Start, r *play.Result) *mtest.Result {
 	return result
 }
 
-// Report words how a script ended. It leaves the Status to the caller.
+// Report words how a script ended.
 func Report(s *play.Script, r *play.Result) *mtest.Result {
-	result := &mtest.Result{Outcome: r.Status(), Summary: summary(s, r), Played: r, Fired: r.Fired}
+	result := &mtest.Result{Status: statusOf(r, false), Outcome: r.Status(), Summary: summary(s, r), Played: r, Fired: r.Fired}
 	if r.Trace == nil || r.Cause == play.Done && r.Trace.Moves() > mostMovesOfAPass {
 		return result
 	}
@@ -117,6 +120,8 @@ func reason(s *play.Script, r *play.Result) string {
 		return "its time-out of " + Timeout(s.Phases[r.Phase]) + " has run out"
 	case play.Quiescent:
 		return "the system is quiescent, so its pattern can never match"
+	case play.Bypassed:
+		return "its phases pass, but it does not apply " + s.Through.Name
 	case play.Violated:
 		return map[play.Kind]string{play.Always: "a state does not match what must always hold", play.Never: "a state matches what must never hold"}[s.Claim.Goal.Kind]
 	case play.Late:

@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/written"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
@@ -47,14 +47,23 @@ func (s *Survey) Run(ctx context.Context) *play.Result { return s.Script.Run(ctx
 
 // A Covering is a scenario that was made to apply a rule.
 type Covering struct {
-	Text  string
 	Rules []*rewrite.Rule // that it applies, and no earlier one does
+	name  string
+	lines []string
+}
+
+// Text returns the scenario, on the model in a file unless its path is empty.
+func (c Covering) Text(model string) string {
+	if model == "" {
+		return scenarioText(c.name, c.lines)
+	}
+	return scenarioText(c.name, slices.Concat([]string{"on " + strconv.Quote(model)}, c.lines))
 }
 
 // Cover returns scenarios that together apply every rule that the survey can reach. Each is a shortest
 // run to a rule, with an assert of the state after it, and has been run and has passed. They take the
 // schedule's first choices where that will do.
-func (s *Survey) Cover(ctx context.Context, modelPath string) (all []Covering) {
+func (s *Survey) Cover(ctx context.Context) (all []Covering) {
 	rules, script := s.Script.Language.Rules, s.Script
 	covered := make([]bool, len(rules))
 	for _, script.Paths = range []play.Paths{play.FirstPath, play.AllPaths} {
@@ -69,8 +78,8 @@ func (s *Survey) Cover(ctx context.Context, modelPath string) (all []Covering) {
 			if covered[r.Index] {
 				continue
 			}
-			c := Covering{Text: coveringText(r, traces[r.Index], modelPath)}
-			for i, n := range s.applied(ctx, c.Text) {
+			c := covering(r, traces[r.Index])
+			for i, n := range s.applied(ctx, c.Text("")) {
 				if n > 0 && !covered[i] {
 					c.Rules, covered[i] = append(c.Rules, rules[i]), true
 				}
@@ -83,20 +92,20 @@ func (s *Survey) Cover(ctx context.Context, modelPath string) (all []Covering) {
 	return all
 }
 
-func coveringText(r *rewrite.Rule, t *play.Trace, modelPath string) string {
-	told, lines := t.Retell(), []string{"on " + strconv.Quote(modelPath)}
+func covering(r *rewrite.Rule, t *play.Trace) Covering {
+	told, lines := t.Retell(), []string{}
 	if told.Chosen {
-		lines = append(lines, "on some path")
+		lines = append(lines, "on some path through "+syntax.QuoteName(r.Name))
 	}
 	if lines = append(lines, told.Phases...); told.Waits > 0 {
 		lines = append(lines, play.WaitText(told.Waits))
 	}
-	return scenarioText("applies_"+r.Name, append(lines, "assert "+t.Effect(r)))
+	return Covering{name: "applies_" + r.Name, lines: append(lines, "assert "+t.Effect(r))}
 }
 
 // applied runs the text of a scenario. If it passes, it returns how often each rule was applied.
 func (s *Survey) applied(ctx context.Context, text string) []int {
-	p := notation.NewParser(&diag.Source{Text: strings.TrimSpace(text)})
+	p := notation.NewParser(&diag.Source{Text: text})
 	d := parseDefinition(p)
 	if p.Err() != nil || d.compile(&mtest.File{Language: s.Script.Language}) != nil {
 		return nil

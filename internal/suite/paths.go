@@ -23,6 +23,8 @@ func testFiles(path string) (files []string, errs diag.List) {
 	case info.IsDir():
 	case IsTestFile(path):
 		return []string{path}, nil
+	case strings.EqualFold(filepath.Ext(path), ".xmi"):
+		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", `%s is no %s file; a saved scenario runs from one that says: scenario NAME from "%s"`, path, extension, filepath.Base(path))}
 	default:
 		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", "%s is neither a folder nor an %s file", path, extension)}
 	}

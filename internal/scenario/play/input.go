@@ -69,8 +69,11 @@ func (w *walker) runPhases(c *cursor) Cause {
 			return running
 		}
 	}
-	if w.Claim != nil {
+	switch {
+	case w.Claim != nil:
 		return running // with no more input, for the claim's sake
+	case w.Through != nil && !c.through:
+		return Bypassed
 	}
 	return Done
 }

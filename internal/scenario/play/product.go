@@ -24,10 +24,10 @@ type product struct {
 	marks []model.Object
 	// biased tells that the first match of a rule depends on which of two like objects comes first.
 	// Then isomorphic states have different futures, and the search must begin again.
-	biased  bool
+	biased bool
 	// triggered tells that the trigger of the claim has matched somewhere.
 	triggered bool
-	movable map[*rewrite.Rule]bool
+	movable   map[*rewrite.Rule]bool
 }
 
 // A spot is a state of the product.
@@ -59,12 +59,12 @@ func (s *Script) newProduct(start Start, store *state.Store) *product {
 // number returns the number of a spot, which is new if it has none.
 func (p *product) number(s spot) int32 {
 	flags := uint64(0)
-	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing} {
+	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing, s.through} {
 		if flags <<= 1; flag {
 			flags++
 		}
 	}
-	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<3^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
+	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<4^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
 	if id := p.index.Find(hash, func(id int32) bool { return p.spots[id] == s }); id >= 0 {
 		return id
 	}

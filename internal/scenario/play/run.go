@@ -26,10 +26,10 @@ type Result struct {
 	Limit string // that was reached, otherwise
 	// Trace leads to the end. It is nil if all paths pass, or a limit ends an exploration.
 	Trace *Trace
-	Fired []int  // by rule
+	Fired []int // by rule
 	// Vacuous tells that the trigger of the claim never matched.
 	Vacuous bool
-	Space *Space // nil unless it was explored
+	Space   *Space // nil unless it was explored
 }
 
 // Run runs a script on a copy of a model. If the context ends, that is a Limit.

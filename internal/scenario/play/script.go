@@ -17,6 +17,7 @@ import (
 type Script struct {
 	Language *rewrite.Language
 	Paths    Paths
+	Through  *rewrite.Rule // that the path must apply, or nil
 	Phases   []Phase
 	Repeated int    // the number of phases at the end that go round for ever
 	Claim    *Claim // or nil
@@ -143,6 +144,7 @@ const (
 	Missed    // an assert did not match
 	TimedOut  // a phase
 	Quiescent // nothing can change any more
+	Bypassed  // the phases pass, but not through the rule
 	Violated  // an always or a never
 	Late      // the goal of a claim was not met in time
 	Starved   // it is never met

@@ -32,6 +32,7 @@ type search struct {
 	decided bool
 	uses    []ending // by rule: its first application; the zero ending if none
 	unused  int      // rules whose use is still sought; negative if none is
+	judged  []bool   // by model
 	resting map[int32]bool
 }
 
@@ -99,10 +100,18 @@ func (x *search) load(number int32) {
 // Expand is for explore.System.
 func (x *search) Expand(id int32, g *explore.Graph) bool {
 	from := x.spots[id]
-	x.load(from.model)
-	if cause := x.judge(); cause != running {
-		x.end(ending{from: id, link: link{cause: cause, to: from}, judged: true})
-		return !x.decided
+	// The first spot with a model judges it. Most input points of a language with no events need no model.
+	unjudged := int(from.model) >= len(x.judged) || !x.judged[from.model]
+	if unjudged || !x.passesBlindly(from.cursor) {
+		x.load(from.model)
+	}
+	if unjudged {
+		x.judged = append(x.judged, make([]bool, x.store.Len()-len(x.judged))...)
+		x.judged[from.model] = true
+		if cause := x.judge(); cause != running {
+			x.end(ending{from: id, link: link{cause: cause, to: from}, judged: true})
+			return !x.decided
+		}
 	}
 	x.links(from, func(l link) bool {
 		if l.rule != nil && x.uses[l.rule.Index].rule == nil {
@@ -122,6 +131,12 @@ func (x *search) Expand(id int32, g *explore.Graph) bool {
 		x.end(ending{from: id, link: link{cause: x.unless(Fault), to: from}, judged: true})
 	}
 	return !x.decided && !x.biased && x.unused != 0
+}
+
+// passesBlindly reports whether the next move is an input point at which nothing looks at the model.
+func (s *Script) passesBlindly(c cursor) bool {
+	e := s.Environment
+	return c.atInput && e != nil && (len(e.Inputs) == 0 || int(c.spent) == e.Most) && !c.owing && (s.Claim == nil || s.Claim.Trigger == nil)
 }
 
 // end notes the end of a path. One that passes decides for some path, and any other for all.

@@ -113,3 +113,14 @@ func (t *Trace) Owed(end *rewrite.Machine) (objects []model.Object, exist bool) 
 	}
 	return objects, !slices.ContainsFunc(objects, func(o model.Object) bool { return !end.Model.Exists(o) })
 }
+
+// Recorded returns the trace as the rules see it, with no phases.
+func (t *Trace) Recorded() (recorded *rewrite.Trace) {
+	t.Replay(func(step Step, m *rewrite.Machine) bool {
+		if step.Kind == Began {
+			recorded = m.Record()
+		}
+		return true
+	})
+	return recorded
+}

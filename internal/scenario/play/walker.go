@@ -16,6 +16,7 @@ type cursor struct {
 	atInput bool  // an input point comes before the node
 	quiet   bool  // nothing has happened since the schedule was at its start
 	owing   bool  // the trigger of the claim has matched, and its goal has not
+	through bool  // the script's rule has been applied
 }
 
 // A walker makes the moves of a script on a machine.
@@ -108,10 +109,8 @@ func (w *walker) take(c *cursor, option rewrite.Choice) Cause {
 	switch {
 	case !w.input:
 		w.m.At, w.m.Steps = int(c.node), 0
-		w.m.Take(option)
-		if w.m.Err() == nil {
-			c.follow(w.Language.Nodes[c.node].Then)
-		}
+		c.follow(w.m.Take(option).Edge)
+		c.through = c.through || option.Rule == w.Through
 		w.note(Step{Kind: Applied, Choice: option, Phase: int(c.phase)})
 	case option.Rule == nil:
 		return running

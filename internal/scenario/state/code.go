@@ -11,11 +11,14 @@ import (
 )
 
 // A coder turns states into bytes and back. The bytes are numbers: the count and the classes of the
-// movable objects, the marks, which mortal objects exist, the given slots, and the slots of the movable
-// objects. Those objects are numbered on from the base's.
+// movable objects that are listed, the marks, which mortal objects exist, the given slots, and the slots
+// of the movable objects. Those are numbered on from the base's. One that is not listed gets its number
+// where it is first met, and its class follows.
 type coder struct {
 	bytes   []byte
-	numbers []model.Object // by object; None for one that keeps its own
+	numbers []model.Object // by object: its own for one of the base, and None for one that is not yet met
+	met     []model.Object
+	astray  bool // it has met objects in no order
 	cells   []meta.Cell
 }
 
@@ -40,61 +43,98 @@ func (c *coder) values(m *model.Model, o model.Object, f *meta.Feature) []meta.C
 	return c.cells
 }
 
-func (c *coder) put(n uint64) { c.bytes = binary.AppendUvarint(c.bytes, n) }
-
-func (c *coder) numberOf(o model.Object) uint64 {
-	if int(o) < len(c.numbers) && c.numbers[o] != model.None {
-		return uint64(c.numbers[o])
+func (c *coder) put(n uint64) {
+	if n < 0x80 {
+		c.bytes = append(c.bytes, byte(n))
+	} else {
+		c.bytes = binary.AppendUvarint(c.bytes, n)
 	}
-	return uint64(o)
 }
 
-// encode returns bytes that are valid until its next call.
-func (s *Store) encode(m *model.Model, marks []model.Object, slots []slot, movable []model.Object) []byte {
-	if s.bytes = s.bytes[:0]; len(movable) > 0 && len(s.numbers) < int(m.End()) {
-		s.numbers = make([]model.Object, 2*m.End())
+func (s *Store) putObject(m *model.Model, o model.Object) {
+	if number := s.numbers[o]; number != model.None {
+		s.put(uint64(number))
+		return
 	}
-	s.put(uint64(len(movable)))
-	for i, o := range movable {
-		s.numbers[o] = s.base.End() + model.Object(i)
+	s.meet(o)
+	s.put(uint64(s.numbers[o]))
+	s.put(uint64(m.ClassID(o)))
+}
+
+func (s *Store) meet(o model.Object) {
+	s.numbers[o], s.met = s.base.End()+model.Object(len(s.met)), append(s.met, o)
+}
+
+// encode returns bytes that are valid until its next call. They are nil if the order in which it meets the
+// objects that are not listed is open, or if it does not meet them all.
+func (s *Store) encode(m *model.Model, marks []model.Object, slots []slot, listed []model.Object) []byte {
+	for o := model.Object(len(s.numbers)); o < m.End(); o++ {
+		s.numbers = append(s.numbers, s.ownNumber(o))
+	}
+	s.bytes, s.met, s.astray = s.bytes[:0], s.met[:0], false
+	lasting := s.putHead(m, marks, listed)
+	for _, at := range slots {
+		if !s.astray && (s.mortal == nil || m.Exists(at.object)) {
+			s.putSlot(m, at.object, at.feature)
+		}
+	}
+	for i := 0; i < len(s.met) && !s.astray; i++ {
+		for _, f := range s.features[m.ClassID(s.met[i])] {
+			s.putSlot(m, s.met[i], f)
+		}
+	}
+	for _, o := range s.met {
+		s.numbers[o] = s.ownNumber(o)
+	}
+	if s.Work += len(s.bytes); s.astray || lasting+len(s.met) < m.Size() {
+		return nil
+	}
+	return s.bytes
+}
+
+func (s *Store) ownNumber(o model.Object) model.Object {
+	if s.base.Exists(o) {
+		return o
+	}
+	return model.None
+}
+
+// putHead writes what comes before the slots, and returns the number of lasting objects.
+func (s *Store) putHead(m *model.Model, marks, listed []model.Object) (lasting int) {
+	s.put(uint64(len(listed)))
+	for _, o := range listed {
+		s.meet(o)
 		s.put(uint64(m.ClassID(o)))
 	}
 	s.put(uint64(len(marks)))
 	for _, o := range marks {
-		if !m.Exists(o) {
-			o = model.None
+		if m.Exists(o) {
+			s.putObject(m, o)
+		} else {
+			s.put(uint64(model.None))
 		}
-		s.put(s.numberOf(o))
 	}
+	lasting = s.base.Size()
 	for _, o := range s.mortal {
-		s.put(uint64(meta.BoolCell(m.Exists(o))))
-	}
-	for _, at := range slots {
-		if s.mortal == nil || m.Exists(at.object) {
-			s.putSlot(m, at.object, at.feature)
+		if s.put(uint64(meta.BoolCell(m.Exists(o)))); !m.Exists(o) {
+			lasting--
 		}
 	}
-	for _, o := range movable {
-		for _, f := range s.features[m.ClassID(o)] {
-			s.putSlot(m, o, f)
-		}
-	}
-	for _, o := range movable {
-		s.numbers[o] = model.None
-	}
-	s.Work += len(s.bytes)
-	return s.bytes
+	return lasting
 }
 
 func (s *Store) putSlot(m *model.Model, o model.Object, f *meta.Feature) {
-	values := s.values(m, o, f)
+	values := m.Values(o, f)
+	if f.Target == nil && (len(values) == 0 || f.Data.Kind == meta.Real) {
+		values = s.values(m, o, f)
+	}
 	if s.put(uint64(len(values))); len(values) > 1 && !s.inOrder(f) {
 		values = s.sortedValues(m, f, values)
 	}
 	for _, cell := range values {
 		switch {
 		case f.Target != nil:
-			s.put(s.numberOf(model.Object(cell)))
+			s.putObject(m, model.Object(cell))
 		case f.Data.Kind.IsText():
 			s.put(uint64(len(m.Text(cell))))
 			s.bytes = append(s.bytes, m.Text(cell)...)
@@ -110,9 +150,10 @@ func (c *coder) sortedValues(m *model.Model, f *meta.Feature, values []meta.Cell
 	case f.Target != nil:
 		const half = 32
 		for i, cell := range c.cells {
-			c.cells[i] |= meta.Cell(c.numberOf(model.Object(cell))) << half
+			c.cells[i] |= meta.Cell(c.numbers[cell]) << half
 		}
 		slices.Sort(c.cells)
+		c.astray = c.astray || c.cells[1]>>half == 0
 		for i := range c.cells {
 			c.cells[i] &= 1<<half - 1
 		}
@@ -132,13 +173,22 @@ func (r *reader) number() uint64 {
 	return n
 }
 
+// object reads one, and creates it if this is where it is first met.
+func (r *reader) object(m *model.Model) model.Object {
+	o := model.Object(r.number())
+	if o == m.End() {
+		m.Create(m.Meta.Classes[r.number()])
+	}
+	return o
+}
+
 func (s *Store) decode(data reader, m *model.Model, marks []model.Object) []model.Object {
 	s.Work += len(data)
 	for range data.number() {
 		m.Create(m.Meta.Classes[data.number()])
 	}
 	for range data.number() {
-		marks = append(marks, model.Object(data.number()))
+		marks = append(marks, data.object(m))
 	}
 	for _, o := range s.mortal {
 		if data.number() == 0 {
@@ -163,7 +213,13 @@ func (s *Store) decode(data reader, m *model.Model, marks []model.Object) []mode
 func (s *Store) fill(data *reader, m *model.Model, o model.Object, f *meta.Feature) {
 	count := int(data.number())
 	for i := range count {
-		cell, rest := meta.Cell(data.number()), m.Values(o, f)[i:]
+		var cell meta.Cell
+		if f.Target != nil {
+			cell = data.object(m).Cell()
+		} else {
+			cell = meta.Cell(data.number())
+		}
+		rest := m.Values(o, f)[i:]
 		if f.Target == nil && f.Data.Kind.IsText() {
 			text := (*data)[:cell]
 			if *data = (*data)[cell:]; len(rest) > 0 && m.Text(rest[0]) == string(text) {

@@ -3,8 +3,9 @@
 //
 // An object is fixed if every isomorphism leaves it in place, as it does one that the static part of the
 // model tells from all others. The rest are movable. A state's key lists the slots that can vary, with
-// the movable objects in an order that colour refinement finds, so equal keys prove isomorphism. If
-// colours tie, the order is a guess, and isomorphic states may have different keys. They still have
+// the movable objects in some order, so equal keys prove isomorphism. Where a walk from the fixed objects
+// meets them all in one way only, that is the order. Otherwise colour refinement finds one. If colours
+// tie, the order is a guess, and isomorphic states may have different keys. They still have
 // the same hash, and package graph then decides. So no collision of hashes changes a number.
 package state
 
@@ -76,16 +77,7 @@ func (s *Store) Moves(c *meta.Class) bool {
 
 // Number returns the number of a state. New states get 0, 1, 2 and so on.
 func (s *Store) Number(m *model.Model, marks []model.Object) int32 {
-	var hash uint64
-	movable, tied := s.movables(m, s.symmetric), false
-	coloured := len(movable) > 0 && !s.ordered
-	if coloured {
-		hash, tied = s.arrange(m, marks, movable)
-	}
-	key := s.encode(m, marks, s.keySlots, movable)
-	if !coloured {
-		hash = xxhash.Sum64(key)
-	}
+	key, hash, tied := s.key(m, marks)
 	hash &= s.hashMask
 	id := s.index.Find(hash, func(id int32) bool { return bytes.Equal(key, s.keys.get(id)) })
 	if id < 0 && tied {
@@ -98,6 +90,21 @@ func (s *Store) Number(m *model.Model, marks []model.Object) int32 {
 		s.restorable.add(s.encode(m, marks, s.varying, s.movables(m, nil)))
 	}
 	return s.index.Add(hash)
+}
+
+// key returns a description of a state. Isomorphic states have the same hash, and the same key unless it is tied.
+func (s *Store) key(m *model.Model, marks []model.Object) (key []byte, hash uint64, tied bool) {
+	if s.ordered {
+		key = s.encode(m, marks, s.keySlots, s.movables(m, nil))
+	} else if s.symmetric == nil {
+		key = s.encode(m, marks, s.keySlots, nil)
+	}
+	if key != nil {
+		return key, xxhash.Sum64(key), false
+	}
+	movable := s.movables(m, s.symmetric)
+	hash, tied = s.arrange(m, marks, movable)
+	return s.encode(m, marks, s.keySlots, movable), hash, tied
 }
 
 // Base returns the model from which Restore starts. It is read-only.
