@@ -52,7 +52,7 @@ func Search(ctx context.Context, system System, mostStates int) *Graph {
 	for more := true; more && len(g.ends) < len(g.parents); {
 		switch bytes, work := system.Spent(); {
 		case len(g.parents) > mostStates:
-			g.Limit = fmt.Sprintf("the limit of %d states", mostStates)
+			g.Limit = fmt.Sprintf("the limit of %d configurations", mostStates)
 		case bytes+4*len(g.parents)+8*len(g.ends)+4*len(g.edges) > scale*bytesPerState:
 			g.Limit = fmt.Sprintf("the limit of %d MB", scale*bytesPerState/1e6)
 		case work > Work(mostStates):

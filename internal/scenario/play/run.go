@@ -3,9 +3,9 @@ package play
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 )
@@ -46,7 +46,7 @@ func (s *Script) Run(ctx context.Context, start Start, limits Limits) *Result {
 	r, most := &Result{Trace: &Trace{Script: s, Start: start}}, cmp.Or(limits.Steps, rewrite.DefaultMaxSteps)
 	for idling := 0; r.Cause == running; idling++ {
 		if idling > most {
-			r.Cause, r.Limit = Limit, fmt.Sprintf("the limit of %d steps", most)
+			r.Cause, r.Limit = Limit, "the limit of "+diag.Count(most, "step")
 			break
 		} else if r.Trace.moves%movesPerGlance == 0 && ctx.Err() != nil {
 			r.Cause, r.Limit = Limit, "the time-out"

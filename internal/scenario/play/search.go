@@ -32,7 +32,7 @@ type search struct {
 	decided bool
 	uses    []ending // by rule: its first application; the zero ending if none
 	unused  int      // rules whose use is still sought; negative if none is
-	judged  []bool   // by model
+	judged  int      // the number of models that the claim was tried on
 	resting map[int32]bool
 }
 
@@ -100,18 +100,11 @@ func (x *search) load(number int32) {
 // Expand is for explore.System.
 func (x *search) Expand(id int32, g *explore.Graph) bool {
 	from := x.spots[id]
-	// The first spot with a model judges it. Most input points of a language with no events need no model.
-	unjudged := int(from.model) >= len(x.judged) || !x.judged[from.model]
-	if unjudged || !x.passesBlindly(from.cursor) {
+	if id == 0 || !x.passesBlindly(from.cursor) {
 		x.load(from.model)
 	}
-	if unjudged {
-		x.judged = append(x.judged, make([]bool, x.store.Len()-len(x.judged))...)
-		x.judged[from.model] = true
-		if cause := x.judge(); cause != running {
-			x.end(ending{from: id, link: link{cause: cause, to: from}, judged: true})
-			return !x.decided
-		}
+	if id == 0 && !x.admits(0) {
+		return false
 	}
 	x.links(from, func(l link) bool {
 		if l.rule != nil && x.uses[l.rule.Index].rule == nil {
@@ -124,13 +117,23 @@ func (x *search) Expand(id int32, g *explore.Graph) bool {
 		if l.pick == 0 && x.idle && from.node == 0 && !from.atInput {
 			x.resting[from.model] = true
 		}
-		g.Link(x.number(l.to), l.tag)
-		return true
+		to := x.number(l.to)
+		g.Link(to, l.tag)
+		return int(l.to.model) < x.judged || x.admits(to)
 	})
 	if x.m.Err() != nil && !x.decided && x.Paths != SomePath { // in the goal
 		x.end(ending{from: id, link: link{cause: x.unless(Fault), to: from}, judged: true})
 	}
 	return !x.decided && !x.biased && x.unused != 0
+}
+
+// admits judges a model that is new, while the machine holds it. It reports whether the search goes on.
+func (x *search) admits(id int32) bool {
+	x.judged = x.store.Len()
+	if cause := x.judge(); cause != running {
+		x.end(ending{from: id, link: link{cause: cause, to: x.spots[id]}, judged: true})
+	}
+	return !x.decided
 }
 
 // passesBlindly reports whether the next move is an input point at which nothing looks at the model.
