@@ -34,5 +34,5 @@ func (m *Model) sweep(class int) {
 	}
 }
 
-// TextSize returns the bytes of all texts that the model has held since Reset.
-func (m *Model) TextSize() int { return len(m.text) }
+// Bulk returns the bytes of all the texts and lists that the model has held since Reset.
+func (m *Model) Bulk() int { return len(m.text) + 8*len(m.pool) }

@@ -29,9 +29,10 @@ type operand struct {
 }
 
 type scratch struct {
-	objects []model.Object // by label
-	cells   []meta.Cell
-	ends    []int // of each edit's cells
+	objects  []model.Object // by label
+	cells    []meta.Cell
+	ends     []int // of each edit's cells
+	shuffled []*Rule
 }
 
 // A text is a string that the model holds already, so that assigning it again takes no memory.
@@ -144,8 +145,8 @@ func (m *Machine) addCell(r *Rule, f *meta.Feature, e *core.Expr, value eval.Val
 		printed := eval.Printer{Model: m.Model, MaxLength: 100}.Print(value)
 		m.fail(e.Pos, "rules/bad-value", "%s cannot go on with %s: %s is %s, which %v cannot hold",
 			r.Name, match.Spell(r.Left.Named(m.objects, m.Name)), validate.Quote(e.Pos), printed, f)
-	} else if m.Model.TextSize()-m.first.text > MaxText {
-		m.fail(e.Pos, "rules/limit", "the run computes more than %d bytes of text", MaxText)
+	} else if most := m.scaled(baseBulk, bulkPerStep); m.Model.Bulk()-m.first.bulk > most {
+		m.fail(e.Pos, "rules/limit", "the run computes more than %d MB of strings and lists", most>>20)
 	}
 }
 

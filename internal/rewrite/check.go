@@ -26,6 +26,7 @@ type Checker struct {
 	changed []model.Place
 	reads   []model.Place
 	places  []int
+	work    int // steps of OCL, and objects that the validator has seen
 }
 
 // A duty is a conjunct of an invariant, for each object of a class, or once if that is nil. A leading forAll
@@ -138,6 +139,7 @@ func (c *Checker) Violations(most int) []validate.Violation {
 	if c.surelyValid() {
 		return nil
 	}
+	c.work += c.machine.Model.Size()
 	return validate.New(c.machine.Spec).CheckScope(c.machine.Model, validate.Scope{Limit: most}).Violations
 }
 
@@ -178,7 +180,9 @@ func (c *Checker) fulfils(d *duty, o model.Object) bool {
 	holds := func() bool {
 		c.env.Release()
 		*d.subject = eval.ObjectValue(o)
-		return d.code().IsTrue() && c.env.Err() == nil
+		value := d.code()
+		c.work += c.env.Spent() + len(c.reads)
+		return value.IsTrue() && c.env.Err() == nil
 	}
 	holdsFor := func(holder model.Object) bool {
 		*d.contextual = eval.ObjectValue(holder)

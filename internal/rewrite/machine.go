@@ -14,8 +14,16 @@ import (
 const (
 	DefaultMaxSteps   = 1_000_000
 	DefaultMaxObjects = 2_000_000 // that rules create
-	MaxText           = 1 << 27   // bytes in all the strings that rules compute
+	MaxTraceEdits     = 8_000_000 // that a Run records
 )
+
+// Other limits have a fixed part, and one for each step that is allowed.
+const (
+	baseBulk, bulkPerStep = 64 << 20, 64    // bytes in the strings and lists that rules compute
+	baseWork, workPerStep = 50_000_000, 100 // candidates and steps of OCL, in a Run
+)
+
+func (m *Machine) scaled(base, perStep int) int { return base + perStep*min(m.MaxSteps, 1<<40) }
 
 // A Machine runs a model, which it edits in place. Others may edit the model too, but only the Machine may
 // undo or commit. It serves one goroutine.
@@ -34,7 +42,7 @@ type Machine struct {
 	events   map[*Rule]*program
 	held     bool // a Mark is out
 	misses   int  // nodes in a row that applied nothing and took no input
-	first    struct{ objects, text int }
+	first    struct{ objects, bulk int }
 	trace    *Trace
 	named    map[string]model.Object
 	texts    map[text]meta.Cell
@@ -57,7 +65,7 @@ func (m *Machine) Reset() {
 	m.Model.Busy()
 	m.matcher.Reset()
 	m.At, m.Steps, m.misses, m.held, m.trace, m.named = 0, 0, 0, false, nil, nil
-	m.first.objects, m.first.text = int(m.Model.End()), m.Model.TextSize()
+	m.first.objects, m.first.bulk = int(m.Model.End()), m.Model.Bulk()
 	clear(m.texts)
 }
 
@@ -84,130 +92,25 @@ func (m *Machine) fail(pos diag.Pos, code, format string, args ...any) {
 // Undecided reports whether a Machine's error is a limit, or something unsupported, and no fault of the rules.
 func Undecided(err error) bool {
 	d, ok := errors.AsType[*diag.Diagnostic](err)
-	return ok && (d.Code == "rules/limit" || strings.HasPrefix(d.Code, "ocl/"))
-}
-
-// A Step is the evaluation of one node.
-type Step struct {
-	Rule  *Rule          // nil if none was applicable
-	Match []model.Object // valid until the next search
-	Edge                 // that was taken
-}
-
-// A Choice is a rule with one of its matches. The zero Choice is that none applies.
-type Choice struct {
-	Rule  *Rule
-	Match []model.Object
-}
-
-// Step evaluates the node at hand, which must not be End, with its first choice.
-func (m *Machine) Step() Step {
-	for _, r := range m.Nodes[m.At].Rules {
-		if found, ok := m.program(r).search.First(); ok {
-			return m.Take(Choice{r, found})
-		}
-	}
-	return m.Take(Choice{})
-}
-
-// Choices appends all that the node at hand allows, in order. It reuses the matches beyond the list's length.
-func (m *Machine) Choices(into []Choice) []Choice {
-	n := &m.Nodes[m.At]
-	for _, r := range n.Rules {
-		keep := func(found []model.Object) bool {
-			var room []model.Object
-			if len(into) < cap(into) {
-				room = into[:len(into)+1][len(into)].Match[:0]
-			}
-			into = append(into, Choice{r, append(room, found...)})
-			return true
-		}
-		if search := m.program(r).search; n.AnyMatch {
-			search.All(keep)
-		} else if found, ok := search.First(); ok {
-			keep(found)
-		}
-	}
-	return into
-}
-
-// Take applies a choice of the node at hand, and follows the edge. After an error it stays where it is.
-func (m *Machine) Take(c Choice) Step {
-	n := &m.Nodes[m.At]
-	step := Step{c.Rule, c.Match, n.Then}
-	if c.Rule == nil {
-		step.Edge = n.Else
-		m.miss(n)
-	} else if m.misses = 0; m.Steps >= m.MaxSteps {
-		m.fail(c.Rule.Pos, "rules/limit", "the run has not ended after %s, and %s would be next", diag.Count(m.Steps, "step"), c.Rule.Name)
-	} else {
-		m.rewrite(c.Rule, c.Match)
-	}
-	if m.matcher.Err != nil {
-		return Step{Edge: Edge{To: m.At}}
-	}
-	if c.Rule != nil {
-		m.Steps++
-		m.Fired[c.Rule.Index]++
-	}
-	if c.Rule != nil || step.Traced {
-		m.settle(Entry{Rule: c.Rule, Traced: step.Traced, Match: c.Match, Node: m.At})
-	}
-	m.At = step.To
-	return step
-}
-
-// miss proves a livelock once more nodes have failed in a row than the schedule has.
-func (m *Machine) miss(n *Node) {
-	if m.misses++; n.Else.Input || n.Else.To == End {
-		m.misses = 0
-	} else if m.misses > len(m.Nodes) {
-		m.fail(n.Rules[0].Pos, "rules/livelock", "the schedule goes round for ever through %s: no rule applies, and it meets no input point", n.Name)
-	}
-}
-
-// A Stop says why Advance returned.
-type Stop uint8
-
-// The stops.
-const (
-	AtInput Stop = iota
-	AtEnd
-	Failed // see Err
-)
-
-// Advance takes steps up to the next input point. Visit, unless nil, sees those that apply a rule or are traced.
-func (m *Machine) Advance(visit func(Step)) Stop {
-	for m.matcher.Err == nil {
-		if m.At == End {
-			return AtEnd
-		}
-		step := m.Step()
-		if visit != nil && (step.Rule != nil || step.Traced) {
-			visit(step)
-		}
-		if step.Input {
-			return AtInput
-		}
-	}
-	return Failed
+	return ok && (strings.HasSuffix(d.Code, "limit") || strings.HasPrefix(d.Code, "ocl/"))
 }
 
 // Apply rewrites a match of a rule or an event, apart from the schedule and the counts.
 func (m *Machine) Apply(r *Rule, found []model.Object) {
-	if m.rewrite(r, found); m.matcher.Err == nil {
-		if m.misses = 0; r.Index < 0 {
-			m.settle(Entry{Input: true, Match: found, Event: r})
-		} else {
-			m.settle(Entry{Rule: r, Traced: true, Match: found})
-		}
+	if m.rewrite(r, found); m.matcher.Err != nil {
+		return
 	}
+	if m.trace != nil && r.Index < 0 {
+		m.trace.add(m.Model, Entry{Input: true, Match: found, Event: r})
+	} else if m.trace != nil {
+		m.trace.add(m.Model, Entry{Rule: r, Traced: true, Match: found})
+	}
+	m.misses = 0
+	m.settle()
 }
 
-func (m *Machine) settle(e Entry) {
-	if m.trace != nil {
-		m.trace.add(m.Model, e)
-	}
+// settle keeps the journal from growing, unless somebody may want to undo.
+func (m *Machine) settle() {
 	if !m.held {
 		m.Commit()
 	}

@@ -73,7 +73,6 @@ type runner struct {
 	Plan
 	Outcome
 	checker *Checker
-	choices []Choice
 	waited  int // of the first input
 	quiet   int // input points in a row at which, and between which, nothing happened
 }
@@ -86,18 +85,12 @@ func (m *Machine) Run(ctx context.Context, plan Plan) Outcome {
 		r.checker = m.Check()
 		defer func() { m.matcher.Changed = nil }()
 	}
-	for done := ctx.Done(); ; {
-		select {
-		case <-done:
-			r.Ending = Stopped
-			return r.Outcome
-		default:
-		}
-		if ending, over := r.advance(); over {
-			r.Ending = ending
-			return r.Outcome
+	for over := false; !over; {
+		if r.Ending, over = r.advance(); ctx.Err() != nil {
+			r.Ending, over = Stopped, true
 		}
 	}
+	return r.Outcome
 }
 
 func (r *runner) advance() (ending Ending, over bool) {
@@ -125,21 +118,34 @@ func (r *runner) advance() (ending Ending, over bool) {
 }
 
 func (r *runner) step() {
-	var step Step
-	if n := &r.Nodes[r.At]; r.Random == nil || !n.AnyMatch && len(n.Rules) == 1 {
-		step = r.Step()
-	} else if r.choices = r.Choices(r.choices[:0]); len(r.choices) == 0 {
-		step = r.Take(Choice{})
+	var c Choice
+	if r.Random == nil {
+		c.Rule, c.Match = r.firstChoice()
 	} else {
-		step = r.Take(r.choices[r.Random.IntN(len(r.choices))])
+		c = r.Guess(r.Random)
 	}
-	if step.Rule != nil {
+	edge := r.take(c.Rule, c.Match)
+	if edge != nil && c.Rule != nil {
 		if r.changed(); r.Visit != nil {
-			r.Visit(step.Rule)
+			r.Visit(c.Rule)
 		}
+		r.ration(c.Rule)
 	}
-	if step.Input && r.Violations == nil {
+	if edge != nil && edge.Input && r.Violations == nil {
 		r.deliver()
+	}
+}
+
+// ration ends a run whose steps are too costly to wait for MaxSteps of them.
+func (r *runner) ration(last *Rule) {
+	work := r.Work()
+	if r.checker != nil {
+		work += r.checker.work
+	}
+	if most := r.scaled(baseWork, workPerStep); work > most {
+		r.fail(last.Pos, "rules/limit", "matching and checking have taken more than %d steps of work", most)
+	} else if r.trace != nil && r.trace.length > MaxTraceEdits {
+		r.fail(last.Pos, "rules/trace-limit", "the trace has more than %d edits", MaxTraceEdits)
 	}
 }
 

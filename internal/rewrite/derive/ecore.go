@@ -99,6 +99,10 @@ func (w *document) annotation(source string, details ...[2]string) {
 func (p *plan) ecore() []byte {
 	w, main := &document{text: []byte(xml.Header)}, p.domain.Packages[0]
 	name := meta.Identifier(main.Name) + "_" + string(p.kind)
+	prefix := name
+	if strings.HasPrefix(strings.ToLower(name), "xml") { // which XML reserves
+		prefix = "_" + name
+	}
 	w.element("ecore:EPackage", func() {
 		if slices.ContainsFunc(p.classes, func(c *class) bool { return c.invariants != nil }) {
 			w.annotation(meta.EcoreURI, [2]string{"validationDelegates", ecore.PivotSource})
@@ -110,7 +114,7 @@ func (p *plan) ecore() []byte {
 			w.element("eClassifiers", func() { w.literals(e.literals) }, "xsi:type", "ecore:EEnum", "name", e.name)
 		}
 	}, "xmi:version", "2.0", "xmlns:xmi", xmlfile.XMI, "xmlns:xsi", xmlfile.XSI, "xmlns:ecore", meta.EcoreURI,
-		"name", name, "nsURI", strings.TrimRight(strings.Join(strings.Fields(main.URI), "_"), "/#")+"/"+string(p.kind), "nsPrefix", name)
+		"name", name, "nsURI", strings.TrimRight(strings.Join(strings.Fields(main.URI), "_"), "/#")+"/"+string(p.kind), "nsPrefix", prefix)
 	return w.text
 }
 

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -54,6 +55,7 @@ type Search struct {
 	stages  map[labels]*stage
 	start   *stage
 	want    want
+	random  *rand.Rand
 	matches []model.Object // of a search for all, end to end
 	order   []int32
 	passing bool // it serves one explanation, so nothing is worth remembering
@@ -64,6 +66,7 @@ type want uint8
 const (
 	theFirst want = iota
 	anyOne
+	someOne
 	all
 )
 

@@ -22,7 +22,7 @@ func (s *Search) extend(g *stage) bool {
 		o := s.only(first)
 		return o != model.None && (first.typed || s.Model.Class(o).Is(first.class)) && s.try(first, o, &first.beyond)
 	}
-	if p := first.everyone; p != nil && p.members.size <= s.few && first.ways == nil && s.want != all {
+	if p := first.everyone; p != nil && p.members.size <= s.few && first.ways == nil && s.want <= anyOne {
 		s.readIndex(p.id)
 		for o, left := model.None, p.members.size; left > 0; left-- {
 			if o = p.members.after(o); s.try(first, o, &first.checks) {
@@ -46,7 +46,9 @@ func (s *Search) branch(g *stage) bool {
 			st, fewest = other, c
 		}
 	}
-	if st == first || s.want != theFirst {
+	if s.want == someOne {
+		return s.sample(st, fewest)
+	} else if st == first || s.want != theFirst {
 		found, _ := s.scan(st, fewest, math.MaxInt, nil)
 		return found
 	}
@@ -159,7 +161,7 @@ func (s *Search) candidates(st *step) (c candidates) {
 func (s *Search) scan(st *step, c candidates, patience int, least *stage) (found, done bool) {
 	last, exhaustive := model.None, least != nil || s.want == all
 	if c.pool != nil {
-		drowsy, probes := st.sleep != nil && c.pool == &st.sleep.awake && st.sleep.settled, len(c.list)
+		drowsy, probes := st.isDrowsy(c.pool), len(c.list)
 		for o := c.pool.after(last); ; o = c.pool.after(last) {
 			if o == model.None || s.Err != nil {
 				return found, true
@@ -168,7 +170,7 @@ func (s *Search) scan(st *step, c candidates, patience int, least *stage) (found
 			} else if probes--; c.listed && probes < 0 { // the list is the quicker way after all
 				break
 			}
-			if last = o; drowsy && s.tryOrSleep(st, o) || !drowsy && s.try(st, o, &st.checks) {
+			if last = o; s.attempt(st, o, drowsy) {
 				if found = true; !exhaustive {
 					return true, true
 				}

@@ -59,7 +59,15 @@ func (s *Search) awake(st *step, p *pool) *objects {
 	return &d.awake
 }
 
-func (s *Search) tryOrSleep(st *step, o model.Object) bool {
+// isDrowsy reports whether candidates from a set are to sleep if they fail.
+func (st *step) isDrowsy(candidates *objects) bool {
+	return st.sleep != nil && candidates == &st.sleep.awake && st.sleep.settled
+}
+
+func (s *Search) attempt(st *step, o model.Object, drowsy bool) bool {
+	if !drowsy {
+		return s.try(st, o, &st.checks)
+	}
 	s.reads, s.places, s.unsure = s.reads[:0], s.places[:0], false
 	s.setReading(true)
 	found := s.try(st, o, &st.checks)
