@@ -28,6 +28,7 @@ type app struct {
 // commands makes each command. To add one, give it a file and a line here.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.initCommand(),
 		a.generateCommand(),
 		a.findCommand(),
 		a.huntCommand(),
@@ -73,6 +74,7 @@ Exit status: 0 yes (valid, found, passed), 1 no (invalid, none, failed), 2 bad i
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document in place of the text")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(a.commands()...)
+	addCompletions(root, args)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)

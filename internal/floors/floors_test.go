@@ -19,7 +19,7 @@ const module = "github.com/modelsmith-dev/modelsmith"
 // levels lists the packages from the ground up, without "internal/". A package imports only from
 // earlier lines. One that is not listed lies just under its nearest listed parent.
 var levels = []string{
-	"diag bitset layout input",
+	"diag bitset layout starter input",
 	"meta output format/xmlfile",
 	"model",
 	"ocl/syntax",

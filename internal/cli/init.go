@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"github.com/modelsmith-dev/modelsmith"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a small starter project",
+		Long: `Write a metamodel, its constraints and some tests into DIR, by default the working folder.
+Nothing is ever overwritten: if one of the names is taken, nothing is written.`,
+		Example: `  modelsmith init tasks`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return usageError(cmd, "name one folder, or none")
+			}
+			return a.writeStarter(append(args, ".")[0])
+		},
+	}
+}
+
+func (a *app) writeStarter(dir string) error {
+	files, err := modelsmith.Init(dir)
+	if err != nil {
+		return err
+	}
+	text := fmt.Sprintf("wrote %s, %s and %s\ntry\n", printable(files.Metamodel), printable(files.OCL), printable(files.Tests))
+	if dir = filepath.ToSlash(filepath.Clean(dir)); strings.HasPrefix(dir, "-") {
+		dir = "./" + dir
+	}
+	if dir != "." {
+		text += "  cd " + printable(shellescape.Quote(dir)) + "\n"
+	}
+	spec := filepath.Base(files.Metamodel) + " " + filepath.Base(files.OCL)
+	return a.printResult(files, text+"  modelsmith generate "+spec+" -o suite\n  modelsmith lint "+spec+"\n  modelsmith test\n")
+}
