@@ -31,6 +31,8 @@ type MutateOptions struct {
 	Strengthen *StrengthenOptions
 	// Minimize finds the fewest models with the same kills.
 	Minimize bool
+	// Shard, counted from 1, picks one of Shards parts of the mutants. MergeMutationReports adds them up. 0 is all.
+	Shard, Shards int
 	// Progress, if set, is told how many mutants are scored, and then how many models are tried.
 	Progress func(done, total int)
 }
@@ -57,6 +59,10 @@ func (t *Transformation) Mutate(ctx context.Context, suite []*Model, opts Mutate
 	if err != nil {
 		return nil, err
 	}
+	mutants, shard, err := t.shardOf(mutants, suite, opts)
+	if err != nil {
+		return nil, err
+	}
 	a := &analysis{Transformation: t, MutateOptions: opts, matrix: mutate.NewMatrix(t.module, mutants)}
 	var search *mutate.StrengthenOptions
 	if opts.Strengthen != nil {
@@ -73,8 +79,8 @@ func (t *Transformation) Mutate(ctx context.Context, suite []*Model, opts Mutate
 			return nil, err
 		}
 	}
-	report := a.report()
-	if report.Strengthening = strengthening; report.Total == 0 {
+	report := a.report(shard)
+	if report.Strengthening = strengthening; report.Total == 0 && (shard == nil || shard.Mutants == 0) {
 		return nil, a.nothingToScore()
 	}
 	if opts.Minimize {

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -37,6 +37,7 @@ func (t *Transformation) WriteMutants(dir string, opts EmitOptions) (int, error)
 		planned[m.Name] = err == nil
 		return err != nil
 	})
+	var all []output.Sink
 	for _, kind := range operator.Kinds() {
 		sink, err := output.Folder(filepath.Join(dir, kind.Folder), output.FolderOptions{
 			Force: opts.Force, Inputs: t.module.Files, Planned: func(name string) bool { return planned[kind.Folder+"/"+name] },
@@ -45,39 +46,78 @@ func (t *Transformation) WriteMutants(dir string, opts EmitOptions) (int, error)
 			return 0, err
 		}
 		defer sink.Abort()
-		sinks[kind.Folder] = sink
+		sinks[kind.Folder], all = sink, append(all, sink)
 	}
 	for _, m := range mutants {
 		if err := sinks[path.Dir(m.Name)].Put(path.Base(m.Name), []byte(m.Source(t.module).Text)); err != nil {
 			return 0, err
 		}
 	}
-	for _, kind := range operator.Kinds() {
-		if err := sinks[kind.Folder].Commit(); err != nil {
-			return 0, err
-		}
+	if err := output.CommitAll(all...); err != nil {
+		return 0, err
 	}
 	return len(mutants), nil
+}
+
+const foundPrefix = "extra-"
+
+func foundName(number int) string { return fmt.Sprintf("%s%04d.xmi", foundPrefix, number) }
+
+func isFoundName(name string) bool {
+	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, foundPrefix), ".xmi"))
+	return err == nil && name == foundName(number)
+}
+
+func isAmong(inputs []string, path string) bool {
+	return xmlfile.IsFile(path) && slices.ContainsFunc(inputs, func(input string) bool { return xmlfile.SameFile(input, path) })
+}
+
+// filesOf returns what an analysis of those models reads.
+func (t *Transformation) filesOf(models []*Model) []string {
+	files := t.Files()
+	for _, m := range models {
+		files = append(files, m.Files()...)
+	}
+	return files
+}
+
+// CheckFolders returns, before a long analysis, the refusal that WriteFound or WriteMinimal might give
+// after it. A folder that is not wanted is "".
+func (t *Transformation) CheckFolders(suite, others []*Model, found, minimal string, force bool) error {
+	opts := output.FolderOptions{Force: force, Inputs: t.filesOf(slices.Concat(suite, others))}
+	if found != "" {
+		opts.Planned = func(name string) bool { return isFoundName(name) && !isAmong(opts.Inputs, filepath.Join(found, name)) }
+		if err := output.CheckFolder(found, opts); err != nil {
+			return err
+		}
+	}
+	if minimal == "" {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, m := range suite {
+		if files := m.Files(); len(files) > 0 {
+			names[filepath.Base(files[0])] = true
+		}
+	}
+	opts.Planned = func(name string) bool { return names[name] || found != "" && isFoundName(name) }
+	return output.CheckFolder(minimal, opts)
 }
 
 // WriteFound writes the models that strengthening found into a folder, as extra-0001.xmi and so on, and
 // sets their File. They replace those that an earlier run left there unedited, unless those are in the suite.
 func (r *MutationReport) WriteFound(dir string, force bool) error {
-	const prefix = "extra-"
 	found, number := r.Models[len(r.Models)-cmp.Or(r.Strengthening, &Strengthening{}).Found:], 0
-	inSuite := func(name string) bool {
-		_, missing := os.Lstat(filepath.Join(dir, name))
-		return missing == nil && slices.ContainsFunc(r.inputs, func(input string) bool { return xmlfile.SameFile(input, filepath.Join(dir, name)) })
-	}
+	inSuite := func(name string) bool { return isAmong(r.inputs, filepath.Join(dir, name)) }
 	files := map[string]*Model{}
 	for i := range found {
 		name := ""
 		for ; name == "" || inSuite(name); number++ {
-			name = fmt.Sprintf("%s%04d.xmi", prefix, number+1)
+			name = foundName(number + 1)
 		}
 		files[name], found[i].File = found[i].Model, filepath.Join(dir, name)
 	}
-	return r.write(dir, files, output.FolderOptions{Force: force, Foreign: func(name string) bool { return !strings.HasPrefix(name, prefix) || inSuite(name) }})
+	return r.write(dir, files, output.FolderOptions{Force: force, Foreign: func(name string) bool { return !isFoundName(name) || inSuite(name) }})
 }
 
 // WriteMinimal writes the models of the minimal suite into a folder, under their own names where those differ.

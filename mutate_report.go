@@ -19,6 +19,7 @@ type MutationReport struct {
 	Uncompiled    []Diagnostic   `json:"uncompiled,omitempty"`
 	Strengthening *Strengthening `json:"strengthening,omitempty"`
 	Minimal       *MinimalSuite  `json:"minimal,omitempty"`
+	Shard         *MutationShard `json:"shard,omitempty"` // nil for a whole analysis
 
 	inputs []string // the files that were read
 }
@@ -101,32 +102,36 @@ type MinimalSuite struct {
 	Proved bool `json:"proved"`
 }
 
-func (a *analysis) report() *MutationReport {
-	r := &MutationReport{Models: a.modelScores(), Rules: a.ruleCoverage(), inputs: a.Files()}
-	for _, m := range slices.Concat(a.models, a.Others) {
-		r.inputs = append(r.inputs, m.Files()...)
-	}
-	for _, row := range a.matrix.Rows {
-		if row.Rejected != nil {
-			r.Uncompiled = append(r.Uncompiled, Diagnostics(row.Rejected)[0])
+func (a *analysis) report(shard *MutationShard) *MutationReport {
+	r := &MutationReport{Shard: shard, Models: a.modelScores(), Rules: a.ruleCoverage(), inputs: a.filesOf(slices.Concat(a.models, a.Others))}
+	for i, row := range a.matrix.Rows {
+		if row.Rejected == nil {
+			r.add(a.verdict(row))
 			continue
 		}
-		v, kills := a.verdict(row), 0
-		for i, verdict := range row.Verdicts {
-			if verdict.Kills() {
-				r.Models[i].Killed++
-				kills++
-			}
-		}
-		r.Mutants = append(r.Mutants, v)
-		for _, score := range []*MutationScore{&r.MutationScore, scoreOf(&r.Kinds, v.Kind, ""), scoreOf(&r.Operators, v.Kind, v.Operator)} {
-			score.count(v.Status, kills, len(r.Models))
-		}
-		if i := slices.IndexFunc(r.Rules, func(rule RuleCoverage) bool { return rule.Name == v.In }); i >= 0 && v.Status == "survived" {
-			r.Rules[i].Survivors++
+		if r.Uncompiled = append(r.Uncompiled, Diagnostics(row.Rejected)[0]); shard != nil {
+			shard.Uncompiled = append(shard.Uncompiled, i)
 		}
 	}
 	return r
+}
+
+// add counts the next mutant.
+func (r *MutationReport) add(v MutantVerdict) {
+	kills := 0
+	for i := range len(v.Verdicts) {
+		if mutate.Verdict(v.Verdicts[i]).Kills() {
+			r.Models[i].Killed++
+			kills++
+		}
+	}
+	r.Mutants = append(r.Mutants, v)
+	for _, score := range []*MutationScore{&r.MutationScore, scoreOf(&r.Kinds, v.Kind, ""), scoreOf(&r.Operators, v.Kind, v.Operator)} {
+		score.count(v.Status, kills, len(r.Models))
+	}
+	if i := slices.IndexFunc(r.Rules, func(rule RuleCoverage) bool { return rule.Name == v.In }); i >= 0 && v.Status == "survived" {
+		r.Rules[i].Survivors++
+	}
 }
 
 // scoreOf relies on the mutants of a kind, and those of an operator, being together.

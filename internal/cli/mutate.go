@@ -27,7 +27,7 @@ type mutateFlags struct {
 	html                     htmlFlag
 	others                   []string
 	minScore                 *float64
-	force, brief             bool
+	force, brief, merge      bool
 }
 
 func (a *app) mutateCommand() *cobra.Command {
@@ -42,7 +42,9 @@ A MODEL is an XMI file or a folder of them. OCL files state the transformation's
 The text ends in "killed K/N". Exits 0, or 1 if the score is below --min-score.`,
 		Example: `  modelsmith mutate Books2Shelves.atl suite --min-score 90
   modelsmith mutate Books2Shelves.atl --mm Library=library.ecore --mm Shop=shop.ecore --emit mutants
-  modelsmith mutate Books2Shelves.atl preconditions.ocl suite --strengthen extra --minimize`,
+  modelsmith mutate Books2Shelves.atl preconditions.ocl suite --strengthen extra --minimize
+  modelsmith mutate Books2Shelves.atl suite --shard 1/4 --json > parts/1.json
+  modelsmith mutate --merge parts --min-score 90`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.mutate(cmd, &flags, args) },
 	}
 	set := cmd.Flags()
@@ -52,6 +54,8 @@ The text ends in "killed K/N". Exits 0, or 1 if the score is below --min-score.`
 	flags.html.register(cmd)
 	set.StringSliceVar(&flags.opts.Mutants.Operators, "operators", nil, "only these `NAMES` of operators, or of kinds: typing, semantic, syntactic")
 	set.StringVar(&flags.opts.Mutants.Dir, "mutants", "", "score the .atl files under `DIR` in place of our mutants")
+	set.Func("shard", "score only part I of N of the mutants, given as `I/N`; the parts add up by --merge", shardSetter(&flags.opts.Shard, &flags.opts.Shards))
+	set.BoolVar(&flags.merge, "merge", false, "add up the --json reports of all shards, whose files or folder are the arguments")
 	set.StringVar(&flags.emit, "emit", "", "write our mutants under `DIR`; then models are optional")
 	set.BoolVar(&flags.opts.Minimize, "minimize", false, "name the fewest models that have the same kills")
 	set.StringVarP(&flags.output, "output", "o", "", "with --minimize, write those models to `DIR`")
@@ -87,6 +91,10 @@ func (f *mutateFlags) check(cmd *cobra.Command, models []string) error {
 	switch i := slices.IndexFunc(search, changed); {
 	case i >= 0 && f.strengthen == "":
 		return usageError(cmd, "--%s is for --strengthen DIR", search[i])
+	case changed("shard") && (f.strengthen != "" || f.opts.Minimize || f.emit != ""):
+		return usageError(cmd, "--strengthen, --minimize and --emit need all mutants, and not a --shard")
+	case changed("shard") && f.minScore != nil:
+		return usageError(cmd, "the score of a --shard says little; give --min-score to --merge")
 	case f.search.Tries < 1:
 		return usageError(cmd, "--tries must be at least 1")
 	case f.output != "" && !f.opts.Minimize:
@@ -113,6 +121,9 @@ type mutateResult struct {
 }
 
 func (a *app) mutate(cmd *cobra.Command, flags *mutateFlags, args []string) error {
+	if flags.merge {
+		return a.mergeShards(cmd, flags, args)
+	}
 	if len(args) == 0 {
 		return usageError(cmd, "name an ATL module")
 	}
@@ -153,6 +164,9 @@ func (a *app) mutate(cmd *cobra.Command, flags *mutateFlags, args []string) erro
 func (a *app) score(ctx context.Context, flags *mutateFlags, t *modelsmith.Transformation, paths []string) (*modelsmith.MutationReport, error) {
 	suite, err := flags.readModels(ctx, t, paths)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.CheckFolders(suite, flags.opts.Others, flags.strengthen, flags.output, flags.force); err != nil {
 		return nil, err
 	}
 	// Nearly all that a mutant allocates is garbage at once. Memory that is never touched spaces out

@@ -19,7 +19,9 @@ func (f *mutateFlags) reportText(r *modelsmith.MutationReport, module, notes str
 	writeRules(&out, r.Rules)
 	writeScores(&out, r)
 	writeLeftOut(&out, r)
-	out.WriteString(notes)
+	if out.WriteString(notes); r.Shard != nil {
+		fmt.Fprintf(&out, "this is shard %d/%d; with --json, mutate --merge adds up the shards\n", r.Shard.Shard, r.Shard.Shards)
+	}
 	if r.Strengthening != nil {
 		writeStrengthening(&out, r, f.strengthen)
 	}

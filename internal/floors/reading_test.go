@@ -21,7 +21,7 @@ var privileges = []privilege{
 	{
 		"os.Open os.OpenFile os.OpenRoot os.OpenInRoot os.ReadFile os.ReadDir os.Readlink os.Stat os.Lstat os.DirFS " +
 			"filepath.Walk filepath.WalkDir filepath.Glob filepath.EvalSymlinks http.Dir http.ServeFile",
-		"input output hunt cli mutate_files.go", "read through internal/input",
+		"input output hunt cli", "read through internal/input",
 	},
 	{
 		"os.Create os.CreateTemp os.WriteFile os.Mkdir os.MkdirAll os.MkdirTemp os.Remove os.RemoveAll os.Rename os.Symlink os.Chmod",

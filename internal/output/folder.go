@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -42,11 +43,39 @@ func Folder(dir string, opts FolderOptions) (Sink, error) {
 	return f, nil
 }
 
+// CheckFolder returns the refusal, if any, that Folder would give. It is for a command that writes late.
+func CheckFolder(dir string, opts FolderOptions) error {
+	sink, err := Folder(dir, opts)
+	if err == nil {
+		sink.Abort()
+	}
+	return err
+}
+
+// CommitAll publishes no folder until the files of all are on the disk, which may be full.
+func CommitAll(sinks ...Sink) error {
+	for _, sink := range sinks {
+		if f, ok := sink.(*folderSink); ok && !f.done {
+			if err := f.close(); err != nil {
+				return cannotWrite(f.dir, err)
+			}
+		}
+	}
+	for _, sink := range sinks {
+		if err := sink.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 type folderSink struct {
 	destination
 	isNew      bool
 	stage      *stage
-	writers    *writers // nil once the sink is closed
+	writers    *writers
+	close      func() error // ends the writing, once
+	done       bool
 	list       *manifestWriter
 	last       string
 	outOfOrder bool
@@ -77,6 +106,7 @@ func (f *folderSink) open() (err error) {
 		return err
 	}
 	f.writers = startWriters()
+	f.close = sync.OnceValue(func() error { return cmp.Or(f.list.close(), f.writers.finish()) })
 	return nil
 }
 
@@ -99,10 +129,10 @@ func (f *folderSink) Put(name string, data []byte) error {
 }
 
 func (f *folderSink) Commit() error {
-	if f.writers == nil {
+	if f.done {
 		return cannotWrite(f.dir, fs.ErrClosed)
 	}
-	defer f.stage.discard()
+	defer f.Abort()
 	return cannotWrite(f.dir, f.publish())
 }
 
@@ -129,14 +159,8 @@ func (f *folderSink) publish() error {
 }
 
 func (f *folderSink) Abort() {
-	if f.writers != nil {
-		_ = f.close()
+	if !f.done {
+		f.done, _ = true, f.close()
 		f.stage.discard()
 	}
-}
-
-func (f *folderSink) close() error {
-	err := cmp.Or(f.list.close(), f.writers.finish())
-	f.writers = nil
-	return err
 }

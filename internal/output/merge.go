@@ -89,11 +89,15 @@ func (m *merge) take(s step, name string, undo bool) error {
 	return os.Rename(from, to)
 }
 
-// swapByRenames exchanges two files where the system cannot do so in one step.
+// swapByRenames exchanges two files where the system cannot do so in one step. The old one is set aside
+// by a second link if it can have one, so that a kill never finds its name empty.
 func swapByRenames(staged, published string) error {
 	aside := filepath.Join(filepath.Dir(staged), reserved+"-aside")
-	if err := os.Rename(published, aside); err != nil {
-		return err
+	_ = os.Remove(aside) // a swap that failed may have left it
+	if os.Link(published, aside) != nil {
+		if err := os.Rename(published, aside); err != nil {
+			return err
+		}
 	}
 	if err := os.Rename(staged, published); err != nil {
 		_ = os.Rename(aside, published)
