@@ -15,7 +15,7 @@ import (
 // replay returns the line for a POSIX shell that shows a saved failure again. What it writes goes to
 // the current folder, so that the folder of failures stays a suite of inputs.
 func (f *huntFlags) replay(subject modelsmith.Subject, failure *modelsmith.Failure) string {
-	input, checks := failure.File, failure.Kind == string(hunt.InvalidOutput)
+	input, checks := filepath.ToSlash(failure.File), failure.Kind == string(hunt.InvalidOutput)
 	if strings.HasPrefix(input, "-") {
 		input = "./" + input
 	}

@@ -48,7 +48,7 @@ func isTerminal(w io.Writer) bool {
 type style struct{ bold, red, faint, reset string }
 
 func styleFor(w io.Writer) style {
-	if os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(w) {
+	if os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !showsEscapes(w) {
 		return style{}
 	}
 	return style{bold: "\x1b[1m", red: "\x1b[31m", faint: "\x1b[2m", reset: "\x1b[0m"}

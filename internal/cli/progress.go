@@ -21,7 +21,7 @@ type progress struct {
 
 func startProgress(w io.Writer, unit string) *progress {
 	p := &progress{stopped: make(chan struct{})}
-	if file, ok := w.(*os.File); ok && isTerminal(w) {
+	if file, ok := w.(*os.File); ok && showsEscapes(w) {
 		p.drawing.Go(func() { p.draw(file, unit) })
 	}
 	return p

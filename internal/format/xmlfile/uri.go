@@ -3,6 +3,7 @@ package xmlfile
 import (
 	"net/url"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -26,11 +27,32 @@ func LocalPath(uri, from string) (string, bool) {
 	case found && len(scheme) > 1 && !strings.Contains(scheme, "/"), strings.HasPrefix(uri, "//"):
 		return "", false
 	}
-	path := filepath.FromSlash(Unescape(uri))
-	if filepath.IsAbs(path) {
+	path := Unescape(uri)
+	if runtime.GOOS == "windows" {
+		if path, found = onWindows(path, filepath.VolumeName(Absolute(from))); !found {
+			return "", false
+		}
+	}
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
 		return filepath.Clean(path), true
 	}
 	return filepath.Join(filepath.Dir(from), path), true
+}
+
+// onWindows respells the path of a URI that is written in a file on that volume. A drive comes after a
+// slash there, as in file:/C:/a. It is false for a share other than the file's own, which is on the network.
+func onWindows(path, volume string) (_ string, isLocal bool) {
+	path, volume = strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(volume, `\`, "/")
+	rest := strings.TrimLeft(path, "/")
+	switch slashes := len(path) - len(rest); {
+	case strings.Index(rest, ":/") == 1:
+		return rest, true
+	case slashes == 0:
+		return path, true
+	case slashes == 1 || slashes == len("///"):
+		return volume + "/" + rest, true
+	}
+	return "//" + rest, strings.HasPrefix(strings.ToLower("//"+rest), strings.ToLower(volume)+"/")
 }
 
 // Absolute returns the one spelling of a path by which files are told apart.
