@@ -79,7 +79,7 @@ type explainer struct {
 	faults  []diag.Note
 }
 
-// Explain finds the nearest match: one that fails a single test if there is such a one, or else one that
+// Explain finds the nearest match: one that fails a single test, but for a link, or else one that
 // passes as many as can be added in turn, links before values, and negative conditions last.
 func (m *Matcher) Explain(p *Pattern, name func(model.Object) string, given ...model.Object) Miss {
 	if match, found := m.For(p).First(given...); found {
@@ -163,7 +163,7 @@ func (x *explainer) failures() (failed []*test) {
 	slices.SortStableFunc(tests, func(a, b *test) int { return rank(a) - rank(b) })
 	if len(x.faults) == 0 {
 		for i, t := range slices.Backward(tests) {
-			if x.satisfiable(x.goal, slices.Concat(tests[:i], tests[i+1:])) {
+			if rank(t) > 0 && x.satisfiable(x.goal, slices.Concat(tests[:i], tests[i+1:])) {
 				return []*test{t}
 			}
 		}
