@@ -1,15 +1,15 @@
 # Release archives; docs/install.md says how to make them. Go stamps the version from the git tag.
 version: 2
 project_name: modelsmith
+env: [CGO_ENABLED=0]
 
 before:
   hooks:
     - mkdir -p completions
-    - sh -c 'for shell in bash zsh fish powershell; do go run ./cmd/modelsmith completion $shell > completions/modelsmith.$shell || exit; done'
+    - sh -c 'for shell in bash zsh fish powershell; do go run -trimpath ./cmd/modelsmith completion $shell > completions/modelsmith.$shell || exit; done'
 
 builds:
   - main: ./cmd/modelsmith
-    env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
