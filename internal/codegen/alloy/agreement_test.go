@@ -23,6 +23,7 @@ import (
 
 var (
 	specs     = flag.Int("specs", 100, "random specs to put to Alloy")
+	widest    = flag.Int("widest", 9, "pass over the modules with more bits, on which Alloy spends minutes")
 	firstSpec = flag.Int("first-spec", 0, "the seed of the first of them")
 )
 
@@ -34,8 +35,8 @@ type trial struct {
 }
 
 type trials struct {
-	all       []trial
-	undecided int
+	all                []trial
+	undecided, tooWide int
 }
 
 func export(t spectest.Failer, spec *core.Spec, bounds count.Bounds) *alloy.Module {
@@ -49,6 +50,10 @@ func export(t spectest.Failer, spec *core.Spec, bounds count.Bounds) *alloy.Modu
 
 func (ts *trials) add(t *testing.T, about string, spec *core.Spec, bounds count.Bounds) {
 	m := export(t, spec, bounds)
+	if m.Bits > *widest {
+		ts.tooWide++
+		return
+	}
 	if bounds.Size == nil {
 		bounds.Size = &count.Range{Min: 1, Max: m.Objects}
 	}
@@ -91,7 +96,8 @@ func (ts *trials) judge(t *testing.T) {
 		}
 	}
 	t.Logf("of %d questions both found a model for %d and none for %d; %d differ by a loss that the module names; "+
-		"find left %d more undecided; Alloy warned of %d", len(modules), found, none, excused, ts.undecided, warned)
+		"Alloy warned of %d; not asked: %d that find left undecided, and %d past -widest",
+		len(modules), found, none, excused, warned, ts.undecided, ts.tooWide)
 }
 
 func read(t *testing.T, metamodel string, ocl ...string) *core.Spec {

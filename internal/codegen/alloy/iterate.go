@@ -2,6 +2,7 @@ package alloy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
@@ -119,6 +120,9 @@ func (t *translator) closure(x *core.Expr, source *collection, body func(*value)
 	reach := func(from expr) expr {
 		if step.isNone() {
 			return from
+		}
+		if start, stepped := strings.CutSuffix(from.text, "."+step.text); stepped && !from.loose && isName(step.text) {
+			return from.spelled(start).join(step.under("^", 1))
 		}
 		return from.join(step.under("*", 1))
 	}

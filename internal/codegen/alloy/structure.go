@@ -214,7 +214,11 @@ func (t *translator) tree(s *section) {
 	contents := t.contents(false)
 	b, o, release := t.bind("o", objects)
 	defer release()
-	holds := forAll(b, and(has("lone", contents.join(o)), not(subset(o, o.join(contents.under("^", 0))))))
+	holds := has("lone", contents.join(o))
+	if mayNest(t.containments) {
+		holds = and(holds, not(subset(o, o.join(contents.under("^", 0)))))
+	}
+	holds = forAll(b, holds)
 	var lines block
 	if slices.ContainsFunc(t.containments, func(f *meta.Feature) bool { return t.changing[f] }) {
 		holds = temporal("always", holds)
@@ -233,6 +237,19 @@ func (t *translator) tree(s *section) {
 		lines.require(t.always(changing, no(t.field(f, false).within(t.relations(rivals, false)))))
 	}
 	s.addBlock("fact "+t.declare("containment"), lines)
+}
+
+// mayNest reports whether the types of some containments let them form a cycle. If not, Alloy is spared a closure.
+func mayNest(containments []*meta.Feature) bool {
+	for {
+		leading := slices.DeleteFunc(slices.Clone(containments), func(f *meta.Feature) bool {
+			return !slices.ContainsFunc(containments, func(next *meta.Feature) bool { return next.Owner.Overlaps(f.Target) })
+		})
+		if len(leading) == len(containments) {
+			return len(leading) > 0
+		}
+		containments = leading
+	}
 }
 
 func (t *translator) totalOrder(s *section) {

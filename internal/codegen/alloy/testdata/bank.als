@@ -40,7 +40,7 @@ fact opposites {
 
 fun contents: Object -> Object { cards }
 fun roots: set Object { Object - Object.contents }
-fact containment { always (all o: Object | lone contents.o and o not in o.^contents) }
+fact containment { always (all o: Object | lone contents.o) }
 
 fact ranges {
   always Account.balance in between[-7, 7]

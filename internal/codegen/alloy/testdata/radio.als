@@ -43,7 +43,7 @@ fact lists {
 
 fun contents: Object -> Object { Network_masts + Network_overlaps }
 fun roots: set Object { Object - Object.contents }
-fact containment { all o: Object | lone contents.o and o not in o.^contents }
+fact containment { all o: Object | lone contents.o }
 
 -- Functions ---------------------------------------------------------------------------------------
 
