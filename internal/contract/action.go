@@ -29,6 +29,7 @@ type Call struct {
 
 // A Stub is a body that does one fixed thing.
 type Stub struct {
+	New    []*meta.Class // of the objects that it creates first
 	Edits  []Edit
 	Result Value
 }
@@ -61,15 +62,18 @@ func (v Value) Without(others Value) Value {
 	return left
 }
 
-// Diff returns edits that lead from one state of some objects to another, but for the order of lists.
+// Diff returns edits that lead from one state to a later one, but for the order of lists.
 // It gives a link at one end only: one of the preferred features, or else the forward one.
 func Diff(env *eval.Env, before, after *model.Model, preferred ...*meta.Feature) (edits []Edit) {
-	for o := range before.Objects() {
-		for _, f := range before.Class(o).Features {
+	for o := range after.Objects() {
+		for _, f := range after.Class(o).Features {
 			if f.Derived || !slices.Contains(preferred, f) && (f.Forward() != f || slices.Contains(preferred, f.Opposite)) {
 				continue
 			}
-			old, now := Held(env, before, o, f), Held(env, after, o, f)
+			old, now := Value(nil), Held(env, after, o, f)
+			if before.Exists(o) {
+				old = Held(env, before, o, f)
+			}
 			if !f.Many() {
 				if !slices.EqualFunc(old, now, eval.Equal) {
 					edits = append(edits, Edit{o, f, Set, now})

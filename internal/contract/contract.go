@@ -47,7 +47,9 @@ type Operation struct {
 	// Frame is what may change, beside the other ends of those links and the containers that parts
 	// leave. Without a body it is what the postconditions are about.
 	Frame   []Place
-	Creates bool // a postcondition speaks of new objects
+	Creates bool // a postcondition asks for new objects
+	// Hints are the updates that the postconditions state, where they are not enough for a body.
+	Hints []Update
 }
 
 func (op *Operation) String() string { return op.Class.Name + "::" + op.Declared.Name }

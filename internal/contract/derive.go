@@ -75,6 +75,9 @@ func (op *Operation) derive() {
 		}
 		return
 	}
+	if d.stuck == nil {
+		op.Hints = updates
+	}
 	op.Why = diag.New(pos, "contract/no-body", "%v has no body, and %s", op, why)
 }
 

@@ -194,3 +194,20 @@ func withoutAtPre(e *core.Expr) *core.Expr {
 	}
 	return expr.Map(e, withoutAtPre)
 }
+
+// NewObjects returns the expressions of which the postconditions say oclIsNew, and do not deny it.
+func (op *Operation) NewObjects() (all []*core.Expr) {
+	var visit func(e *core.Expr, denied bool)
+	visit = func(e *core.Expr, denied bool) {
+		if e.Op == core.Library && e.Name == "oclIsNew" && !denied {
+			all = append(all, e.Args[0])
+		}
+		for _, arg := range e.Args {
+			visit(arg, denied != (e.Op == core.Not))
+		}
+	}
+	for _, g := range op.Post {
+		visit(g.Body, false)
+	}
+	return all
+}

@@ -218,9 +218,7 @@ func (op *Operation) addCondition(clause *core.Clause, number int) {
 }
 
 func (op *Operation) takeBody(body *core.Clause) {
-	for _, g := range op.Post {
-		op.Creates = op.Creates || expr.Has(g.Body, func(e *core.Expr) bool { return e.Op == core.Library && e.Name == "oclIsNew" })
-	}
+	op.Creates = len(op.NewObjects()) > 0
 	switch {
 	case body == nil:
 		op.derive()

@@ -168,6 +168,9 @@ func copyOf(m *model.Model) *model.Model {
 func (s *Simulator) runBody(before *model.Model, call *Call, out *Outcome) bool {
 	op := call.Operation
 	if call.Stub != nil {
+		for _, class := range call.Stub.New {
+			out.After.Create(class)
+		}
 		if out.Result, out.HasResult = call.Stub.Result, op.Result != nil; out.HasResult {
 			s.bind(op.Result, out.Result)
 		}

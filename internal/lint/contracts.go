@@ -8,6 +8,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/contract"
 	"github.com/modelsmith-dev/modelsmith/internal/contract/witness"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
@@ -18,8 +19,9 @@ import (
 type audit struct {
 	*Report
 	*witness.Finder
-	contracts *contract.Contracts
-	reported  map[[2]any]bool // the guard and the body of a counterexample, which a subclass may inherit
+	contracts  *contract.Contracts
+	unknowable []*core.Invariant // left out of the contracts
+	reported   map[[2]any]bool   // the guard and the body of a counterexample, which a subclass may inherit
 }
 
 // checkContracts passes over the classes that are known to be dead.
@@ -27,7 +29,15 @@ func (r *Report) checkContracts(ctx context.Context, spec *core.Spec, isDead fun
 	if !slices.ContainsFunc(spec.Clauses, func(c *core.Clause) bool { return c.Operation != nil }) {
 		return
 	}
-	a := &audit{Report: r, contracts: contract.Read(spec), reported: map[[2]any]bool{}}
+	a, knowable := &audit{Report: r, reported: map[[2]any]bool{}}, &core.Spec{Meta: spec.Meta, Clauses: spec.Clauses}
+	for _, inv := range spec.Invariants {
+		if inv.Body.Unknowable() == "" {
+			knowable.Invariants = append(knowable.Invariants, inv)
+		} else {
+			a.unknowable = append(a.unknowable, inv)
+		}
+	}
+	a.contracts = contract.Read(knowable)
 	var jobs []func()
 	for _, op := range a.contracts.Operations {
 		if !isUsers(op) {
@@ -72,6 +82,7 @@ func (a *audit) check(op *contract.Operation) {
 		case !slices.ContainsFunc(op.Frame, func(p contract.Place) bool { return a.contracts.Reads(g).Notice(p.Feature) }):
 		case op.HasBody() && a.config.wants(breaksInvariant):
 			a.judge(op, g, breaksInvariant, a.Find(call.Breaking(g, false)))
+		case op.Creates && g.Feature != nil && !g.Feature.Many(): // no body would leave a new object unfinished
 		case !op.HasBody() && a.config.wants(allowsBreach):
 			a.judge(op, g, allowsBreach, a.loophole(op, g))
 		}
@@ -83,7 +94,7 @@ func (a *audit) isCallable(op *contract.Operation) bool {
 	answer := a.Find(call.Entering())
 	switch {
 	case answer.Witness != nil:
-		a.HasModel = true
+		a.HasModel = a.HasModel || a.doubt(answer.Before) == ""
 		return true
 	case !answer.Proved:
 		a.undecided(op, answer.Why, "%v can be called", op)
@@ -124,25 +135,30 @@ func (f *Finding) cite(guards []*contract.Guard, conflict []count.Reason) {
 	f.explain(asDrawn(conflict))
 }
 
+// attempt returns a call of the body, or of any that makes a slight change.
+func (a *audit) attempt(op *contract.Operation) *witness.Action {
+	switch {
+	case op.HasBody():
+		return witness.Calling(a.contracts, op, witness.Declared)
+	case op.Creates:
+		return witness.Creating(a.contracts, op)
+	}
+	return witness.Stubbing(a.contracts, op, witness.Guided)
+}
+
 // canSucceed is false only if it is proved that no body can meet the postconditions.
 func (a *audit) canSucceed(op *contract.Operation) bool {
-	call := witness.Calling(a.contracts, op, witness.Declared)
-	if !op.HasBody() {
-		call = witness.Stubbing(a.contracts, op, true)
-	}
-	answer := witness.Answer{Why: "it creates objects, which the search does not"}
-	if !op.Creates {
-		q := call.Succeeding()
-		q.Brief = true
-		if answer = a.Find(q); answer.Witness != nil {
-			return true
-		}
+	q := a.attempt(op).Succeeding()
+	q.Brief = true
+	answer := a.Find(q)
+	if answer.Witness != nil {
+		return true
 	}
 	if a.refutePost(op) {
 		return false
 	}
 	if !op.HasBody() && !op.Creates {
-		answer = a.Find(witness.Stubbing(a.contracts, op, false).Succeeding())
+		answer = a.Find(witness.Stubbing(a.contracts, op, witness.Free).Succeeding())
 	}
 	if answer.Proved && !op.HasBody() {
 		answer.Why = "not by changing only what they are about"
@@ -156,7 +172,7 @@ func (a *audit) canSucceed(op *contract.Operation) bool {
 
 func (a *audit) refutePost(op *contract.Operation) bool {
 	own := slices.DeleteFunc(slices.Clone(a.contracts.Invariants), func(g *contract.Guard) bool {
-		return !op.Class.Is(g.Invariant.Context) || g.Invariant.Body.Unknowable() != ""
+		return !op.Class.Is(g.Invariant.Context)
 	})
 	refute := func(some []*contract.Guard) witness.Answer { return a.RefutePost(op, some) }
 	all := slices.Concat(op.Post, own, op.Pre)
@@ -182,25 +198,36 @@ func (a *audit) refutePost(op *contract.Operation) bool {
 	return posts != nil
 }
 
-// loophole seeks an outcome that the postconditions call for, and that breaks a guard. It is no change at
-// will, since doing nothing would not meet them.
+// loophole seeks an outcome that breaks a guard, and has no change that the postconditions could do without.
 func (a *audit) loophole(op *contract.Operation, g *contract.Guard) witness.Answer {
-	ask := func(slight bool) witness.Question {
-		stub := witness.Stubbing(a.contracts, op, slight)
-		q := stub.Breaking(g, false)
-		q.Detail = expr.Not(expr.IsTrue(stub.Idle()))
+	ask := func(stub *witness.Action) witness.Question {
+		q := stub.Breaking(g, op.Creates) // or the fault might be in how a new object was filled in
+		q.Detail = stub.Needed()
 		return q
 	}
-	q := ask(false)
+	q := ask(witness.Stubbing(a.contracts, op, witness.Free))
 	if proof := a.Refute(q.Action, expr.And(q.Goal, q.Detail)); proof.Proved {
 		return proof
-	} else if op.Creates {
-		return witness.Answer{Why: "it creates objects, which the search does not"}
 	}
-	return a.Find(ask(true))
+	q = ask(a.attempt(op))
+	q.Brief = true
+	return a.Find(q)
+}
+
+// doubt says why a state may not be valid after all, or is empty.
+func (a *audit) doubt(m *model.Model) string {
+	for _, inv := range a.unknowable {
+		if shows(m, inv.Context) {
+			return fmt.Sprintf("there is a counterexample unless %v excludes it, and %s", inv, inv.Body.Unknowable())
+		}
+	}
+	return ""
 }
 
 func (a *audit) judge(op *contract.Operation, g *contract.Guard, code string, answer witness.Answer) {
+	if answer.Witness != nil && a.doubt(answer.Before) != "" {
+		answer = witness.Answer{Why: a.doubt(answer.Before)}
+	}
 	if answer.Witness == nil {
 		if verb := map[bool]string{false: "keeps", true: "always meets"}[code == failsPost]; !answer.Proved {
 			a.undecided(op, answer.Why, "%v %s the %v %v", op, verb, g.Kind, g)

@@ -32,7 +32,7 @@ type story struct {
 
 // tell adds the notes: what matters of the state before, the call, what it changes, and what then fails.
 func (f *Finding) tell(contracts *contract.Contracts, w *witness.Witness, g *contract.Guard) {
-	s, op := story{w, eval.NewEnv(contracts.Spec), sketch.Names(w.Before, nil)}, w.Call.Operation
+	s, op := story{w, eval.NewEnv(contracts.Spec), sketch.Names(w.After, sketch.Names(w.Before, nil))}, w.Call.Operation
 	var arguments []string
 	for i, value := range w.Call.Args {
 		arguments = append(arguments, s.literal(value, op.Params[i].Type.IsCollection()))
@@ -75,7 +75,7 @@ func (s story) name(v eval.Value) string {
 	if v.Kind() == eval.String && len(v.Text()) > longest {
 		return fmt.Sprintf("a text of %d characters", len([]rune(v.Text())))
 	}
-	return eval.Printer{Model: s.Before, Name: func(_ *model.Model, o model.Object) string { return s.names[o] }}.Print(v)
+	return eval.Printer{Model: s.After, Name: func(_ *model.Model, o model.Object) string { return s.names[o] }}.Print(v)
 }
 
 func (s story) literal(value contract.Value, many bool) string {
@@ -141,6 +141,11 @@ func (s story) after() (sentences []string) {
 	var preferred []*meta.Feature
 	for _, place := range s.Call.Operation.Frame {
 		preferred = append(preferred, place.Feature)
+	}
+	for o := range s.After.Objects() {
+		if !s.Before.Exists(o) {
+			sentences = append(sentences, fmt.Sprintf("%s is a new %v", s.names[o], s.After.Class(o)))
+		}
 	}
 	for _, e := range contract.Diff(s.env, s.Before, s.After, preferred...) {
 		sentences = append(sentences, s.says(s.After, e.Object, e.Feature))

@@ -25,7 +25,9 @@ type Failer interface {
 //
 // A star marks a containment, and # names the opposite. At the end, ! marks an ID and ~ a feature that
 // may hold a value twice. The bounds default to [0,1]. The data types are Bool, Int, Long,
-// Small (-1 to 2), Real, String, Date and Colour (red, green, blue).
+// Small (-1 to 2), Real, String, Date and Colour (red, green, blue). An operation has a line of its own:
+//
+//	Item::price(rate:Real[1,1]):Int
 func Spec(t Failer, metamodel, ocl string) *core.Spec {
 	t.Helper()
 	mm, err := meta.Seal([]*meta.Package{parse(metamodel)}, nil)
@@ -80,6 +82,7 @@ func parse(text string) *meta.Package {
 			}
 		}
 	}
+	parseOperations(text, classes, types)
 	return p
 }
 

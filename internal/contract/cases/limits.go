@@ -66,21 +66,18 @@ func (l limit) words() string {
 	return "its bound"
 }
 
-// limit adds the cases on either side of a limit. The refusal in hand may be one of them. Holding says that a
-// variant of the guard is true, and accepting seeks a success that a variant would refuse.
-func (c *chooser) limit(g *contract.Guard, l limit, action string, inHand *witness.Witness, refusing witness.Question,
-	holding func(variant *core.Expr) *core.Expr, accepting func(variant *core.Expr) witness.Answer,
-) {
-	if refusing.Detail = holding(l.looser); !inHand.Shows(refusing.Detail) {
-		if answer := c.Find(refusing); answer.Witness != nil {
-			c.add(answer.Witness, g, "refused just past the limit of "+g.Short(), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, l.words()))
-		} else {
-			c.miss(g, fmt.Sprintf("a use of %s just past %s", action, l.words()), answer)
-		}
+func (c *chooser) pastLimit(g *contract.Guard, l limit, action string, answer witness.Answer) {
+	if answer.Witness == nil {
+		c.miss(g, fmt.Sprintf("a use of %s just past %s", action, l.words()), answer)
+		return
 	}
-	if answer := accepting(l.stricter); answer.Witness != nil {
-		c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))
-	} else {
+	c.add(answer.Witness, g, "refused just past the limit of "+g.Short(), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, l.words()))
+}
+
+func (c *chooser) withinLimit(g *contract.Guard, l limit, action string, answer witness.Answer) {
+	if answer.Witness == nil {
 		c.miss(g, fmt.Sprintf("a use of %s just within %s", action, l.words()), answer)
+		return
 	}
+	c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))
 }

@@ -17,13 +17,14 @@ func (c *chooser) operation(op *contract.Operation) {
 		}
 		return
 	}
-	if w := c.success(op, nil); w.Witness != nil {
-		c.add(w.Witness, nil, "succeeds", fmt.Sprintf("%v succeeds where its preconditions hold.", op))
+	success := c.success(op, nil)
+	if success.Witness != nil {
+		c.add(success.Witness, nil, "succeeds", fmt.Sprintf("%v succeeds where its preconditions hold.", op))
 	} else {
-		c.miss(op, "a call of "+op.String()+" that succeeds", w)
+		c.miss(op, "a call of "+op.String()+" that succeeds", success)
 	}
 	for _, g := range slices.Concat(op.Required, op.Pre) {
-		c.entry(op, g)
+		c.entry(op, g, success.Witness)
 	}
 	for i, g := range op.Post {
 		c.postcondition(op, g, op.Post[:i])
@@ -46,7 +47,7 @@ func (c *chooser) success(op *contract.Operation, detail *core.Expr) witness.Ans
 		}
 		return answer
 	}
-	if q = witness.Stubbing(c.Contracts, op, true).Succeeding(); len(op.Post) > 0 && !op.Creates {
+	if q = witness.Stubbing(c.Contracts, op, witness.Guided).Succeeding(); len(op.Post) > 0 && !op.Creates {
 		q.Detail, q.Brief = detail, true
 		if answer := c.Find(q); answer.Witness != nil {
 			answer.Call.Stub, answer.Outcome = nil, &contract.Outcome{}
@@ -65,7 +66,7 @@ func orElse(preferred, other witness.Answer) witness.Answer {
 	return other
 }
 
-func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
+func (c *chooser) entry(op *contract.Operation, g *contract.Guard, success *witness.Witness) {
 	nulls := witness.Plausible
 	if g.Kind == contract.Multiplicity {
 		nulls = witness.Any
@@ -75,8 +76,8 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
 	answer := c.Find(q)
 	if answer.Witness != nil && g.Body != nil && !answer.Shows(expr.Not(g.Body)) {
 		plainly := q
-		plainly.Detail, plainly.Brief = expr.Not(g.Body), true // false says more than invalid
-		answer = orElse(c.Find(plainly), answer)
+		plainly.Detail = expr.Not(g.Body) // false says more than invalid
+		answer = orElse(c.Glance(plainly), answer)
 	}
 	if answer.Witness == nil {
 		c.miss(g, fmt.Sprintf("a call of %v that only %v refuses", op, g), answer)
@@ -86,13 +87,17 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard) {
 		}
 	}
 	c.add(answer.Witness, g, "refused by "+g.Short(), about)
-	if g.Body == nil {
+	if g.Body == nil || success == nil {
 		return
 	}
 	for _, l := range limitsOf(g.Body) {
 		c.later = append(c.later, func() {
-			c.limit(g, l, op.String(), answer.Witness, q, func(variant *core.Expr) *core.Expr { return variant },
-				func(variant *core.Expr) witness.Answer { return c.success(op, expr.Not(expr.IsTrue(variant))) })
+			if q.Detail = l.looser; !answer.Shows(q.Detail) {
+				c.pastLimit(g, l, op.String(), c.Find(q))
+			}
+			if within := expr.Not(expr.IsTrue(l.stricter)); !success.Shows(within) {
+				c.withinLimit(g, l, op.String(), c.success(op, within))
+			}
 		})
 	}
 }
@@ -109,7 +114,10 @@ func (c *chooser) postcondition(op *contract.Operation, g *contract.Guard, earli
 			c.miss(g, what+" with its own body", answer)
 		}
 	}
-	answer := c.Find(witness.Stubbing(c.Contracts, op, true).FailingPost(g, earlier))
+	answer := c.Glance(witness.Stubbing(c.Contracts, op, witness.Idle).FailingPost(g, earlier))
+	if answer.Witness == nil {
+		answer = c.Find(witness.Stubbing(c.Contracts, op, witness.Slight).FailingPost(g, earlier))
+	}
 	if answer.Witness == nil {
 		c.miss(g, what+" with a faulty body", answer)
 		return

@@ -107,16 +107,14 @@ func (c *chooser) threat(g *contract.Guard, t threat) witness.Answer {
 		return answer
 	}
 	if len(answer.Refusal()) > 1 {
-		alone := t.Breaking(g, true)
-		alone.Brief = true
-		answer = orElse(c.Find(alone), answer)
+		answer = orElse(c.Glance(t.Breaking(g, true)), answer)
 	}
 	if t.feature != nil && t.feature.ReadOnly {
 		c.addCreation(g, answer.Witness, true)
 		return answer
 	}
 	c.add(answer.Witness, g, "refused by "+g.Short(), fmt.Sprintf("The change would break the %v %v, so it is undone.", g.Kind, g))
-	if f := t.feature; f != nil && f.Lower > 0 && !f.HasDefault || f != nil && f.Lower > 0 && f.Data != nil && f.DefaultLiteral == nil {
+	if f := t.feature; f != nil && f.Lower > 0 && f.DefaultLiteral == nil { // a constructor takes it
 		c.addCreation(g, answer.Witness, false)
 	}
 	c.limits(g, t, answer.Witness, q)
@@ -136,13 +134,12 @@ func (c *chooser) limits(g *contract.Guard, t threat, inHand *witness.Witness, r
 			continue
 		}
 		c.later = append(c.later, func() {
-			c.limit(g, l, t.words, inHand, refusing,
-				func(body *core.Expr) *core.Expr { return expr.Not(t.Breaks(variant(body))) },
-				func(body *core.Expr) witness.Answer {
-					q := t.Succeeding()
-					q.Detail, q.Brief = expr.And(witness.Always(variant(body)), t.Breaks(variant(body))), true
-					return c.Find(q)
-				})
+			if refusing.Detail = expr.Not(t.Breaks(variant(l.looser))); !inHand.Shows(refusing.Detail) {
+				c.pastLimit(g, l, t.words, c.Find(refusing))
+			}
+			q := t.Succeeding()
+			q.Detail, q.Brief = expr.And(witness.Always(variant(l.stricter)), t.Breaks(variant(l.stricter))), true
+			c.withinLimit(g, l, t.words, c.Find(q))
 		})
 	}
 }

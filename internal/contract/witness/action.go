@@ -23,6 +23,7 @@ type Action struct {
 	given     *core.Expr        // they are as declared
 	updates   updates
 	result    *core.Expr
+	created   []*core.Var
 }
 
 func (a *Action) variable(name string, t *core.Type, data *meta.DataType, optional bool) *core.Expr {
@@ -35,12 +36,20 @@ func (a *Action) declare(v *core.Var, data *meta.DataType, optional bool) *core.
 }
 
 func (a *Action) seal() *Action {
-	a.future = &future{alters: a.updates.alter, step: func(e *core.Expr) *core.Expr {
-		if e.Op == core.Variable && a.result != nil && e.Var == a.operation.Result {
-			return a.result
-		}
-		return a.updates.step(e)
-	}}
+	a.future = &future{
+		alters: func(reads contract.Reads) bool { return a.created != nil || a.updates.alter(reads) },
+		step: func(e *core.Expr) *core.Expr {
+			switch {
+			case e.Op == core.Variable && a.result != nil && e.Var == a.operation.Result:
+				return a.result
+			case e.Op == core.Library && e.Name == "oclIsNew":
+				return a.isNew(e.Args[0])
+			case e.Op == core.AllInstances && a.created != nil:
+				return a.instancesAfter(e.Class)
+			}
+			return a.updates.step(e)
+		},
+	}
 	return a
 }
 
@@ -90,35 +99,57 @@ func Calling(c *contract.Contracts, op *contract.Operation, nulls Nulls) *Action
 	return a.seal()
 }
 
-// Stubbing returns a call whose body may give any result, and any values to the places of the frame.
-// A slight one adds and removes at most one value of each collection.
-func Stubbing(c *contract.Contracts, op *contract.Operation, slight bool) *Action {
+// A Latitude says what a stub may do to the places of the frame.
+type Latitude uint8
+
+// The latitudes.
+const (
+	Free   Latitude = iota // anything
+	Slight                 // it adds and removes at most one value of each collection
+	Guided                 // the same, but it follows the operation's hints
+	Idle                   // nothing
+)
+
+// Stubbing returns a call whose body may give any result, and new values to the places of the frame.
+func Stubbing(c *contract.Contracts, op *contract.Operation, latitude Latitude) *Action {
 	a := begin(c, op, Plausible)
-	a.stubbed, a.Partial = true, op.Creates
-	if op.Result != nil {
+	a.stubbed, a.Partial = true, op.Creates || latitude == Idle
+	a.varyFrame(latitude)
+	return a.seal()
+}
+
+func (a *Action) varyFrame(latitude Latitude) {
+	op := a.operation
+	if op.Result != nil && a.result == nil {
 		a.result = a.variable("result", op.Result.Type, op.Declared.Result.Data, op.Declared.Result.Lower == 0)
 	}
 	for _, place := range op.Frame {
+		if latitude == Idle || place.Object == nil && a.born(place.Feature.Owner) != nil {
+			continue
+		}
+		if hints := slices.DeleteFunc(slices.Clone(op.Hints), func(u contract.Update) bool { return !u.Same(place) }); latitude == Guided && len(hints) > 0 {
+			a.updates, a.Partial = append(a.updates, hints...), true
+			continue
+		}
 		if f, among := place.Feature, place.Object; among == nil || among.Type.IsCollection() {
 			place.Object, a.Partial = a.variable("", core.ClassType(f.Owner), nil, false), true
 			if among != nil {
 				a.given = expr.And(a.given, expr.Includes(among, place.Object))
 			}
 		}
-		a.vary(place, slight)
+		a.vary(place, latitude)
 	}
-	return a.seal()
 }
 
-func (a *Action) vary(place contract.Place, slight bool) {
+func (a *Action) vary(place contract.Place, latitude Latitude) {
 	f, t := place.Feature, core.FeatureType(place.Feature)
-	if !f.Many() || !slight {
-		a.updates = append(a.updates, contract.Update{Place: place, Value: a.variable(f.Name, t, f.Data, f.Lower == 0 && !f.HasDefault)})
+	if !f.Many() || latitude == Free {
+		a.updates = append(a.updates, contract.Update{Place: place, Value: a.orNew(a.variable(f.Name, t, f.Data, f.Lower == 0 && !f.HasDefault || a.born(f.Target) != nil))})
 		return
 	}
 	a.Partial = true
 	for _, verb := range []contract.Verb{contract.Remove, contract.Add} {
-		a.updates = append(a.updates, contract.Update{Place: place, Verb: verb, Value: a.variable(f.Name, t.Elem, f.Data, true)})
+		a.updates = append(a.updates, contract.Update{Place: place, Verb: verb, Value: a.orNew(a.variable(f.Name, t.Elem, f.Data, true))})
 	}
 }
 
@@ -219,7 +250,9 @@ func (a *Action) Condition(g *contract.Guard, body *core.Expr) *core.Expr {
 }
 
 // Threatens reports whether the action changes what an invariant or a multiplicity reads.
-func (a *Action) Threatens(g *contract.Guard) bool { return a.updates.alter(a.contracts.Reads(g)) }
+func (a *Action) Threatens(g *contract.Guard) bool {
+	return a.updates.alter(a.contracts.Reads(g)) || a.created != nil && a.born(Rule(g).Context) != nil
+}
 
 // Rule returns an invariant or a multiplicity as a condition on one object.
 func Rule(g *contract.Guard) *core.Invariant {
@@ -253,7 +286,7 @@ func (a *Action) Breaks(rule *core.Invariant) *core.Expr {
 			}
 		}
 	}
-	return expr.Or(breaks, expr.Each(core.Exists, instances(rule.Context), func(x *core.Expr) *core.Expr {
+	return expr.Or(breaks, expr.Each(core.Exists, a.instancesAfter(rule.Context), func(x *core.Expr) *core.Expr {
 		other := expr.Truth(true)
 		for _, y := range named {
 			other = expr.And(other, expr.Not(expr.Equal(x, y)))
@@ -268,7 +301,7 @@ func (a *Action) Keeps(but ...*contract.Guard) *core.Expr {
 	for _, g := range slices.Concat(a.contracts.Multiplicities, a.contracts.Invariants) {
 		if a.Threatens(g) && !slices.Contains(but, g) {
 			rule := Rule(g)
-			all = expr.And(all, expr.Each(core.ForAll, instances(rule.Context), func(x *core.Expr) *core.Expr { return a.After(applied(rule, x)) }))
+			all = expr.And(all, expr.Each(core.ForAll, a.instancesAfter(rule.Context), func(x *core.Expr) *core.Expr { return a.After(applied(rule, x)) }))
 		}
 	}
 	return all

@@ -81,8 +81,6 @@ func (all updates) step(e *core.Expr) *core.Expr {
 	reads := contract.ReadsOf(&alone)
 	bearing := updates(slices.DeleteFunc(slices.Clone(all), func(u contract.Update) bool { return !reads.Notice(u.Feature) }))
 	switch {
-	case e.Op == core.Library && e.Name == "oclIsNew":
-		return expr.If(expr.Undefined(e.Args[0]), expr.Constant(core.Void, core.Invalid{}), expr.Truth(false))
 	case len(bearing) == 0:
 		return e
 	case len(bearing) > mostUpdates || e.Op != core.Get && e.Op != core.Container && e.Name != "containerBy":

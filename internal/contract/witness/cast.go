@@ -2,6 +2,7 @@ package witness
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -13,6 +14,7 @@ import (
 // A plan says how many objects a scene gets beyond those that the variables need.
 type plan struct {
 	spare int  // rounds of further objects, for what the goal and the invariants read
+	wide  bool // numbers have their whole range
 	bulk  bool // as many as the sizes that the goal compares with
 }
 
@@ -25,30 +27,31 @@ const (
 
 // A casting chooses the objects among which a witness is sought.
 type casting struct {
-	*Finder
+	*search
 	plan
 	cast  []*meta.Class
 	limit int
 	room  int
 }
 
-func (f *Finder) scene(a *Action, goal *core.Expr, p plan) *ground.Scene {
-	c := &casting{Finder: f, plan: p, limit: mostBesides}
+func (s *search) scene(p plan) *ground.Scene {
+	a, goal := s.Action, s.Goal
+	c := &casting{search: s, plan: p, limit: mostBesides}
 	for _, v := range a.variables {
-		if t := cmp.Or(v.Type.Elem, v.Type); t.Kind == core.ObjectType {
+		if t := cmp.Or(v.Type.Elem, v.Type); t.Kind == core.ObjectType && !v.Unborn {
 			c.add(c.choose(c.among(t.Class, a.given), 0), nil)
 		}
 	}
 	actors := slices.Clone(c.cast)
 	c.supply(goal, func(class *meta.Class) int { return conforming(actors, class) + 1 + p.spare/2 })
 	for round := range p.spare {
-		for _, inv := range f.contracts.Spec.Invariants {
+		for _, inv := range s.knowable.Invariants {
 			if conforming(c.cast, inv.Context) > 0 {
 				c.supply(inv.Body, func(*meta.Class) int { return 1 + round })
 			}
 		}
 		for _, v := range a.variables {
-			if v.Type.Kind == core.ObjectType {
+			if v.Type.Kind == core.ObjectType && !v.Unborn {
 				c.add(c.choose(c.among(v.Type.Class, a.given), round+1), nil)
 			}
 		}
@@ -57,7 +60,14 @@ func (f *Finder) scene(a *Action, goal *core.Expr, p plan) *ground.Scene {
 		c.supplyInBulk(goal)
 	}
 	slices.SortStableFunc(c.cast, func(a, b *meta.Class) int { return a.ID - b.ID })
-	return &ground.Scene{Cast: c.cast, Variables: a.variables, Goal: goal, Room: c.room}
+	scene := &ground.Scene{Cast: c.cast, Variables: a.variables, Goal: goal, Room: c.room}
+	for _, constant := range s.constants(c.cast) {
+		scene.Magnitude = max(scene.Magnitude, int64(math.Abs(constant.Real())))
+	}
+	if scene.Magnitude = max(2*scene.Magnitude, 31); p.wide {
+		scene.Magnitude = 0
+	}
+	return scene
 }
 
 func conforming(cast []*meta.Class, class *meta.Class) (n int) {
@@ -86,6 +96,9 @@ func (c *casting) among(class *meta.Class, condition *core.Expr) (named []*meta.
 func (c *casting) choose(classes []*meta.Class, skip int) *meta.Class {
 	usable := slices.DeleteFunc(slices.Clone(classes), func(class *meta.Class) bool { return !c.facts.IsAlive(class) || c.unknowable[class] != "" })
 	if len(usable) == 0 {
+		for _, class := range classes {
+			c.blocked = cmp.Or(c.blocked, c.unknowable[class])
+		}
 		return nil
 	}
 	slices.SortStableFunc(usable, func(a, b *meta.Class) int {
@@ -167,7 +180,7 @@ func (c *casting) supply(e *core.Expr, wanted func(*meta.Class) int) {
 
 // supplyTree gives a container to the objects whose container is read.
 func (c *casting) supplyTree(e *core.Expr) {
-	if e.Type.Class != nil && e.Type.Class != c.contracts.Spec.Meta.Object {
+	if e.Type.Class != nil && e.Type.Class != c.knowable.Meta.Object {
 		c.want(e.Type.Class.Concrete, 1, nil)
 	} else if class := e.Args[0].Type.Class; class != nil && e.Op == core.Container {
 		if part := c.choose(class.Concrete, 0); part != nil && len(c.facts.Classes[part.ID].Homes) > 0 {

@@ -16,7 +16,7 @@ type draft struct {
 	*search
 	m         *model.Model
 	arguments []contract.Value
-	constants []eval.Value // of the goal and of the invariants that apply
+	landmarks []eval.Value // constants near which to look for values
 	floor     int          // of the work, at which tidying ends
 }
 
@@ -101,7 +101,15 @@ func (d *draft) value(e *core.Expr) (contract.Value, bool) {
 	for i, v := range d.variables {
 		bindings[v.Var] = d.arguments[i]
 	}
-	return d.simulator.Evaluate(d.m, e, bindings)
+	m := d.m
+	if d.created != nil {
+		m = model.New(m.Meta)
+		m.CopyFrom(d.m)
+	}
+	for _, v := range d.created {
+		bindings[v] = contract.Value{eval.ObjectValue(m.Create(v.Type.Class))}
+	}
+	return d.simulator.Evaluate(m, e, bindings)
 }
 
 func (d *draft) isTrue(e *core.Expr) bool {
@@ -134,6 +142,9 @@ func (d *draft) witness() *Witness {
 
 func (d *draft) stub() *contract.Stub {
 	stub := &contract.Stub{}
+	for _, v := range d.created {
+		stub.New = append(stub.New, v.Type.Class)
+	}
 	if d.result != nil {
 		stub.Result, _ = d.value(d.result)
 	}
@@ -143,9 +154,12 @@ func (d *draft) stub() *contract.Stub {
 		if len(object) != 1 || object[0].Kind() != eval.Object {
 			return nil
 		}
-		held := contract.Held(d.simulator.Env, d.m, object[0].Object(), u.Feature)
-		if u.Verb == contract.Set && !slices.EqualFunc(held, value, eval.Equal) || u.Verb != contract.Set && len(value) > 0 {
-			stub.Edits = append(stub.Edits, contract.Edit{Object: object[0].Object(), Feature: u.Feature, Verb: u.Verb, Value: value})
+		o, unchanged := object[0].Object(), contract.Value(nil)
+		if u.Verb == contract.Set && d.m.Exists(o) {
+			unchanged = contract.Held(d.simulator.Env, d.m, o, u.Feature)
+		}
+		if !slices.EqualFunc(unchanged, value, eval.Equal) {
+			stub.Edits = append(stub.Edits, contract.Edit{Object: o, Feature: u.Feature, Verb: u.Verb, Value: value})
 		}
 	}
 	return stub

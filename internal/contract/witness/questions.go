@@ -88,11 +88,22 @@ func Always(rule *core.Invariant) *core.Expr {
 	return expr.Each(core.ForAll, instances(rule.Context), func(x *core.Expr) *core.Expr { return applied(rule, x) })
 }
 
-// Idle is true where doing nothing would meet the postconditions, with some result.
-func (a *Action) Idle() *core.Expr {
-	idle := *a
-	idle.updates = nil
-	return idle.seal().Passes(a.post())
+// Needed is true where each update of an old object changes nothing, or the postconditions need it.
+func (a *Action) Needed() *core.Expr {
+	all := expr.Truth(true)
+	for i, u := range a.updates {
+		if slices.Contains(a.created, u.Object.Var) {
+			continue
+		}
+		without := *a
+		without.updates = slices.Delete(slices.Clone(a.updates), i, i+1)
+		idle := expr.Equal(without.updates.get(u.Object, u.Feature), a.updates.get(u.Object, u.Feature))
+		if u.Verb != contract.Set && !u.Value.Type.IsCollection() {
+			idle = expr.Undefined(u.Value)
+		}
+		all = expr.And(all, expr.Or(idle, expr.Not(expr.IsTrue(without.seal().Passes(a.post())))))
+	}
+	return expr.And(all, expr.Or(a.Changes(), expr.Truth(a.created != nil)))
 }
 
 // Offender returns a state that is valid but for one invariant, and its first object breaks that.

@@ -1,19 +1,13 @@
 package witness
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/contract"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
-	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
 
 // Among more objects than these, tidying does not go into every detail.
@@ -45,6 +39,28 @@ func (d *draft) tidy() {
 	slots := d.slots(features)
 	for range 2 { // one value may hold another back
 		slots = d.simplify(slots)
+	}
+	d.simplifyJointly(slots)
+}
+
+// simplifyJointly is for a few odd values that can only change together.
+func (d *draft) simplifyJointly(slots []slot) {
+	const mostSlots, mostCandidates = 3, 5
+	slots = slices.DeleteFunc(slots, func(s slot) bool {
+		return len(s.candidates) == 0 || slices.ContainsFunc(s.candidates, func(v eval.Value) bool { return eval.Equal(v, d.held(s)) })
+	})
+	combinations := 1
+	for range slots {
+		combinations *= mostCandidates
+	}
+	for n := 0; n < combinations && len(slots) > 1 && len(slots) <= mostSlots; n++ {
+		if d.attempt(func() {
+			for i, rest := 0, n; i < len(slots); i, rest = i+1, rest/mostCandidates {
+				d.assign(slots[i], slots[i].candidates[rest%mostCandidates%len(slots[i].candidates)])
+			}
+		}) {
+			return
+		}
 	}
 }
 
@@ -198,123 +214,4 @@ func (d *draft) simplifyTogether(group []slot) int {
 		}
 	}
 	return len(group[0].candidates)
-}
-
-func (d *draft) gatherConstants() {
-	const most = 12
-	bodies := []*core.Expr{d.Goal}
-	for _, inv := range d.knowable.Invariants {
-		if slices.ContainsFunc(inv.Context.Concrete, func(c *meta.Class) bool { return len(d.m.Extent(c)) > 0 }) {
-			bodies = append(bodies, inv.Body)
-		}
-	}
-	for _, body := range bodies {
-		for e := range body.Reachable() {
-			var v eval.Value
-			switch value := e.Value.(type) {
-			case int64:
-				v = eval.IntValue(value)
-			case float64:
-				v = eval.RealValue(value)
-			case string:
-				v = eval.StringValue(value)
-			}
-			isLimit := math.Abs(v.Real()) >= math.MaxInt32
-			if e.Op == core.Const && !v.IsUndefined() && !isLimit && len(d.constants) < most && !slices.ContainsFunc(d.constants, func(c eval.Value) bool { return eval.Equal(c, v) }) {
-				d.constants = append(d.constants, v)
-			}
-		}
-	}
-	slices.SortStableFunc(d.constants, func(a, b eval.Value) int { return cmp.Compare(math.Abs(a.Real()), math.Abs(b.Real())) })
-}
-
-// candidates returns values of a type, the plainest first. An argument had better do something, so it
-// starts at 1.
-func (d *draft) candidates(t *meta.DataType, name string, isArgument bool) []eval.Value {
-	var values []eval.Value
-	if t.Facets != nil {
-		for _, text := range count.Examples(t)[:min(len(count.Examples(t)), 4)] {
-			values = append(values, d.parsed(t, text))
-		}
-	}
-	switch t.Kind {
-	case meta.Bool:
-		values = append(values, eval.BoolValue(isArgument), eval.BoolValue(!isArgument))
-	case meta.Enum:
-		for i := range t.Literals {
-			values = append(values, eval.EnumValue(t, i))
-		}
-	case meta.Date:
-		for day := range 3 {
-			values = append(values, eval.DateValue(time.Date(2000, 1, 1+day, 0, 0, 0, 0, time.UTC)))
-		}
-	case meta.Int, meta.BigInt, meta.Real, meta.Decimal:
-		values = append(values, d.numbers(isArgument, t.Kind == meta.Real || t.Kind == meta.Decimal)...)
-	default:
-		values = append(values, d.texts(name)...)
-	}
-	return d.suitable(t, values...)
-}
-
-func (d *draft) numbers(isArgument, fractions bool) []eval.Value {
-	first := []int64{0, 1, 2, 3, -1}
-	if isArgument {
-		first = []int64{1, 2, 3, 0, -1}
-	}
-	var values []eval.Value
-	for _, n := range first {
-		values = append(values, eval.IntValue(n))
-	}
-	for _, c := range d.constants {
-		if c.Kind() == eval.Int {
-			values = append(values, c, eval.IntValue(c.Int()-1), eval.IntValue(c.Int()+1))
-		} else if c.Kind() == eval.Real {
-			values = append(values, c, eval.RealValue(math.Floor(c.Real())), eval.RealValue(math.Floor(c.Real())+1), eval.RealValue(c.Real()/2))
-		}
-	}
-	if fractions {
-		values = append(values, eval.RealValue(0.5))
-	}
-	return values
-}
-
-func (d *draft) texts(name string) []eval.Value {
-	const longest = 10_000
-	values := []eval.Value{eval.StringValue(cmp.Or(name, "a")), eval.StringValue("a"), eval.StringValue("b"), eval.StringValue("0A")}
-	for _, c := range d.constants {
-		if c.Kind() == eval.String {
-			values = append(values, c)
-		}
-		for n := max(c.Int()-1, 1); c.Kind() == eval.Int && n <= min(c.Int()+1, longest); n++ {
-			values = append(values, eval.StringValue(strings.Repeat("a", int(n))))
-		}
-	}
-	return append(values, eval.StringValue(""))
-}
-
-// suitable returns those that are values of the type, each once.
-func (d *draft) suitable(t *meta.DataType, values ...eval.Value) (kept []eval.Value) {
-	for _, v := range values {
-		if v = d.suited(t, v); !v.IsUndefined() && !slices.ContainsFunc(kept, func(other eval.Value) bool { return eval.Equal(v, other) }) {
-			kept = append(kept, v)
-		}
-	}
-	return kept
-}
-
-// suited returns a value as an attribute of the type would hold it, or else null.
-func (f *Finder) suited(t *meta.DataType, v eval.Value) eval.Value {
-	holder := &meta.Feature{Data: t}
-	if cell, ok := f.scratch.ToCell(holder, v); ok {
-		return f.scratch.FromCell(holder, cell)
-	}
-	return eval.Value{}
-}
-
-func (f *Finder) parsed(t *meta.DataType, text string) eval.Value {
-	cell, _ := t.Parse(text)
-	if t.Kind.IsText() {
-		cell = f.scratch.Model().NewText(text)
-	}
-	return f.scratch.FromCell(&meta.Feature{Data: t}, cell)
 }

@@ -128,32 +128,44 @@ const (
 	bulkWork    = 2_500_000
 )
 
-// Find takes steps of rising cost.
-func (f *Finder) Find(q Question) Answer {
+func (f *Finder) newSearch(q Question) *search {
 	if q.Detail != nil {
 		q.Goal = expr.And(q.Goal, q.Detail)
 	}
 	q.Goal = expr.And(q.given, q.Goal)
+	return &search{Finder: f, Question: q}
+}
+
+// Glance takes only the first step of Find, for a witness that would merely be nice to have.
+func (f *Finder) Glance(q Question) Answer {
+	if f.obstacle(q) != "" {
+		return Answer{}
+	}
+	return Answer{Witness: f.newSearch(q).try(plan{}, glanceWork)}
+}
+
+// Find takes steps of rising cost.
+func (f *Finder) Find(q Question) Answer {
 	if why := f.obstacle(q); why != "" {
 		return Answer{Why: why}
 	}
-	s := &search{Finder: f, Question: q}
+	s := f.newSearch(q)
 	if w := s.try(plan{}, glanceWork); w != nil {
 		return Answer{Witness: w}
 	}
-	if !q.Partial {
-		if proof := f.refute(f.knowable, q.variables, q.Goal); proof.Proved {
-			return proof
-		}
-	}
-	plans := []plan{{bulk: true}, {spare: 1}, {spare: 1, bulk: true}, {spare: 2}, {spare: 3}}
-	if q.Brief {
-		plans = plans[:2]
-	}
-	crowded := len(crowdsOf(q.Goal)) > 0
 	if w := s.recall(); w != nil {
 		return Answer{Witness: w}
 	}
+	if !q.Partial {
+		if proof := f.refute(f.knowable, q.variables, s.Goal); proof.Proved {
+			return proof
+		}
+	}
+	plans := []plan{{bulk: true}, {spare: 1}, {wide: true}, {spare: 1, bulk: true}, {spare: 2}, {spare: 3}}
+	if q.Brief {
+		plans = plans[:3]
+	}
+	crowded := len(crowdsOf(s.Goal)) > 0
 	for _, p := range plans {
 		work := earnestWork
 		if p.bulk && !crowded {
@@ -227,6 +239,7 @@ type search struct {
 	Question
 	tried    [][]*meta.Class
 	searched int    // the most objects among which SAT found that there is none
+	blocked  string // why some class got no place
 	gap      string // why a scene was left open
 }
 
@@ -234,8 +247,8 @@ func (s *search) try(p plan, work int) *Witness {
 	if s.Spent() {
 		return nil
 	}
-	scene := s.scene(s.Action, s.Goal, p)
-	if scene.Room == 0 && slices.ContainsFunc(s.tried, func(cast []*meta.Class) bool { return slices.Equal(cast, scene.Cast) }) {
+	scene := s.scene(p)
+	if scene.Room == 0 && !p.wide && slices.ContainsFunc(s.tried, func(cast []*meta.Class) bool { return slices.Equal(cast, scene.Cast) }) {
 		return nil
 	}
 	s.tried = append(s.tried, scene.Cast)
@@ -259,6 +272,8 @@ func (s *search) shortfall() string {
 	switch {
 	case s.Spent():
 		return "the work ran out"
+	case s.blocked != "":
+		return s.blocked
 	case s.gap != "":
 		return s.gap
 	}

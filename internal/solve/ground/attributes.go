@@ -109,7 +109,7 @@ func (e *encoder) extend(a *attribute, f *meta.Feature, slots []*count.Slot) {
 
 // variable returns any value of a type within a domain, and the literal that says it is modest.
 func (e *encoder) variable(t *meta.DataType, d count.Domain) (v *value, modest lit) {
-	switch {
+	switch d = e.Scene.narrow(d); {
 	case t.Kind == meta.Bool:
 		return e.boolean(status{}, e.Input()), always
 	case t.Kind == meta.Enum:
@@ -126,7 +126,8 @@ func (e *encoder) variable(t *meta.DataType, d count.Domain) (v *value, modest l
 		return v, e.nearZero(v.word, d.Min, d.Max)
 	case t.Facets != nil:
 	case t.Kind == meta.BigInt || t.Kind == meta.Real || t.Kind == meta.Decimal:
-		v = number(e.Integer(-realRange, realRange))
+		d = e.Scene.narrow(count.Domain{Min: -realRange, Max: realRange})
+		v = number(e.Integer(d.Min, d.Max))
 		v.vague, v.real = e.Input(), t.Kind != meta.BigInt
 		return v, e.nearZero(v.word, -realRange, realRange)
 	case t.Kind == meta.Date:

@@ -67,7 +67,7 @@ func (d *decoder) create(m *model.Model) {
 		for i, o := range d.objects {
 			if o.origin != model.None {
 				d.ids[i] = o.origin
-			} else if d.ids[i] == model.None && d.values.Holds(due(o)) {
+			} else if d.ids[i] == model.None && !o.unborn && d.values.Holds(due(o)) {
 				d.ids[i] = m.Create(d.chosenClass(o))
 			}
 		}

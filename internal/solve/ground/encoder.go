@@ -161,7 +161,7 @@ func (e *encoder) require(reason count.Reason, lits ...lit) {
 
 func (e *encoder) requireInvariant(reason count.Reason, inv *core.Invariant) {
 	for _, o := range e.objects {
-		if !e.Excused[o.origin] {
+		if !e.Excused[o.origin] && !o.unborn {
 			e.requireOf(reason, inv, o, e.is(o, inv.Context))
 		}
 	}

@@ -283,7 +283,7 @@ func (e *encoder) requireMultiplicities(s *state) {
 			continue
 		}
 		for _, o := range e.objects {
-			if e.is(o, f.Owner) != never && !e.Excused[o.origin] {
+			if e.is(o, f.Owner) != never && !e.Excused[o.origin] && !o.unborn {
 				e.requireMultiplicity(s, o, f)
 			}
 		}

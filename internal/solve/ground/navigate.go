@@ -113,7 +113,7 @@ func (e *encoder) instances(class *meta.Class) *value {
 	}
 	items := make([]item, len(e.objects))
 	for i, o := range e.objects {
-		items[i] = item{e.is(o, class), o.value}
+		items[i] = item{e.And(e.is(o, class), always.Is(!o.unborn)), o.value}
 	}
 	return e.collection(core.SetType, items)
 }

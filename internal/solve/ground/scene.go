@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"math"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -17,6 +18,9 @@ type Scene struct {
 	Variables []Variable
 	Goal      *core.Expr
 	Room      int // for values in a list, beyond the usual
+	// Magnitude, unless 0, keeps integers and the lengths of texts within so much of 0, or of the end of their
+	// range that is nearest to it. That saves bits.
+	Magnitude int64
 }
 
 // A Variable is free in a goal, as self and the parameters are in a contract.
@@ -24,6 +28,8 @@ type Variable struct {
 	*core.Var
 	Data     *meta.DataType // of its values; nil for objects
 	Optional bool           // it may be null
+	// Unborn makes it a bare object of exactly its class, which is no part of the model, and has no value in the answer.
+	Unborn bool
 }
 
 func (e *encoder) castPlaces() {
@@ -33,6 +39,12 @@ func (e *encoder) castPlaces() {
 			group++
 		}
 		e.addObject([]*meta.Class{class}, e.Input(), group)
+	}
+	for _, v := range e.Scene.Variables {
+		if v.Unborn {
+			o := e.addObject([]*meta.Class{v.Type.Class}, always, 0)
+			o.fixed, o.unborn, e.variables[v.Var] = true, true, o.value
+		}
 	}
 }
 
@@ -47,7 +59,9 @@ func (e *encoder) needsLinks(f *meta.Feature) bool {
 
 func (e *encoder) requireGoal() {
 	for _, v := range e.Scene.Variables {
-		e.variables[v.Var] = e.argument(v)
+		if !v.Unborn {
+			e.variables[v.Var] = e.argument(v)
+		}
 	}
 	e.reason = count.Reason{Bound: "the goal"}
 	for _, conjunct := range e.Scene.Goal.Conjuncts() {
@@ -117,11 +131,23 @@ func (d *decoder) arguments() (all [][]eval.Value) {
 		}
 		var values []eval.Value
 		for _, it := range items {
-			if d.values.Holds(it.when) {
+			if d.values.Holds(it.when) && !v.Unborn {
 				values = append(values, d.simple(it.value))
 			}
 		}
 		all = append(all, values)
 	}
 	return all
+}
+
+func (s *Scene) narrow(d count.Domain) count.Domain {
+	if s == nil || s.Magnitude == 0 {
+		return d
+	}
+	centre := min(max(0, d.Min), d.Max)
+	if centre > math.MinInt64+s.Magnitude && centre < math.MaxInt64-s.Magnitude {
+		d.Min, d.Max = max(d.Min, centre-s.Magnitude), min(d.Max, centre+s.Magnitude)
+	}
+	d.Length.Max = int(min(int64(d.Length.Max), int64(d.Length.Min)+s.Magnitude))
+	return d
 }

@@ -104,6 +104,7 @@ func (u *unfolder) joined(key string, class *meta.Class, a, b *set, withA, withB
 	if u.sets[key] = s; a.pick == nil || b.pick == nil || class == nil {
 		return s
 	}
+	s.parts = []part{{a, withA}, {b, withB}}
 	s.has = func(t *term) *core.Expr {
 		return expr.Or(expr.And(withA, u.has(a, t)), expr.And(withB, u.has(b, t)))
 	}

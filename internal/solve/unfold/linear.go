@@ -78,6 +78,14 @@ func (u *unfolder) number(e *core.Expr, s *scope) *core.Expr {
 		return expr.Node(core.If, e.Type, u.condition(e.Args[0], s), u.number(e.Args[1], s), u.number(e.Args[2], s))
 	case e.Op == core.Add || e.Op == core.Subtract || e.Op == core.Multiply:
 		return expr.Node(e.Op, e.Type, u.number(e.Args[0], s), u.number(e.Args[1], s))
+	case e.Op == core.Sum:
+		source := e.Args[0]
+		for source.Op == core.Collect {
+			source = source.Args[0]
+		}
+		if c, defined := u.set(source, s); c != nil {
+			return given(defined, expr.If(positive(c.size), u.standIn(u.keyOf(e, s), false), expr.Number(0)))
+		}
 	case e.Type.Kind == core.IntegerType:
 		if v := u.value(e, s); v != nil {
 			return v

@@ -45,6 +45,14 @@ type set struct {
 	class *meta.Class // of an extent
 	// has, unless nil, tells membership from that in other sets.
 	has func(*term) *core.Expr
+	// parts, unless nil, are sets that together have all its members.
+	parts []part
+}
+
+// A part is a set whose members are those of another too, when the condition holds.
+type part struct {
+	*set
+	when *core.Expr
 }
 
 // A member is known to be in a set, when the condition holds.
@@ -245,6 +253,13 @@ func (u *unfolder) subset(key string, of *set, test func(*object) *core.Expr) *s
 // decider returns the value of a quantifier's body on the element that decides it: one where it is
 // false, for a forAll, or else one where it is undefined, or else any.
 func (u *unfolder) decider(key string, s *set, body func(*object) *core.Expr) *core.Expr {
+	if u.deciders[key] == nil && s.parts != nil {
+		all := expr.Truth(true)
+		for i, p := range s.parts {
+			all = expr.And(all, expr.Implies(expr.And(p.when, positive(p.size)), u.decider(fmt.Sprint(key, " part ", i), p.set, body)))
+		}
+		u.deciders[key] = all
+	}
 	if u.deciders[key] == nil {
 		worst := body(s.pick("decider of " + key))
 		u.deciders[key] = worst
