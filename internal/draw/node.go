@@ -63,12 +63,15 @@ func (n *Node) footprint() layout.Size {
 	return n.Box.Union(n.captionBelow()).Size()
 }
 
-// captionBelow returns the place of a caption that is outside its shape, or the zero Rect.
+// captionBelow returns the place of a caption that is under its shape, or the zero Rect.
 func (n *Node) captionBelow() layout.Rect {
 	if n.Shape == nil || n.Shape.Caption.Placement != graphml.Below || n.Shape.Caption.Text.Text == "" {
 		return layout.Rect{}
 	}
-	width := textWidth(shown(n.Shape.Caption.Text.Text), textSize)
+	width := textWidth(shown(n.Shape.Caption.Text.Text), n.Shape.Caption.FontSize)
+	if n.Shape.Snug {
+		return layout.Rect{X: n.Box.Centre().X - width/2, Y: n.Box.Bottom() - lineHeight, W: width, H: lineHeight}
+	}
 	return layout.Rect{X: n.Box.Centre().X - width/2, Y: n.Box.Bottom(), W: width, H: lineHeight + 2}
 }
 

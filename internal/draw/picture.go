@@ -68,6 +68,8 @@ type Shape struct {
 	graphml.Look
 	Caption graphml.Label // its text is empty if there is no room for it
 	Class   string        // a second line, if there is room
+	// Snug tells that the caption under an icon shares the icon's box, since a neighbour may lie right below.
+	Snug bool
 }
 
 // A Tip is what a line ends in.

@@ -41,6 +41,7 @@ func (d *objectDiagram) dress(o model.Object, does part) {
 	case does.straddles: // it has no room to grow into
 	case s.Icon != "" || n.Box.H < lineHeight+4:
 		s.Caption.Placement, s.Class = graphml.Below, ""
+		s.Snug = s.Icon != "" && does.tied && n.Box.H >= 3*lineHeight
 	default:
 		for tries := 0; tries < 40 && !s.fits(s.textSize(), layout.Size{W: n.Box.W - inset, H: n.Box.H}); tries++ {
 			if n.Box.W = math.Ceil(n.Box.W * 1.1); !s.fits(layout.Size{H: s.textSize().H}, layout.Size{W: n.Box.W, H: n.Box.H * .7}) {
@@ -91,7 +92,7 @@ func (s *Shape) textSize() layout.Size {
 // trimCaption gives up text until the rest fits the box: the class, some size, and at last all of it.
 func (s *Shape) trimCaption(box layout.Size) {
 	const smallest = 9
-	if s.Caption.Placement == graphml.Below {
+	if s.Caption.Placement == graphml.Below && !s.Snug {
 		return
 	}
 	if !s.fits(s.textSize(), box) {

@@ -81,6 +81,10 @@ func (s *svg) umlBox(n *Node) {
 
 func (s *svg) shape(n *Node) {
 	shape, box := n.Shape, n.Box
+	if shape.Snug { // the icon keeps its proportions
+		scale := 1 - lineHeight/box.H
+		box = layout.Rect{X: box.Centre().X - box.W*scale/2, Y: box.Y, W: box.W * scale, H: box.H * scale}
+	}
 	switch corners, c := outline(shape.Shape), box.Centre(); {
 	case shape.Kind == graphml.SVGNode:
 		s.image(box, "image/svg+xml", base64.StdEncoding.EncodeToString([]byte(shape.Icon)))

@@ -17,12 +17,12 @@ import (
 // An action returns the command that does the same, at once, and the work to be done.
 type action func(r *request) (command string, work func() (*Document, error))
 
-func actionNamed(name string) action {
+func actions() map[string]action {
 	return map[string]action{
 		"outline": outline, "source": source, "draw": drawFile, "validate": validate, "eval": evaluate,
 		"generate": generate, "find": find, "coverage": coverage, "lint": lint, "test": test,
 		"semantics": semantics, "consistent": consistent,
-	}[name]
+	}
 }
 
 // An event is one line of an answer. The last has a result or errors.
@@ -45,7 +45,7 @@ func (s *Server) answer(w http.ResponseWriter, hr *http.Request, name string) {
 	r := &request{Server: s, ctx: hr.Context(), query: hr.URL.Query(), response: w}
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	fail := func(err error) { r.send(event{Errors: modelsmith.Diagnostics(err)}) }
-	if r.query.Has("download") && actionNamed(name) != nil {
+	if r.query.Has("download") && s.actions[name] != nil {
 		if r.folder = s.watcher.Current(); r.sendDownload(name) != nil {
 			panic(http.ErrAbortHandler) // so that the browser does not take half a file for a whole one
 		}
@@ -59,7 +59,7 @@ func (s *Server) answer(w http.ResponseWriter, hr *http.Request, name string) {
 		err = r.sendFolder()
 	case name == "statuses":
 		r.sendStatuses()
-	case actionNamed(name) == nil:
+	case s.actions[name] == nil:
 		http.NotFound(w, hr)
 	case r.query.Has("figure"):
 		err = r.sendFigure(name)
@@ -103,14 +103,13 @@ func (r *request) sendFolder() error {
 	return nil
 }
 
-// document does an action, unless its result still holds. Figures and downloads name their document by
-// its query, so they work whether or not it is still in memory.
+// document does an action, unless its result still holds.
 func (r *request) document(name string, announce func(command string)) (*Document, error) {
-	r.query.Del("figure")
-	r.query.Del("download")
-	command, work := actionNamed(name)(r)
+	r.awaited.Add(1)
+	defer r.awaited.Add(-1)
+	command, work := r.actions[name](r)
 	announce(command)
-	return remember(r, &r.documents, name+"?"+r.query.Encode(), func() (*Document, error) {
+	return remember(r, &r.documents, r.documentKey(name), func() (*Document, error) {
 		d, err := work()
 		if err == nil {
 			d.revision = r.folder.Version
@@ -131,14 +130,25 @@ func (r *request) sendDocument(name string) error {
 	return err
 }
 
-func (r *request) quietly(name string) (*Document, error) {
+func (r *request) documentKey(name string) string { return name + "?" + r.query.Encode() }
+
+// shownDocument returns that of a figure or a download. It is the revision that the page shows, even if a
+// file has changed since, or else it is made again.
+func (r *request) shownDocument(name string) (*Document, error) {
+	revision := r.query.Get("revision")
+	for _, key := range words("figure", "download", "revision") {
+		r.query.Del(key)
+	}
+	if e := r.documents.get(r.documentKey(name)); e != nil && strconv.Itoa(e.version) == revision {
+		return e.value.(*Document), nil
+	}
 	r.silent = true
 	return r.document(name, func(string) {})
 }
 
 func (r *request) sendFigure(name string) error {
 	n, err := strconv.Atoi(r.query.Get("figure"))
-	d, errDocument := r.quietly(name)
+	d, errDocument := r.shownDocument(name)
 	if errDocument != nil {
 		return errDocument
 	} else if err != nil || n < 1 || n > len(d.figures) {
@@ -149,7 +159,7 @@ func (r *request) sendFigure(name string) error {
 }
 
 func (r *request) sendDownload(name string) error {
-	d, err := r.quietly(name)
+	d, err := r.shownDocument(name)
 	if err != nil || d.download == nil {
 		return errors.Join(err, usage("there is nothing to download"))
 	}

@@ -28,6 +28,7 @@ type request struct {
 	read     []string // the files and folders on which the answer depends
 	response http.ResponseWriter
 	flushed  time.Time
+	waited   int  // pauses so far
 	silent   bool // the response is no stream of events
 }
 

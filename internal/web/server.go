@@ -16,6 +16,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/input"
@@ -36,7 +37,9 @@ type Server struct {
 	Options
 	listener net.Listener
 	token    string
+	actions  map[string]action
 	watcher  folder.Watcher
+	awaited  atomic.Int32 // the actions at work
 	// Checking a large folder must not push out the documents that the user is looking at.
 	loaded, documents, statuses cache
 }
@@ -47,7 +50,7 @@ func Listen(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Options: opts, listener: listener, token: strings.ToLower(rand.Text())}
+	s := &Server{Options: opts, listener: listener, token: strings.ToLower(rand.Text()), actions: actions()}
 	s.loaded.limit, s.documents.limit, s.statuses.limit = 32, 64, 2*folder.MaxFiles
 	return s, nil
 }

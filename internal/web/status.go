@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -58,9 +59,6 @@ func (r *request) sendStatuses() {
 		if f.Optional {
 			r.query["ocl"] = append(slices.Clip(r.query["ocl"]), f.Path)
 		}
-		if slow(f) > 0 {
-			r.flush()
-		}
 		s, _ := remember(r, &r.statuses, f.Path+r.specKey(), func() (s *status, _ error) {
 			defer diag.Catch(func(err error) { s = broken(err) })
 			return r.judge(f), nil
@@ -75,10 +73,21 @@ func (r *request) sendStatuses() {
 	r.send(event{Result: r.folder.Version})
 }
 
+// giveWay lets what the user is waiting for have the processors first, for a second in all.
+// The first pause is for the page, which asks for its view and for the verdicts at the same moment.
+func (r *request) giveWay() {
+	const pause, most = 25 * time.Millisecond, 40
+	r.flush()
+	for ; r.waited < most && (r.waited == 0 || r.awaited.Load() > 0); r.waited++ {
+		time.Sleep(pause)
+	}
+}
+
 func (r *request) judge(f *folder.File) *status {
 	r.dependOn(f.Path)
 	switch f.Kind {
 	case folder.Tests:
+		r.giveWay()
 		return r.judgeTests(f.Path)
 	case folder.Transformation:
 		t, err := modelsmith.LoadTransformation(f.Path, modelsmith.TransformationOptions{Path: r.Path})
@@ -87,7 +96,13 @@ func (r *request) judge(f *folder.File) *status {
 		}
 		return passing("it compiles", t.Warnings())
 	case folder.Rules:
-		return passing("it compiles", nil)
+		rules, err := modelsmith.LoadRules(f.Path, modelsmith.LoadOptions{Path: r.Path})
+		if err != nil {
+			r.dependOn(".")
+			return broken(err)
+		}
+		r.dependOn(rules.Files()...)
+		return passing(diag.Count(len(rules.Names()), "rule"), rules.Warnings())
 	default:
 	}
 	spec, err := r.spec()

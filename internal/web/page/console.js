@@ -74,7 +74,7 @@ export function consoleTab(scene) {
     input.dispatchEvent(new Event("input"));
   };
   input.addEventListener("keydown", event => {
-    const step = input.value.includes("\n") && input.value !== entries[recalled]?.expression ? 0 : { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const step = input.value.trim().includes("\n") && input.value !== entries[recalled]?.expression ? 0 : { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit();
     else if (step) input.value = entries[recalled = Math.max(0, Math.min(entries.length, recalled + step))]?.expression ?? "";
     else return;

@@ -50,7 +50,7 @@ export class Figure {
 
   /** @param {Answer<Drawing>} answer @param {string[]} marked the parts to point out */
   show({ result, errors }, marked = []) {
-    const svg = result && parsePicture(result.svg);
+    const svg = result && parsePicture(result.svg), before = new Map(this.boxes.map(box => [box.dataset.name, box.getBoundingClientRect()]));
     this.drawing = result;
     this.boxes = [...svg?.querySelectorAll("g") ?? []].filter(g => g.classList.contains("node"));
     this.zoomer.hidden = !svg;
@@ -58,6 +58,7 @@ export class Figure {
     fill(this.frame, svg ?? failure(errors ?? []), result?.parts.length === 0 && h("p", "empty", "There is nothing in it."));
     this.camera.lookAt(svg);
     this.boxes.forEach((box, i) => box.classList.toggle("marked", marked.includes(result?.parts[i].name ?? "")));
+    for (const box of this.boxes) glide(box, before.get(box.dataset.name), this.camera.shot.scale);
     this.render();
     return this.element;
   }
@@ -133,6 +134,16 @@ export class Figure {
     const least = Math.min(...costs);
     return least < Infinity ? costs.indexOf(least) : -1;
   }
+}
+
+/**
+ * Moves a box from where the last picture had it, so that the eye can follow it from state to state.
+ * @param {SVGGElement} box @param {DOMRect | undefined} from @param {number} scale
+ */
+function glide(box, from, scale) {
+  if (!from || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const to = box.getBoundingClientRect();
+  box.animate({ translate: [`${(from.x - to.x) / scale}px ${(from.y - to.y) / scale}px`, "0 0"] }, { duration: 220, easing: "ease-out" });
 }
 
 /**

@@ -71,7 +71,7 @@ export class Live {
     });
     const identity = JSON.stringify([query, revision ?? errors]);
     if (!signal.aborted && identity !== this.shown) {
-      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, this.scene.signal));
+      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, { ...query, revision: String(revision) }, this.scene.signal));
       if (signal.aborted) return;
       this.shown = identity;
       fill(this.element, content);

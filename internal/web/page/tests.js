@@ -23,9 +23,9 @@ function testDetail({ test, key, command }, host) {
   const picture = test.trace ? stepper(test.trace, host, key) : test.figure && h("div", "card framed", new Figure({ name: test.name, compact: true }).load(host.figure(test.figure)));
   return [
     h("header", "", h("div", "grow", h("h2", "", test.name), h("p", "muted", capital(test.kind), " ", place(test.position))), pill(testTones[test.status], test.status)),
-    test.summary && h("p", "summary", capital(test.summary)),
+    test.summary && test.summary !== test.status && h("p", "summary", capital(test.summary)),
     test.errors && h("div", "card", failure(test.errors)),
-    !test.trace && noteList(test.notes), picture || placeholderFor(test), test.trace && noteList(test.notes),
+    !test.trace && noteList(test.notes), picture || placeholderFor(test), test.trace && test.status !== "passed" && noteList(test.notes),
     folded("As a scenario", test.counterexample), folded("The model as text", test.sketch), folded("As OCL", test.ocl), command && commandLine(command),
   ];
 }

@@ -1,0 +1,23 @@
+package web
+
+import "github.com/modelsmith-dev/modelsmith"
+
+// AddFaults gives a server actions that panic, at once and in their figure.
+func (s *Server) AddFaults() {
+	s.actions["panic"] = func(*request) (string, func() (*Document, error)) { panic("on purpose") }
+	s.actions["bad-figure"] = func(*request) (string, func() (*Document, error)) {
+		return "", func() (*Document, error) {
+			d := &Document{body: true}
+			d.addFigure(func() (*modelsmith.Picture, error) { panic("on purpose") })
+			return d, nil
+		}
+	}
+}
+
+// Actions returns the names of all actions.
+func Actions() (names []string) {
+	for name := range actions() {
+		names = append(names, name)
+	}
+	return names
+}
