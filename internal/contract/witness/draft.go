@@ -20,8 +20,8 @@ type draft struct {
 	floor     int          // of the work, at which tidying ends
 }
 
-// draft returns nil unless what SAT found is a witness, or a few other values make it one.
-func (s *search) draft(staging solve.Staging) *draft {
+// draft returns nil unless what SAT found is a witness, or it may guess a few other values that make it one.
+func (s *search) draft(staging solve.Staging, guesses bool) *draft {
 	if staging.Model == nil {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (s *search) draft(staging solve.Staging) *draft {
 		}
 		d.arguments = append(d.arguments, values)
 	}
-	if d.holds() || len(staging.Gaps) > 0 && d.guess() {
+	if d.holds() || guesses && d.guess() {
 		return d
 	}
 	return nil
@@ -52,9 +52,12 @@ func (s *search) draft(staging solve.Staging) *draft {
 
 // guess tries other values where SAT knows too little of them, as of fractions and patterns.
 func (d *draft) guess() bool {
-	const tries = 300
-	random, slots := rand.New(rand.NewPCG(1, 1)), d.slots(contract.ReadsOf(d.Goal).Features)
-	for i := 0; i < tries && len(slots) > 0; i++ {
+	const mostTries = 300
+	random, slots, tries := rand.New(rand.NewPCG(1, 1)), d.slots(contract.ReadsOf(d.Goal).Features), 0
+	for _, s := range slots {
+		tries += len(s.candidates) * len(s.candidates)
+	}
+	for range min(2*tries, mostTries, mostTries*fewObjects/max(d.m.Size(), 1)) {
 		if d.attempt(func() {
 			for range 1 + random.IntN(3) {
 				if s := slots[random.IntN(len(slots))]; len(s.candidates) > 0 {

@@ -3,16 +3,17 @@ package witness
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
 )
 
-// recall tries the large witnesses of earlier questions, as they are and without their last object. The
+// recall tries the large witnesses of earlier questions, as they are and with one object fewer. The
 // questions about one limit need nearly the same state, and SAT takes long over each.
 func (s *search) recall() *Witness {
-	for _, earlier := range slices.Backward(s.precedents) {
+	const most = 3
+	for _, earlier := range slices.Backward(s.precedents[max(len(s.precedents)-most, 0):]) {
 		if !slices.EqualFunc(s.variables, earlier.variables, func(a, b ground.Variable) bool {
 			return a.Data == b.Data && a.Type.Same(b.Type) && (a.Optional || !b.Optional)
 		}) {
@@ -21,13 +22,14 @@ func (s *search) recall() *Witness {
 		for fewer := range 2 {
 			m := model.New(earlier.m.Meta)
 			if m.CopyFrom(earlier.m); fewer > 0 {
-				m.Delete(m.End() - 1)
+				crowd := m.Extent(slices.MaxFunc(m.Meta.Classes, func(a, b *meta.Class) int { return len(m.Extent(a)) - len(m.Extent(b)) }))
+				m.Delete(crowd[len(crowd)-1])
 			}
 			staging := solve.Staging{Model: m}
 			for _, values := range earlier.arguments {
-				staging.Arguments = append(staging.Arguments, slices.Clone([]eval.Value(values)))
+				staging.Arguments = append(staging.Arguments, slices.Clone(values))
 			}
-			if d := s.draft(staging); d != nil {
+			if d := s.draft(staging, true); d != nil {
 				return d.finish()
 			}
 		}

@@ -153,8 +153,11 @@ func (f *Finder) Find(q Question) Answer {
 	if w := s.try(plan{}, glanceWork); w != nil {
 		return Answer{Witness: w}
 	}
-	if w := s.recall(); w != nil {
-		return Answer{Witness: w}
+	crowded := len(crowdsOf(s.Goal)) > 0
+	if crowded {
+		if w := s.recall(); w != nil {
+			return Answer{Witness: w}
+		}
 	}
 	if !q.Partial {
 		if proof := f.refute(f.knowable, q.variables, s.Goal); proof.Proved {
@@ -165,7 +168,6 @@ func (f *Finder) Find(q Question) Answer {
 	if q.Brief {
 		plans = plans[:3]
 	}
-	crowded := len(crowdsOf(s.Goal)) > 0
 	for _, p := range plans {
 		work := earnestWork
 		if p.bulk && !crowded {
@@ -258,7 +260,7 @@ func (s *search) try(p plan, work int) *Witness {
 	case staging.Verdict != ground.Found:
 		s.gap = fmt.Sprintf("the search among %s takes too long", diag.Count(len(scene.Cast), "object"))
 	default:
-		if d := s.draft(staging); d != nil {
+		if d := s.draft(staging, len(staging.Gaps) > 0); d != nil {
 			return d.finish()
 		}
 		if s.gap = "what the solver proposed did not stand the test"; len(staging.Gaps) > 0 {

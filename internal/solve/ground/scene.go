@@ -33,12 +33,15 @@ type Variable struct {
 }
 
 func (e *encoder) castPlaces() {
-	group := 0
+	group, first, leading := 0, 0, len(e.Scene.Variables)+4
 	for i, class := range e.Scene.Cast {
-		if i == 0 || class != e.Scene.Cast[i-1] {
+		if i > 0 && class != e.Scene.Cast[i-1] {
+			first = i
+		}
+		if i == first || i == first+leading {
 			group++
 		}
-		e.addObject([]*meta.Class{class}, e.Input(), group)
+		e.addObject([]*meta.Class{class}, e.Input(), group).extra = i >= first+leading
 	}
 	for _, v := range e.Scene.Variables {
 		if v.Unborn {
@@ -82,7 +85,7 @@ func (e *encoder) argument(v Variable) *value {
 	case v.Data != nil:
 		return e.either(given, e.anyValue(v.Data), e.null)
 	}
-	items := e.candidates(v.Type)
+	items := slices.DeleteFunc(e.candidates(v.Type), func(it item) bool { return e.objects[it.value.options[0].id].extra })
 	for i, chosen := range e.oneOf(len(items), given) {
 		e.Require(chosen.Not(), items[i].when)
 		items[i].when = chosen

@@ -20,6 +20,7 @@ type object struct {
 	// origin is what it is in the partial model, or in the model whose neighbourhood is free.
 	origin model.Object
 	fixed  bool // outside that neighbourhood
+	extra  bool // one of a crowd, which no single variable needs to tell from the others
 	unborn bool // it only stands for a variable
 	first  lit  // it is the first root; only if some condition is about that
 	kinds  map[*meta.Class]lit
