@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -102,14 +103,8 @@ func compare(t *testing.T, write func(author) string, judge func(*rapid.T, *mtes
 		a := author{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))}
 		rules, text := a.rules(), write(a)
 		t.Log(rules, "\n", text)
-		f := &mtest.File{Language: ring(t, dir, rules)}
-		d := parseDefinition(notation.NewParser(&diag.Source{Text: text}))
-		f.Project = f.Language.Project
-		pairs, errs := (&registry{}).pairs(f, d, nil)
-		if errs != nil {
-			t.Fatal(errs)
-		}
-		judge(t, pairs[0].run(context.Background()), exploreNaively(&d.Script, pairs[0].start))
+		p := posed(t, ring(t, dir, rules), text)
+		judge(t, p.run(context.Background()), exploreNaively(&p.Script, p.start))
 	})
 }
 
@@ -194,9 +189,7 @@ func TestGeneratedScenariosApplyEveryRuleThatCanBe(t *testing.T) {
 		if r.Outcome != play.Passed {
 			return
 		}
-		d := parseDefinition(notation.NewParser(&diag.Source{Text: text}))
-		pairs, _ := (&registry{}).pairs(&mtest.File{Language: language, Project: language.Project}, d, nil)
-		survey, _ := NewSurvey(language, pairs[0].start, nil, play.Unlimited, play.Limits{})
+		survey, _ := NewSurvey(language, posed(t, language, text).start, nil, play.Unlimited, play.Limits{})
 		all := survey.Cover(context.Background())
 		for i, rule := range language.Rules {
 			if covered := slices.ContainsFunc(all, func(c Covering) bool { return slices.Contains(c.Rules, rule) }); covered != (r.Played.Fired[i] > 0) {
@@ -206,30 +199,60 @@ func TestGeneratedScenariosApplyEveryRuleThatCanBe(t *testing.T) {
 	})
 }
 
-func benchmarkExploring(b *testing.B, language *rewrite.Language, text string) {
-	var space *play.Space
-	for b.Loop() {
-		space = run(b, language, text).Played.Space
+func TestExploringGivesTheSameOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	language := example(t, "philosophers")
+	for _, text := range []string{
+		"property p { " + table(6, true) + " whenever { a : Grip  unless { f : Fork { grip = null } } } eventually deleted a }",
+		"property p { " + table(8, false) + " never { unless { f : Fork { grip = null } } } }",
+	} {
+		var told []string
+		for _, cores := range []int{1, 5} {
+			runtime.GOMAXPROCS(cores)
+			r := run(t, language, text)
+			told = append(told, fmt.Sprint(r.Summary, r.Steps, *r.Played.Space, r.Played.Fired))
+		}
+		if told[0] != told[1] {
+			t.Errorf("on one core: %s\non five: %s", told[0], told[1])
+		}
 	}
-	each := b.Elapsed().Seconds() / float64(b.N)
-	b.ReportMetric(float64(space.States)/each, "states/s")
-	b.ReportMetric(float64(space.Configurations)/each, "configurations/s")
-	b.ReportMetric(float64(space.Transitions)/each, "transitions/s")
 }
 
+// posed returns a test with its one model.
+func posed(t spectest.Failer, language *rewrite.Language, text string) pair {
+	t.Helper()
+	d := parseDefinition(notation.NewParser(&diag.Source{Text: text}))
+	source := &diag.Source{Name: filepath.Join(filepath.Dir(language.Files[0]), "t.mtest")}
+	pairs, errs := (&registry{starts: map[string]*play.Start{}}).pairs(&mtest.File{Source: source, Language: language, Project: language.Project}, d, nil)
+	if errs != nil {
+		t.Fatalf("%v", errs)
+	}
+	return pairs[0]
+}
+
+// BenchmarkExplore counts states, as the explore command does, and checks a property.
 func BenchmarkExplore(b *testing.B) {
 	elevator, philosophers := example(b, "elevator"), example(b, "philosophers")
-	fourFloors := strings.NewReplacer("three", "four", "BOUND", "at most 5 inputs").Replace(served)
-	b.Run("elevator", func(b *testing.B) {
-		benchmarkExploring(b, elevator, `property p { on "four-floors.xmi" input { b : Button { pressed = true } } always {} }`)
-	})
-	b.Run("served", func(b *testing.B) { benchmarkExploring(b, elevator, fourFloors) })
-	b.Run("named", func(b *testing.B) {
-		benchmarkExploring(b, philosophers, "property p { "+table(10, true)+" always {} }")
-	})
-	b.Run("nameless", func(b *testing.B) {
-		benchmarkExploring(b, philosophers, "property p { "+table(10, false)+" always {} }")
-	})
+	measure := func(name string, language *rewrite.Language, text string, claims bool) {
+		p := posed(b, language, text)
+		if !claims {
+			p.Claim = nil
+		}
+		b.Run(name, func(b *testing.B) {
+			var space *play.Space
+			for b.Loop() {
+				space = p.Run(context.Background(), p.start, play.Limits{}).Space
+			}
+			each := b.Elapsed().Seconds() / float64(b.N)
+			b.ReportMetric(float64(space.States)/each, "states/s")
+			b.ReportMetric(float64(space.Configurations)/each, "configurations/s")
+			b.ReportMetric(float64(space.Transitions)/each, "transitions/s")
+		})
+	}
+	measure("elevator", elevator, strings.NewReplacer("three", "four", "BOUND", "").Replace(served), false)
+	measure("served", elevator, strings.NewReplacer("three", "four", "BOUND", "at most 5 inputs").Replace(served), true)
+	measure("philosophers", philosophers, "property p { "+table(10, true)+" always {} }", false)
+	measure("nameless", philosophers, "property p { "+table(10, false)+" always {} }", false)
 }
 
 // BenchmarkScenarioStep runs a scenario whose phase waits while a token goes round a ring, beside the rules alone.
@@ -241,9 +264,8 @@ func BenchmarkScenarioStep(b *testing.B) {
 		for i := 1; i < sites; i++ {
 			fmt.Fprintf(&text, "s%d : Site { next = s%d }\n", i, (i+1)%sites)
 		}
-		d := parseDefinition(notation.NewParser(&diag.Source{Text: fmt.Sprintf(
-			"scenario s { on { s0 : Site { next = s1 tokens = t } t : Token {} %s } assert { s : Site { called = true } } within %d steps }", &text, steps)}))
-		pairs, _ := (&registry{}).pairs(&mtest.File{Language: language, Project: language.Project}, d, nil)
+		p := posed(b, language, fmt.Sprintf(
+			"scenario s { on { s0 : Site { next = s1 tokens = t } t : Token {} %s } assert { s : Site { called = true } } within %d steps }", &text, steps))
 		measure := func(name string, run func()) {
 			b.Run(fmt.Sprintf("%s/%d", name, sites), func(b *testing.B) {
 				for b.Loop() {
@@ -252,9 +274,9 @@ func BenchmarkScenarioStep(b *testing.B) {
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/steps, "ns/step")
 			})
 		}
-		measure("scenario", func() { d.Run(context.Background(), pairs[0].start, play.Limits{}) })
+		measure("scenario", func() { p.Run(context.Background(), p.start, play.Limits{}) })
 		measure("alone", func() {
-			for m := language.NewMachine(inFileOrder(pairs[0].start.Model), nil); m.Steps < steps; m.Advance(nil) {
+			for m := language.NewMachine(inFileOrder(p.start.Model), nil); m.Steps < steps; m.Advance(nil) {
 			}
 		})
 	}

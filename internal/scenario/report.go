@@ -139,7 +139,7 @@ func reason(s *play.Script, r *play.Result) string {
 	case r.Err != nil:
 		return diag.From(r.Err)[0].Message
 	case r.Space != nil:
-		return "the exploration ended at " + r.Limit + explored(r.Space)
+		return "the exploration ended at " + r.Limit + ", with " + diag.Count(r.Space.States, "state") + " seen"
 	}
 	return "the run ended at " + r.Limit + ", perhaps in a livelock"
 }
@@ -160,7 +160,9 @@ func explain(result *mtest.Result, s *play.Script, r *play.Result, end *rewrite.
 	var part *play.Part
 	switch end.ClearErr(); {
 	case r.Err != nil:
-		result.Notef(diag.From(r.Err)[0].Pos, "here")
+		if pos := diag.From(r.Err)[0].Pos; pos.Source != nil {
+			result.Notef(pos, "%s", mtest.OneLine(pos))
+		}
 		return
 	case r.BreaksClaim():
 		part = &s.Claim.Goal
@@ -178,8 +180,10 @@ func explain(result *mtest.Result, s *play.Script, r *play.Result, end *rewrite.
 		return
 	}
 	miss := end.Explain(part.Pattern, given[:part.Pattern.Given]...)
-	if miss.Matches {
-		result.Notef(diag.Pos{}, "  %s", strings.Replace(miss.String(), "it matches", map[bool]string{true: "it matches, too late,", false: "it matches"}[r.Cause == play.TimedOut], 1))
+	if miss.Matches && (len(miss.Bound) == 0 || r.Status() == play.Error) {
+		return
+	} else if miss.Matches {
+		result.Notef(diag.Pos{}, "  it matches%s with %s", map[bool]string{true: ", too late,"}[r.Cause == play.TimedOut], match.Spell(miss.Bound))
 		return
 	}
 	if len(miss.Bound) > 0 {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/model"
-	"github.com/modelsmith-dev/modelsmith/internal/mutate/graph"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/match"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
@@ -19,8 +18,6 @@ import (
 type product struct {
 	*walker
 	store *state.Store
-	index state.Index
-	spots []spot
 	marks []model.Object
 	// biased tells that the first match of a rule depends on which of two like objects comes first.
 	// Then isomorphic states have different futures, and the search must begin again.
@@ -49,27 +46,12 @@ type link struct {
 	rule  *rewrite.Rule // that it applies, or nil
 	tag   explore.Tag
 	cause Cause
-	to    spot
+	err   error // of the machine
+	to    spot  // whose model is as the store has found it, and not yet settled
 }
 
 func (s *Script) newProduct(start Start, store *state.Store) *product {
 	return &product{walker: s.newWalker(start), store: store, movable: map[*rewrite.Rule]bool{}}
-}
-
-// number returns the number of a spot, which is new if it has none.
-func (p *product) number(s spot) int32 {
-	flags := uint64(0)
-	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing, s.through} {
-		if flags <<= 1; flag {
-			flags++
-		}
-	}
-	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<4^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
-	if id := p.index.Find(hash, func(id int32) bool { return p.spots[id] == s }); id >= 0 {
-		return id
-	}
-	p.spots = append(p.spots, s)
-	return p.index.Add(hash)
 }
 
 // judge says whether the present state breaks an always or a never.
@@ -96,7 +78,7 @@ func (p *product) links(from spot, yield func(link) bool) {
 	}
 	p.settle(&c)
 	if cause := p.prepare(&c); cause != running {
-		yield(link{cause: cause, to: spot{cursor: c}})
+		yield(link{cause: cause, err: p.m.Err(), to: spot{cursor: c}})
 		return
 	}
 	tag := p.tag(c)
@@ -105,8 +87,8 @@ func (p *product) links(from spot, yield func(link) bool) {
 		if l.cause = p.take(&l.to.cursor, option); !p.input {
 			l.rule = option.Rule
 		}
-		if l.cause == running && option.Rule != nil {
-			l.to.model = p.store.Number(p.m.Model, p.marks)
+		if l.err = p.m.Err(); l.cause == running && option.Rule != nil {
+			l.to.model = p.store.Find(p.m.Model, p.marks)
 		}
 		if !yield(l) {
 			return
@@ -139,7 +121,7 @@ func (p *product) fork(c cursor, yield func(link) bool) bool {
 	p.m.All(p.Claim.Trigger.Pattern, func(match []model.Object) bool {
 		p.triggered = true
 		if p.marks, next = pickOut(p.marks[:0], match, p.Claim.Shared), next-1; !p.met(p.marks) && p.m.Err() == nil {
-			more = yield(link{pick: next, to: spot{p.store.Number(p.m.Model, p.marks), c}})
+			more = yield(link{pick: next, to: spot{p.store.Find(p.m.Model, p.marks), c}})
 		}
 		return more
 	})
@@ -165,7 +147,7 @@ func (p *product) isBiased(r *rewrite.Rule, first link) (biased bool) {
 		if seen++; seen > 1 {
 			mark := p.m.Mark()
 			p.m.Apply(r, match)
-			biased = p.m.Err() != nil || first.cause != running || p.store.Number(p.m.Model, p.marks) != first.to.model
+			biased = p.m.Err() != nil || first.cause != running || !p.store.Same(p.store.Find(p.m.Model, p.marks), first.to.model)
 			p.m.Undo(mark)
 		}
 		return !biased

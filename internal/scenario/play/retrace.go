@@ -27,6 +27,7 @@ func (r *retracer) follow(suits func(link) bool) {
 	found := false
 	if !r.search.biased {
 		r.links(r.at, func(l link) bool {
+			l.to.model = r.store.Settle(r.store, l.to.model)
 			if found = suits(l); found {
 				r.at, r.trace.picks, r.trace.moves = l.to, append(r.trace.picks, l.pick), r.trace.moves+1
 			}
@@ -34,12 +35,13 @@ func (r *retracer) follow(suits func(link) bool) {
 		})
 	}
 	r.m.Commit()
+	r.store.Forget()
 	r.search.biased = !found
 }
 
 func (x *search) traceTo(e *ending) *Trace {
 	r := x.retrace(e.from, e.cause)
-	if !e.judged {
+	if e.pick != noMove {
 		r.follow(func(l link) bool {
 			return l.cause == e.cause && l.rule == e.rule && (l.cause != running || l.to == e.to)
 		})

@@ -45,7 +45,7 @@ func (s *Script) Run(ctx context.Context, start Start, limits Limits) *Result {
 	const movesPerGlance = 1 << 10
 	r, most := &Result{Trace: &Trace{Script: s, Start: start}}, cmp.Or(limits.Steps, rewrite.DefaultMaxSteps)
 	for idling := 0; r.Cause == running; idling++ {
-		if idling > most {
+		if idling >= most {
 			r.Cause, r.Limit = Limit, "the limit of "+diag.Count(most, "step")
 			break
 		} else if r.Trace.moves%movesPerGlance == 0 && ctx.Err() != nil {
@@ -56,7 +56,7 @@ func (s *Script) Run(ctx context.Context, start Start, limits Limits) *Result {
 			r.Cause = w.take(&c, w.options[0])
 		}
 		if r.Cause == running && w.input && (w.progress || s.Phases[c.phase].Steps > 0 || s.Phases[c.phase].Time > 0) {
-			idling = 0
+			idling = -1
 		}
 	}
 	r.Phase, r.Err, r.Fired, r.Trace.Cause = int(c.phase), w.m.Err(), w.m.Fired, r.Cause

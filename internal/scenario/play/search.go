@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 
+	"github.com/modelsmith-dev/modelsmith/internal/mutate/graph"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/state"
@@ -18,30 +19,37 @@ type Space struct {
 	Ordered bool
 }
 
-// A search explores a product.
+// A search explores a product. Scouts make the moves, ahead of it and in parallel. It numbers what they
+// have found in the order of the spots, so the result is the same on any number of cores.
 type search struct {
-	*product
+	*Script
+	ctx   context.Context
 	start Start
+	store *state.Store
+	index state.Index
+	spots []spot
+	first []int32 // by model: the first spot with it
 	space Space
 	graph *explore.Graph
-	base  rewrite.Mark
-	loads int
-	at    int32 // the model that the machine holds
+	work  int
 
-	ending  *ending // that decides, or else the one that came furthest
-	decided bool
-	uses    []ending // by rule: its first application; the zero ending if none
-	unused  int      // rules whose use is still sought; negative if none is
-	judged  int      // the number of models that the claim was tried on
-	resting map[int32]bool
+	scouts  []*scout
+	reports []*report // of the spots that come next
+
+	ending    *ending // that decides, or else the one that came furthest
+	decided   bool
+	biased    bool // as in a product
+	triggered bool
+	fired     []int    // by rule
+	uses      []ending // by rule: its first application; the zero ending if none
+	unused    int      // rules whose use is still sought; negative if none is
+	resting   map[int32]bool
 }
 
 // An ending is the last link of a path.
 type ending struct {
 	from int32
 	link
-	err    error
-	judged bool // the state itself ends the run, with no move
 }
 
 func (s *Script) explore(ctx context.Context, start Start, mostStates int) *Result {
@@ -54,7 +62,8 @@ func (s *Script) explore(ctx context.Context, start Start, mostStates int) *Resu
 func (s *Script) search(ctx context.Context, start Start, mostStates int, forUses bool) (*search, *Result) {
 	for ordered := s.seesOrder(); ; ordered = true {
 		store := state.NewStore(start.Model, s.Language.Roles, state.Options{Pinned: s.pinned(start), Ordered: ordered})
-		x := &search{product: s.newProduct(start, store), start: start, at: -1, uses: make([]ending, len(s.Language.Rules)), resting: map[int32]bool{}}
+		x := &search{Script: s, ctx: ctx, start: start, store: store, resting: map[int32]bool{}}
+		x.fired, x.uses = make([]int, len(s.Language.Rules)), make([]ending, len(s.Language.Rules))
 		if x.unused = -1; forUses {
 			x.unused = len(x.uses)
 		}
@@ -74,84 +83,66 @@ func (s *Script) search(ctx context.Context, start Start, mostStates int, forUse
 	}
 }
 
-// Spent is for explore.System.
-func (x *search) Spent() (bytes, work int) {
-	const spotBytes, costOfMatching = 24, 20
-	return x.store.Bytes() + x.index.Bytes() + spotBytes*len(x.spots), x.store.Work + costOfMatching*x.work
+// number returns the number of a spot, which is new if it has none.
+func (x *search) number(s spot) int32 {
+	flags := uint64(0)
+	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing, s.through} {
+		if flags <<= 1; flag {
+			flags++
+		}
+	}
+	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<4^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
+	if int(s.model) == len(x.first) {
+		x.first = append(x.first, int32(len(x.spots)))
+	} else if id := x.first[s.model]; x.spots[id] == s { // as it mostly is
+		return id
+	} else if id = x.index.Find(hash, func(id int32) bool { return x.spots[id] == s }); id >= 0 {
+		return id
+	}
+	x.spots = append(x.spots, s)
+	return x.index.Add(hash)
 }
 
-// load puts a state into the machine.
-func (x *search) load(number int32) {
-	const loadsPerCopy = 1 << 10 // a model does not free the texts and lists that it no longer holds
-	switch x.m.ClearErr(); {
-	case number == x.at:
-		return
-	case x.loads%loadsPerCopy == 0:
-		x.m.Commit()
-		x.m.Model.CopyFrom(x.store.Base())
-		x.m.Reset()
-		x.base = x.m.Mark()
-	case !x.store.Stable():
-		x.m.Undo(x.base)
-	}
-	x.at, x.loads, x.marks = number, x.loads+1, x.store.Restore(number, x.m.Model, x.marks[:0])
+// Spent is for explore.System.
+func (x *search) Spent() (bytes, work int) {
+	const spotBytes = 24
+	return x.store.Bytes() + x.index.Bytes() + spotBytes*len(x.spots) + 4*len(x.first), x.store.Work + x.work
 }
 
 // Expand is for explore.System.
 func (x *search) Expand(id int32, g *explore.Graph) bool {
-	from := x.spots[id]
-	if id == 0 || !x.passesBlindly(from.cursor) {
-		x.load(from.model)
+	finder, found := x.scouted(id)
+	x.work, x.biased, x.triggered = x.work+found.work, found.biased, x.triggered || found.triggered
+	if found.resting {
+		x.resting[x.spots[id].model] = true
 	}
-	if id == 0 && !x.admits(0) {
-		return false
-	}
-	x.links(from, func(l link) bool {
+	for _, l := range found.links {
+		if l.cause == running {
+			l.to.model = x.store.Settle(finder, l.to.model)
+			g.Link(x.number(l.to), l.tag)
+			if l.rule != nil {
+				x.fired[l.rule.Index]++
+			}
+		} else if x.end(ending{id, l}); x.decided {
+			return false
+		}
 		if l.rule != nil && x.uses[l.rule.Index].rule == nil {
-			x.uses[l.rule.Index], x.unused = ending{from: id, link: l}, x.unused-1
+			x.uses[l.rule.Index], x.unused = ending{id, l}, x.unused-1
 		}
-		if l.cause != running {
-			x.end(ending{from: id, link: l})
-			return !x.decided
-		}
-		if l.pick == 0 && x.idle && from.node == 0 && !from.atInput {
-			x.resting[from.model] = true
-		}
-		to := x.number(l.to)
-		g.Link(to, l.tag)
-		return int(l.to.model) < x.judged || x.admits(to)
-	})
-	if x.m.Err() != nil && !x.decided && x.Paths != SomePath { // in the goal
-		x.end(ending{from: id, link: link{cause: x.unless(Fault), to: from}, judged: true})
 	}
-	return !x.decided && !x.biased && x.unused != 0
-}
-
-// admits judges a model that is new, while the machine holds it. It reports whether the search goes on.
-func (x *search) admits(id int32) bool {
-	x.judged = x.store.Len()
-	if cause := x.judge(); cause != running {
-		x.end(ending{from: id, link: link{cause: cause, to: x.spots[id]}, judged: true})
-	}
-	return !x.decided
-}
-
-// passesBlindly reports whether the next move is an input point at which nothing looks at the model.
-func (s *Script) passesBlindly(c cursor) bool {
-	e := s.Environment
-	return c.atInput && e != nil && (len(e.Inputs) == 0 || int(c.spent) == e.Most) && !c.owing && (s.Claim == nil || s.Claim.Trigger == nil)
+	return !x.biased && x.unused != 0
 }
 
 // end notes the end of a path. One that passes decides for some path, and any other for all.
 func (x *search) end(e ending) {
-	e.err, x.decided = x.m.Err(), (e.cause == Done) == (x.Paths == SomePath)
+	x.decided = (e.cause == Done) == (x.Paths == SomePath)
 	if last := x.ending; x.decided || e.cause != Done && (last == nil || e.cause == Limit || last.cause != Limit && e.to.phase > last.to.phase) {
-		x.ending = &e
+		x.ending = new(e)
 	}
 }
 
 func (x *search) conclude() *Result {
-	r := &Result{Cause: Done, Fired: x.m.Fired, Space: &x.space, Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
+	r := &Result{Cause: Done, Fired: x.fired, Space: &x.space, Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
 	if e := x.ending; e != nil && (x.decided || x.graph.Limit == "") {
 		r.Cause, r.Phase, r.Err, r.Trace = e.cause, int(e.to.phase), e.err, x.traceTo(e)
 		if x.Paths == SomePath && !x.biased { // the paths that were given up test nothing

@@ -26,6 +26,9 @@ type Trace struct {
 // claim's trigger: -1 is the first.
 type pick int32
 
+// noMove is the pick of a link that ends a run in the state that it starts from.
+const noMove pick = math.MinInt32
+
 // A Step is something that happened in a run.
 type Step struct {
 	Kind StepKind

@@ -183,7 +183,6 @@ func (r *reader) object(m *model.Model) model.Object {
 }
 
 func (s *Store) decode(data reader, m *model.Model, marks []model.Object) []model.Object {
-	s.Work += len(data)
 	for range data.number() {
 		m.Create(m.Meta.Classes[data.number()])
 	}

@@ -34,21 +34,34 @@ type Options struct {
 }
 
 // A Store holds states that arise from one model. A state is the model and some marks, which are
-// objects or None. It serves one goroutine.
+// objects or None. It serves one goroutine, but see Fork.
 type Store struct {
-	// Work counts the objects and values that it has looked at.
+	// Work counts the objects and values that it has looked at, to describe states and to compare them.
 	Work int
 
+	*table
 	layout
 	colouring
 	coder
+	drafts []draft
+	paper  []byte // of the drafts
+
+	other  *model.Model // for the exact test
+	graphs [2]graph.Graph
+}
+
+type table struct {
 	index      Index
 	keys       shelf
 	restorable shelf // a state in terms of real objects, where its key is not
 	hashMask   uint64
+}
 
-	other  *model.Model // for the exact test
-	graphs [2]graph.Graph
+// A draft describes a state whose key the store does not hold.
+type draft struct {
+	key, restorable []byte
+	hash            uint64
+	tied            bool
 }
 
 // NewStore returns an empty store for the states that can follow a model.
@@ -58,10 +71,14 @@ func NewStore(initial *model.Model, roles Roles, opts Options) *Store {
 
 // newStore lets tests make hashes collide.
 func newStore(initial *model.Model, roles Roles, opts Options, hashMask uint64) *Store {
-	s := &Store{hashMask: hashMask}
+	s := &Store{table: &table{hashMask: hashMask}}
 	s.plan(initial, roles, opts)
 	return s
 }
+
+// Fork returns a store with the same states, for another goroutine. While one of them numbers a state,
+// the others must rest.
+func (s *Store) Fork() *Store { return &Store{table: s.table, layout: s.layout} }
 
 // Len returns the number of states.
 func (s *Store) Len() int { return s.index.Len() }
@@ -77,19 +94,76 @@ func (s *Store) Moves(c *meta.Class) bool {
 
 // Number returns the number of a state. New states get 0, 1, 2 and so on.
 func (s *Store) Number(m *model.Model, marks []model.Object) int32 {
+	defer s.Forget()
+	return s.Settle(s, s.Find(m, marks))
+}
+
+// Find returns the number of a state if that is plain to see, and otherwise a negative number that stands
+// for it until Forget. It adds no state.
+func (s *Store) Find(m *model.Model, marks []model.Object) int32 {
 	key, hash, tied := s.key(m, marks)
-	hash &= s.hashMask
-	id := s.index.Find(hash, func(id int32) bool { return bytes.Equal(key, s.keys.get(id)) })
-	if id < 0 && tied {
-		id = s.index.Find(hash, func(id int32) bool { return s.isomorphic(m, marks, id) })
+	d := draft{key: key, hash: hash & s.hashMask, tied: tied}
+	if id := s.lookUp(&d); id >= 0 {
+		return id
+	}
+	d.key = s.keep(key)
+	if d.restorable = d.key; s.symmetric != nil {
+		work := s.Work // which must not depend on what the store holds so far
+		d.restorable, s.Work = s.keep(s.encode(m, marks, s.varying, s.movables(m, nil))), work
+	}
+	s.drafts = append(s.drafts, d)
+	return -int32(len(s.drafts))
+}
+
+func (s *Store) lookUp(d *draft) int32 {
+	return s.index.Find(d.hash, func(id int32) bool { return bytes.Equal(d.key, s.keys.get(id)) })
+}
+
+func (s *Store) keep(text []byte) []byte {
+	s.paper = append(s.paper, text...)
+	return s.paper[len(s.paper)-len(text):]
+}
+
+// Drafted returns the bytes that Forget would free.
+func (s *Store) Drafted() int { return len(s.paper) + 64*len(s.drafts) }
+
+// Forget drops the states that Find has given negative numbers.
+func (s *Store) Forget() { s.drafts, s.paper = s.drafts[:0], s.paper[:0] }
+
+// Settle turns what Find has returned, in this store or a fork of it, into the number of the state.
+func (s *Store) Settle(finder *Store, found int32) int32 {
+	if found >= 0 {
+		return found
+	}
+	d := &finder.drafts[-found-1]
+	id := s.lookUp(d)
+	if id < 0 && d.tied {
+		id = s.index.Find(d.hash, func(id int32) bool { return s.isomorphic(d.restorable, s.data(id)) })
 	}
 	if id >= 0 {
 		return id
 	}
-	if s.keys.add(key); s.symmetric != nil {
-		s.restorable.add(s.encode(m, marks, s.varying, s.movables(m, nil)))
+	if s.keys.add(d.key); s.symmetric != nil {
+		s.restorable.add(d.restorable)
 	}
-	return s.index.Add(hash)
+	return s.index.Add(d.hash)
+}
+
+// Same reports whether two results of Find stand for one state.
+func (s *Store) Same(a, b int32) bool {
+	if a > b {
+		a, b = b, a
+	}
+	if a >= 0 {
+		return a == b
+	}
+	d, work := &s.drafts[-a-1], s.Work
+	defer func() { s.Work = work }()
+	if b >= 0 {
+		return d.tied && s.isomorphic(d.restorable, s.data(b))
+	}
+	other := &s.drafts[-b-1]
+	return d.hash == other.hash && (bytes.Equal(d.key, other.key) || d.tied && s.isomorphic(d.restorable, other.restorable))
 }
 
 // key returns a description of a state. Isomorphic states have the same hash, and the same key unless it is tied.
@@ -115,32 +189,12 @@ func (s *Store) Stable() bool { return s.transient == nil }
 
 // Restore edits a copy of Base into the state with that number, and appends its marks.
 func (s *Store) Restore(id int32, m *model.Model, marks []model.Object) []model.Object {
+	return s.decode(s.data(id), m, marks)
+}
+
+func (s *Store) data(id int32) []byte {
 	if s.symmetric != nil {
-		return s.decode(s.restorable.get(id), m, marks)
+		return s.restorable.get(id)
 	}
-	return s.decode(s.keys.get(id), m, marks)
-}
-
-func (s *Store) isomorphic(m *model.Model, marks []model.Object, id int32) bool {
-	const costOfObject = 100
-	if s.other == nil {
-		s.other = model.New(m.Meta)
-	}
-	s.other.CopyFrom(s.base)
-	s.Work += costOfObject * m.Size()
-	otherMarks := s.Restore(id, s.other, nil)
-	s.draw(&s.graphs[0], m, marks)
-	s.draw(&s.graphs[1], s.other, otherMarks)
-	return len(marks) == len(otherMarks) && graph.Equal(&s.graphs[0], &s.graphs[1])
-}
-
-func (s *Store) draw(g *graph.Graph, m *model.Model, marks []model.Object) {
-	g.Reset()
-	g.AsDeclared = true
-	g.Add(m, 0)
-	for i, o := range slices.Concat(s.pinned, marks) {
-		if m.Exists(o) {
-			g.Mark(o, i)
-		}
-	}
+	return s.keys.get(id)
 }
