@@ -6,12 +6,13 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 )
 
-// wordsPerObject is how much the outputs and the trace may hold for each object that the limits allow.
-const wordsPerObject = 64
+// The outputs and the trace may hold so many words for each object that the limits allow, and for each
+// object of the inputs.
+const wordsPerObject, wordsPerInput = 20, 1000
 
 // account pays for memory that lasts as long as the run.
 func (m *machine) account(words int) {
-	if m.stored += words; m.stored/wordsPerObject > m.limits.Objects {
+	if m.stored += words; m.stored > m.room {
 		m.crash(KindLimit, "the run takes more memory than the limit of %d objects allows", m.limits.Objects)
 	}
 	m.spend(words)

@@ -22,23 +22,29 @@ func (l *loader) openLibraries(user *syntax.Unit) error {
 			l.missing = append(l.missing, name)
 			continue
 		}
-		if slices.ContainsFunc(l.files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
-			continue
+		var err error
+		if cycle := l.imports.Follow(path, name.Pos, func() { err = l.openLibrary(path, name) }); cycle != nil || err != nil {
+			return cmp.Or(cycle, err)
 		}
-		l.files = append(l.files, path)
-		library, err := parseFile(path)
-		if err != nil {
-			return err
-		}
-		if library.Kind != syntax.Library {
-			return diag.New(name.Pos, "atl/not-a-library", "%s is no library", path)
-		}
-		if err := l.openLibraries(library); err != nil {
-			return err
-		}
-		l.libraries = append(l.libraries, library)
 	}
 	return nil
+}
+
+func (l *loader) openLibrary(path string, name syntax.Name) error {
+	if xmlfile.SameFile(path, l.files[0]) { // a module may have the name of a library that it lacks
+		return nil
+	}
+	l.files = append(l.files, path)
+	library, err := parseFile(path)
+	if err != nil {
+		return err
+	}
+	if library.Kind != syntax.Library {
+		return diag.New(name.Pos, "atl/not-a-library", "%s is no library", path)
+	}
+	err = l.openLibraries(library)
+	l.libraries = append(l.libraries, library)
+	return err
 }
 
 // Many modules name a library that they do not need, and Eclipse runs them without it.

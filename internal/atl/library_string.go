@@ -44,7 +44,7 @@ func (m *machine) concatenation(a, b string) value {
 	const longText = 1024
 	size := len(a) + len(b)
 	if len(a) >= longText && size <= eval.MaxText && a == m.longest.String() {
-		m.spend(len(b) / 8)
+		m.spend(len(b)) // which pays for its growth too
 		m.longest.WriteString(b)
 		return eval.StringValue(m.longest.String())
 	}
@@ -182,7 +182,7 @@ func (c *caller) split(s, pattern string) value {
 	if compiled == nil {
 		return c.giveUp()
 	}
-	c.spend(len(s))
+	c.spend(eval.MatchCost(s, pattern))
 	base, done := len(c.args), 0
 	for _, match := range compiled.FindAllStringIndex(s, -1) {
 		if match[1] > 0 {

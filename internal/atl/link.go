@@ -125,11 +125,13 @@ func (m *Module) linkParent(r, parent *rule, faults *diag.List) {
 	}
 	switch {
 	case parent == nil:
-		var names []string
-		for _, other := range m.rules {
-			names = append(names, other.Name.Text)
-		}
-		faults.Add(r.Extends.Pos, "atl/unknown-rule", "there is no rule named %s%s", r.Extends.Text, diag.Suggest(r.Extends.Text, names))
+		hint := faults.Suggest(r.Extends.Text, func() (names []string) {
+			for _, other := range m.rules {
+				names = append(names, other.Name.Text)
+			}
+			return names
+		})
+		faults.Add(r.Extends.Pos, "atl/unknown-rule", "there is no rule named %s%s", r.Extends.Text, hint)
 	case above == r:
 		faults.Add(r.Extends.Pos, "atl/inheritance", "%s extends itself", r.Name.Text)
 	case parent.Kind == syntax.Called || (parent.Kind == syntax.Matched) != (r.Kind == syntax.Matched):
@@ -265,7 +267,7 @@ func (r *rule) checkScopes(scope []*core.Var, faults *diag.List) []*core.Var {
 
 func checkUses(uses []use, scope []*core.Var, faults *diag.List) {
 	for _, u := range uses {
-		if slices.Contains(scope, u.v) {
+		if faults.Full() || slices.Contains(scope, u.v) {
 			continue
 		}
 		names := []string{"thisModule"}

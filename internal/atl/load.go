@@ -36,6 +36,7 @@ type loader struct {
 	finder    *ecore.Finder
 	projects  map[string]*load.Project
 	libraries []*syntax.Unit
+	imports   xmlfile.Imports
 	files     []string
 	used      []string      // the names of all libraries
 	missing   []syntax.Name // those that are nowhere

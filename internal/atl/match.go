@@ -194,7 +194,7 @@ func (m *machine) link(r *rule) {
 	}
 	m.unbind(height)
 	m.at = &r.Name.Pos
-	m.account(3 * (len(t.values) - made.first))
+	m.account(6 * (len(t.values) - made.first)) // three words each, in lists that double
 	t.byRule[r.index], t.links = append(t.byRule[r.index], int32(len(t.links))), appended(t.links, made)
 	if !r.NoDefault {
 		m.register(r)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -75,6 +76,7 @@ type machine struct {
 	stores   []*store // the inputs, then the outputs
 	created  int      // objects
 	stored   int      // words that the outputs hold
+	room     int      // words that they may hold
 	fields   map[string]field
 	declared int // the number of helpers that exist so far
 	cached   table
@@ -139,6 +141,7 @@ func (m *machine) reset(limits Limits) {
 		size += in.Model.Size()
 	}
 	m.limits = Limits{cmp.Or(limits.Steps, baseSteps+stepsPerObject*size), cmp.Or(limits.Objects, baseObjects+objectsPerObject*size)}
+	m.env.HostObjects, m.room = size, wordsPerObject*min(m.limits.Objects, math.MaxInt32)+wordsPerInput*size
 	m.env.Restart(m.limits.Steps)
 	m.at, m.current, m.recursion, m.args, m.saved = &m.module.Unit.Name.Pos, activation{}, depth{}, m.args[:0], m.saved[:0]
 	m.created, m.stored, m.declared = 0, 0, 0

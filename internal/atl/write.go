@@ -83,7 +83,7 @@ func (m *machine) set(object value, name string, guess *meta.Feature, v value) {
 // put adds a value to a many-valued feature, or makes it that of a single-valued one.
 func (m *machine) put(object value, f *meta.Feature, v value, alone bool) {
 	s, o := m.stores[object.ModelIndex()], object.Object()
-	m.account(2)
+	m.account(4) // the value, and the room that its list leaves behind as it grows
 	switch {
 	case f.Data != nil && f.Data.Kind == meta.Enum:
 		m.putCell(s, o, f, m.literalOf(f.Data, v))
@@ -204,7 +204,7 @@ func (m *machine) cellOf(s *store, f *meta.Feature, v value, alone bool) meta.Ce
 	case tag == 0 && (t.Kind != meta.String || kind != eval.String):
 		m.misfit(f, v)
 	}
-	if m.account(len(text) / 8); !xmlfile.CanHold(text) {
+	if m.account(len(text) / 4); !xmlfile.CanHold(text) {
 		m.warn(warning{loss: controlCharacters, feature: f})
 	}
 	return s.NewText(text)

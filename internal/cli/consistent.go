@@ -163,9 +163,7 @@ func (a *app) tellAnswer(result *answers, r *answer, err error) error {
 		result.Diagrams = append(result.Diagrams, r)
 		return nil
 	}
-	for _, warning := range r.Warnings {
-		fmt.Fprint(a.stderr, render(warning, styleFor(a.stderr)))
-	}
+	a.printDiagnostics(r.Warnings)
 	_, err = io.WriteString(a.stdout, r.text(styleFor(a.stdout)))
 	return err
 }

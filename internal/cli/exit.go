@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,7 +75,7 @@ func statusOf(err error) int {
 		return exitInterrupted
 	case hasStatus:
 		return e.status
-	case slices.ContainsFunc(diag.From(err), func(d *diag.Diagnostic) bool { return !strings.HasSuffix(d.Code, "/unsupported") }):
+	case slices.ContainsFunc(diag.From(err), func(d *diag.Diagnostic) bool { return !diag.IsUndecided(d.Code) }):
 		return exitBadInput
 	}
 	return exitUndecided

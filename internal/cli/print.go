@@ -35,7 +35,7 @@ func (a *app) printDiagnostics(all []modelsmith.Diagnostic) {
 		fmt.Fprint(a.stderr, render(d, styleFor(a.stderr)))
 	}
 	if len(all) > most {
-		fmt.Fprintf(a.stderr, "and %s; --json lists them all\n", plural(len(all)-most, "more error"))
+		fmt.Fprintf(a.stderr, "and %s; --json lists them all\n", plural(len(all)-most, "more message"))
 	}
 }
 

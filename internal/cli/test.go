@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
@@ -104,7 +105,7 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 }
 
 func testStatus(report *modelsmith.TestReport) int {
-	isMistake := func(d modelsmith.Diagnostic) bool { return !strings.HasSuffix(d.Code, "/unsupported") }
+	isMistake := func(d modelsmith.Diagnostic) bool { return !diag.IsUndecided(d.Code) }
 	switch {
 	case slices.ContainsFunc(report.Files, func(file *modelsmith.TestResult) bool { return slices.ContainsFunc(file.Errors, isMistake) }):
 		return exitBadInput

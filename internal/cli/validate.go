@@ -114,6 +114,8 @@ func judge(spec *modelsmith.Spec, file string, opts modelsmith.ValidateOptions) 
 func (r *validation) count(v verdict) {
 	r.objects, r.checks, r.warnings = r.objects+v.Objects, r.checks+v.Checks, r.warnings+len(v.Warnings)
 	switch {
+	case v.err != nil && statusOf(v.err) == exitUndecided:
+		r.undecided++
 	case v.err != nil:
 		r.unreadable++
 	case v.Valid:

@@ -19,6 +19,8 @@ type Source struct {
 
 	indexOnce  sync.Once
 	lineStarts []int
+	countOnce  sync.Once
+	counts     []int // of the characters before each block
 }
 
 // A Pos is a range of bytes in a source. The zero Pos is nowhere.
@@ -54,7 +56,25 @@ func (p Pos) Location() (file string, line, column int) {
 		return "", 0, 0
 	}
 	line, start := p.Source.lineOf(p.Start)
-	return p.Source.Name, line, 1 + utf8.RuneCountInString(p.Source.Text[start:p.Start])
+	return p.Source.Name, line, 1 + p.Source.characters(start, p.Start)
+}
+
+// characters counts in constant time, since a file may be one line with a million mistakes.
+func (s *Source) characters(start, end int) int {
+	const block = 1 << 9
+	count := func(from, to int) int { return utf8.RuneCountInString(s.Text[from:to]) }
+	if end-start <= 2*block {
+		return count(start, end)
+	}
+	edge := func(i int) int { return runeStart(s.Text, i*block) }
+	s.countOnce.Do(func() {
+		s.counts = make([]int, len(s.Text)/block+1)
+		for i := 1; i < len(s.counts); i++ {
+			s.counts[i] = s.counts[i-1] + count(edge(i-1), edge(i))
+		}
+	})
+	first, last := start/block+1, end/block
+	return count(start, max(start, edge(first))) + s.counts[last] - s.counts[first] + count(edge(last), end)
 }
 
 // String returns "file:line:col", or "" for the zero Pos.

@@ -138,9 +138,12 @@ func (in *inspector) addFault(fault sketch.Fault) {
 // noteDanglingLinks finds the slots that name an object of no known class, or that one may be linked to.
 func (in *inspector) noteDanglingLinks() {
 	for _, fault := range in.Faults {
+		if fault.Slot != nil {
+			continue
+		}
 		for _, s := range fault.Object.Slots {
 			for _, v := range s.Values {
-				if target := in.Object(v.Text); fault.Slot == nil && target != model.None {
+				if target := in.Object(v.Text); target != model.None {
 					for _, f := range in.Model.Class(target).Slots {
 						in.lacking[slot{target, f}] = in.lacking[slot{target, f}] || f.Inverse != nil && f.Inverse.Name == s.Feature.Text
 					}

@@ -192,7 +192,7 @@ func (c *compiler) link(a *atom, from, to operand) string {
 func (c *compiler) along(it operand, path []notation.Name, v verb, end func(operand, notation.Name) string) string {
 	const mostSteps = 10_000 // a name that subclasses declare apart multiplies the ways
 	if c.ways++; c.ways == mostSteps {
-		c.fail(path[0].Pos, "example/too-many-ways", "the paths of this rule can be read in more than %d ways", mostSteps)
+		c.fail(path[0].Pos, "example/limit", "the paths of this rule can be read in more than %d ways", mostSteps)
 	}
 	if c.ways >= mostSteps {
 		return "false"

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -110,7 +111,7 @@ func (c *Command) run(ctx context.Context, data []byte, input, output string, li
 	printed := c.telling(stderr.String(), stdout.String())
 	switch state := cmd.ProcessState; {
 	case isFlooded(output):
-		return &Failure{Kind: Timeout, Summary: "the output grows past 256 MB", Output: printed, Causes: []string{"flood"}}, nil
+		return &Failure{Kind: Timeout, Summary: fmt.Sprintf("the output grows past %d MB", maxOutput>>20), Output: printed, Causes: []string{"flood"}}, nil
 	case (state == nil || !state.Success()) && ctx.Err() != nil:
 		return TimedOut(limit, printed), nil
 	case state == nil:
@@ -135,6 +136,8 @@ func (c *Command) telling(stderr, stdout string) string {
 	return stderr
 }
 
+const maxOutput = 256 << 20
+
 // stopFlood ends a run before it fills the disk.
 func stopFlood(ctx context.Context, output string, stop func()) {
 	for tick := time.Tick(50 * time.Millisecond); ; {
@@ -151,7 +154,7 @@ func stopFlood(ctx context.Context, output string, stop func()) {
 
 func isFlooded(output string) bool {
 	info, err := os.Stat(output)
-	return err == nil && info.Size() > 256<<20
+	return err == nil && info.Size() > maxOutput
 }
 
 var notFoundLine = sync.OnceValue(func() *regexp.Regexp {

@@ -90,9 +90,6 @@ func read[T any](path string, freely func(string) (T, error), within func(*os.Ro
 // Open opens a file for reading.
 func Open(path string) (*os.File, error) { return read(path, os.Open, (*os.Root).Open) }
 
-// ReadFile returns the bytes of a file.
-func ReadFile(path string) ([]byte, error) { return read(path, os.ReadFile, (*os.Root).ReadFile) }
-
 // ReadDir lists a folder, in the order of the names.
 func ReadDir(path string) ([]fs.DirEntry, error) {
 	return read(path, os.ReadDir, func(root *os.Root, name string) ([]fs.DirEntry, error) {

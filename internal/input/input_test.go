@@ -38,7 +38,7 @@ func confined(t *testing.T) (top string) {
 func TestWhatIsInsideIsRead(t *testing.T) {
 	top := confined(t)
 	for _, path := range []string{"sub/file", "near", "absolute", "roundabout", "../served/sub/file", filepath.Join(top, "served/sub/file")} {
-		if data, err := input.ReadFile(path); string(data) != "served/sub/file" {
+		if data, err := input.ReadFile(path, input.MaxText); string(data) != "served/sub/file" {
 			t.Errorf("%s: got %q, %v", path, data, err)
 		}
 	}
@@ -52,7 +52,7 @@ func TestWhatIsOutsideLooksAlike(t *testing.T) {
 	for _, path := range []string{"..", "../secret", "../nothing", "out", "up", "up/secret", "up/nothing", "dangling", filepath.Join(top, "secret")} {
 		_, errStat := input.Stat(path)
 		_, errOpen := input.Open(path)
-		_, errRead := input.ReadFile(path)
+		_, errRead := input.ReadFile(path, input.MaxText)
 		_, errList := input.ReadDir(path)
 		errWalk := input.Walk(path, func(_ string, _ fs.DirEntry, err error) error { return err })
 		for _, err := range []error{errStat, errOpen, errRead, errList, errWalk} {

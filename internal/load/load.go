@@ -45,6 +45,7 @@ type Project struct {
 	opts      Options
 	lenient   bool
 	ocl       []*syntax.File
+	oclFiles  xmlfile.Imports
 	imports   []ecore.Import
 	models    modelState
 }
@@ -70,7 +71,7 @@ func open(metamodel string, opts Options, lenient bool) (*Project, error) {
 		p.Files = slices.Clone(opts.OCL) // not read, yet inputs all the same
 	} else {
 		for _, path := range opts.OCL {
-			errs = append(errs, p.readOCL(path)...)
+			errs = append(errs, p.readOCL(path, diag.Pos{})...)
 		}
 	}
 	if len(errs) > 0 {
@@ -127,10 +128,14 @@ func readMetamodel(path string, opts ecore.Options) (*ecore.Result, error) {
 func IsOCL(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ocl") }
 
 // readOCL parses a file, after the OCL files that it imports, unless it has been read already.
-func (p *Project) readOCL(path string) diag.List {
-	if slices.ContainsFunc(p.Files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
-		return nil
+func (p *Project) readOCL(path string, at diag.Pos) (errs diag.List) {
+	if err := p.oclFiles.Follow(path, at, func() { errs = p.parseOCL(path) }); err != nil {
+		return diag.From(err)
 	}
+	return errs
+}
+
+func (p *Project) parseOCL(path string) diag.List {
 	p.Files = append(p.Files, path)
 	text, err := ReadText(path)
 	if err != nil {
@@ -151,7 +156,11 @@ func (p *Project) readOCL(path string) diag.List {
 // ReadText reads a file that declares no encoding. What has no byte order mark and is not UTF-8 is
 // Windows-1252, in which Eclipse long saved text on Windows.
 func ReadText(path string) (string, error) {
-	data, err := input.ReadFile(path)
+	limit := input.MaxText
+	if IsOD(path) {
+		limit = input.MaxTree
+	}
+	data, err := input.ReadFile(path, limit)
 	if err != nil {
 		return "", err
 	}
@@ -176,5 +185,5 @@ func (p *Project) importInto(from string, im syntax.Import) diag.List {
 	if path == "" {
 		return diag.List{diag.New(im.Pos, "load/not-found", "cannot find %s", uri)}
 	}
-	return p.readOCL(path)
+	return p.readOCL(path, im.Pos)
 }

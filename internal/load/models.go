@@ -90,7 +90,7 @@ func (p *Project) modelsUnder(folder string) (files []string, err error) {
 // read, is no XML, or is of another metamodel; see Model.Err for the rest. It is safe to call from
 // several goroutines.
 func (p *Project) Model(path string) (*Model, error) {
-	open, read := xmlfile.Open, p.modelOfXMI
+	open, read := xmlfile.OpenLarge, p.modelOfXMI
 	if IsOD(path) {
 		open, read = openText, p.modelOfOD
 	} else if IsDrawing(path) {
@@ -210,7 +210,7 @@ func (d *documents) open(uri, from string) (src *diag.Source, err error) {
 	}
 	key := input.RealPath(path)
 	if d.read[key] == nil {
-		d.read[key], err = xmlfile.Open(path)
+		d.read[key], err = xmlfile.OpenLarge(path)
 	}
 	return d.read[key], err
 }

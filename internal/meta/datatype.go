@@ -42,6 +42,8 @@ type DataType struct {
 	// Examples gives some.
 	Facets *Facets
 	Pos    diag.Pos
+
+	byText map[string]Cell // of many Literals
 }
 
 // A Literal is a value of an enumeration.

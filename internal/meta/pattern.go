@@ -10,6 +10,9 @@ import (
 	"unicode"
 )
 
+// MaxPattern is the most bytes in a Pattern.
+const MaxPattern = 10_000
+
 // A Pattern is a regular expression of XML Schema. It is compiled when it is first used.
 type Pattern struct {
 	Text string
@@ -77,7 +80,7 @@ func translateEscape(text string) (members, rest string) {
 	case `\w`:
 		members = word
 	case `\W`:
-		members = complement("[" + word + "]")
+		members = `\p{P}\p{Z}\p{C}`
 	case `\d`:
 		members = `\p{Nd}`
 	case `\D`:

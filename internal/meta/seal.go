@@ -17,6 +17,9 @@ func Seal(packages []*Package, object *Class) (*Metamodel, error) {
 	}
 	s := sealer{mm: &Metamodel{Packages: packages, Object: object}}
 	s.number()
+	if err := s.mm.checkWidth(); err != nil {
+		return nil, err
+	}
 	s.addInverses()
 	s.state = make([]progress, len(s.mm.Classes))
 	s.seenBy = make([]*Class, len(s.mm.Features))
@@ -26,7 +29,10 @@ func Seal(packages []*Package, object *Class) (*Metamodel, error) {
 	if len(s.errors) > 0 {
 		return nil, s.errors
 	}
-	s.placeSlots()
+	if err := s.placeSlots(); err != nil {
+		return nil, err
+	}
+	s.indexLiterals()
 	s.markShadowed()
 	for _, f := range s.mm.Features {
 		s.setDefault(f)
@@ -46,6 +52,7 @@ type sealer struct {
 	hidden [][]*Feature // by class ID
 	state  []progress   // by class ID
 	seenBy []*Class     // by feature ID: the last class that took the feature
+	slots  int          // of all classes so far
 	errors diag.List
 }
 
@@ -79,7 +86,7 @@ func (s *sealer) addInverses() {
 }
 
 func (s *sealer) inherit(c *Class) {
-	if s.state[c.ID] != 0 {
+	if s.state[c.ID] != 0 || len(s.errors) > 0 {
 		return
 	}
 	s.state[c.ID] = inheriting
@@ -88,10 +95,13 @@ func (s *sealer) inherit(c *Class) {
 		supers = []*Class{s.mm.Object}
 	}
 	for _, super := range supers {
-		if s.state[super.ID] == inheriting {
+		if s.state[super.ID] == inheriting && len(s.errors) == 0 {
 			s.errors.Add(c.Pos, "meta/inheritance-cycle", "%s inherits from itself through %s", c.Name, super.Name)
 		}
 		s.inherit(super)
+	}
+	if len(s.errors) > 0 {
+		return
 	}
 	c.ancestors = make([]uint64, (len(s.mm.Classes)+63)/64)
 	s.addAncestors(c, []*Class{c})
@@ -102,6 +112,9 @@ func (s *sealer) inherit(c *Class) {
 	s.addSlots(c, c.Own)
 	s.addSlots(c, s.hidden[c.ID])
 	s.state[c.ID] = inherited
+	if s.slots += len(c.Slots); s.slots > MaxSlots {
+		s.errors = append(s.errors, diag.Limit(c.Pos, "summed over the classes, their own and inherited features are more than the limit of %d", MaxSlots))
+	}
 }
 
 func (s *sealer) addAncestors(c *Class, ancestors []*Class) {
@@ -127,14 +140,17 @@ func (s *sealer) addSlots(c *Class, features []*Feature) {
 }
 
 // placeSlots gives a feature a table of offsets only if multiple inheritance moves it about.
-func (s *sealer) placeSlots() {
-	placed := make([]bool, len(s.mm.Features))
+func (s *sealer) placeSlots() error {
+	placed, offsets := make([]bool, len(s.mm.Features)), 0
 	for _, c := range s.mm.Classes {
 		for i, f := range c.Slots {
 			if !placed[f.ID] {
 				placed[f.ID], f.slot = true, int32(i)
 			}
 			if f.slots == nil && f.slot != int32(i) {
+				if offsets += len(s.mm.Classes); offsets > maxOffsets {
+					return diag.Limit(f.Pos, "the classes times the features that multiple inheritance moves about are more than the limit of %d", maxOffsets)
+				}
 				f.slots = slices.Repeat([]int32{f.slot}, len(s.mm.Classes))
 			}
 			if f.slots != nil {
@@ -147,6 +163,22 @@ func (s *sealer) placeSlots() {
 			}
 			if !c.Abstract || c.Implicit {
 				a.Instantiable = append(a.Instantiable, c)
+			}
+		}
+	}
+	return nil
+}
+
+// indexLiterals spares each value of a long enumeration a search.
+func (s *sealer) indexLiterals() {
+	const few = 32
+	for _, p := range s.mm.Packages {
+		for _, t := range p.DataTypes {
+			if len(t.Literals) > few && t.byText == nil {
+				t.byText = make(map[string]Cell, len(t.Literals))
+				for i, literal := range slices.Backward(t.Literals) {
+					t.byText[literal.Text] = Cell(i)
+				}
 			}
 		}
 	}

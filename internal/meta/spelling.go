@@ -44,6 +44,10 @@ func (t *DataType) parse(text string) (Cell, bool) {
 		x, ok := t.parseReal(strings.TrimSpace(text))
 		return RealCell(x), ok
 	case Enum:
+		if t.byText != nil {
+			cell, ok := t.byText[text]
+			return cell, ok
+		}
 		for i := range t.Literals {
 			if t.Literals[i].Text == text {
 				return Cell(i), true

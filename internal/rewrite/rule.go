@@ -79,7 +79,7 @@ func (b *binder) create(r *Rule, o *written.Object) {
 	case !b.roles.Transient(class):
 		b.static(o.Class.Pos, class.Pos, "%s is static, so a rule cannot create one", class)
 	case len(r.whole.Labels) == match.MaxLabels:
-		b.Errors.Add(o.Label.Pos, "rules/too-many-labels", "a rule may have at most %d labels", match.MaxLabels)
+		b.Errors.Add(o.Label.Pos, "rules/limit", "a rule may have at most %d labels", match.MaxLabels)
 	default:
 		r.whole.Labels = append(r.whole.Labels, match.Label{Name: name, Class: class, Pos: o.Label.Pos, Var: &core.Var{Name: name, Type: core.ClassType(class)}})
 	}

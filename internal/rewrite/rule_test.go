@@ -87,6 +87,9 @@ func TestMistakesAreFoundAtLoad(t *testing.T) {
 		{`rule r {} schedule { s }`, "rules/unknown-rule", "s"},
 		{`rule r {} schedule { r then s }`, "rules/unknown-node", "s"},
 		{`rule r {} schedule { r r }`, "rules/duplicate-node", "r"},
+		{`rule r { n : Node not { m : Hub } }`, "notation/syntax", "not"},
+		{`rule r { n : Node then n.load = 1 }`, "notation/syntax", "n"},
+		{`rule r { n : Node then n { load := 1 } }`, "notation/syntax", ":"},
 		{`rule r { n : Node { load 1 } }`, "notation/syntax", "1"},
 		{`rule r { ` + strings.Repeat("unless { ", 200), "notation/too-deep", "unless"},
 	} {
@@ -102,6 +105,7 @@ func TestEventsSeeNoRuntimeState(t *testing.T) {
 	for text, code := range map[string]string{
 		`n : Node { on = true  id = 2 }`:                       "",
 		`n : Node { favourite = m : Hub } where not n.on`:      "",
+		`n : Node { on = true } where n.id > 1 @c : Hub`:       "",
 		`n : Node { id = 2 }`:                                  "rules/idle-event",
 		`n : Node { on = true  load = 1 }`:                     "rules/event-reads-runtime",
 		`n : Node { on = n.load > 0 }`:                         "rules/event-reads-runtime",

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
@@ -36,8 +37,19 @@ func parseObject(p *notation.Parser) *Object {
 func ParseSlots(p *notation.Parser) (slots []*Slot) {
 	for notation.IsName(p.Token) {
 		slots = append(slots, parseSlot(p))
+		CheckSlots(&p.Cursor, slots)
 	}
 	return slots
+}
+
+// MaxSlots is how many slots an object may be written with. Readers compare each with the others.
+const MaxSlots = 10_000
+
+// CheckSlots stops a parser that has read too many slots of one object.
+func CheckSlots(c *syntax.Cursor, slots []*Slot) {
+	if len(slots) > MaxSlots {
+		c.Stop(diag.Limit(slots[MaxSlots].Feature.Pos, "this object has more than the limit of %d slots", MaxSlots))
+	}
 }
 
 func parseAnnotations(p *notation.Parser) (all []notation.Name) {

@@ -7,6 +7,9 @@ import (
 
 // Parse reads a module, a library or a query. Its error is the first *diag.Diagnostic.
 func Parse(src *diag.Source) (*Unit, error) {
+	if err := ocl.CheckLength(src, (*ocl.Scanner).NextATL); err != nil {
+		return nil, err
+	}
 	return Reparse(src, func(int) (*Rule, *Helper) { return nil, nil })
 }
 
@@ -92,6 +95,9 @@ func (p *parser) helper() *Helper {
 	return h
 }
 
+// maxElements bounds a rule, since each of its names is compared with the others.
+const maxElements = 10_000
+
 func (p *parser) rule() *Rule {
 	start := p.Token.Start
 	r := p.ruleHeader()
@@ -115,7 +121,9 @@ func (p *parser) rule() *Rule {
 		r.DoPos = p.since(do)
 	}
 	p.Expect("}")
-	r.Pos = p.since(start)
+	if r.Pos = p.since(start); len(r.From)+len(r.Using)+len(r.To) > maxElements {
+		p.Stop(diag.Limit(r.Name.Pos, "this rule has more than the limit of %d elements and variables", maxElements))
+	}
 	return r
 }
 

@@ -12,6 +12,8 @@ import (
 )
 
 func (r *reader) declareFile(f *file) {
+	f.declaring = true
+	defer func() { f.declaring = false }()
 	for i, e := range f.roots {
 		if !isPackage(e) {
 			continue
@@ -57,10 +59,18 @@ func (r *reader) declarePackage(f *file, e *xmlfile.Element, parent *meta.Packag
 	}
 	for child := range e.Named("eSubpackages") {
 		if child.Get("href") != "" {
-			r.target(child, child.Get("href"), child.Index("", "href"))
+			r.include(child)
 			continue
 		}
 		r.declarePackage(f, child, p, fragment+"/"+child.Get("name"))
+	}
+}
+
+// include opens a subpackage that has a file of its own.
+func (r *reader) include(e *xmlfile.Element) {
+	p, isPackage := r.target(e, e.Get("href"), e.Index("", "href")).(*meta.Package)
+	if isPackage && slices.ContainsFunc(r.files, func(other *file) bool { return other.declaring && other.packages[0] == p }) {
+		r.errors.Add(e.AttrPos("href"), "load/import-cycle", "the package %s would be a subpackage of itself", p.Name)
 	}
 }
 
@@ -75,9 +85,14 @@ func (r *reader) checkChildren(e *xmlfile.Element, allowed ...string) {
 
 // checkAttributes reports misspelt attributes, which would otherwise leave a default in silence.
 func (r *reader) checkAttributes(e *xmlfile.Element, allowed ...string) {
+	const mostTold = 10 // since each is sought from the start of the tag
+	told := 0
 	for i, a := range e.Attrs {
 		if name := a.Name.Local; a.Name.Space == "" && name != "name" && !slices.Contains(allowed, name) {
 			r.errors.Add(e.ValuePos(i), "ecore/unknown-attribute", "%s has no attribute %s%s", e.Type().Local, name, diag.Suggest(name, allowed))
+			if told++; told == mostTold {
+				return
+			}
 		}
 	}
 }

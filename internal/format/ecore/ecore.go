@@ -7,10 +7,13 @@ package ecore
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
@@ -60,6 +63,7 @@ type reader struct {
 	builtins     []*meta.Package
 	builtinTypes map[[2]string]*meta.DataType
 	object       *meta.Class
+	lineages     map[*meta.Class][]*meta.Class
 	pairs        []pair
 	ocl          []core.Embedded
 
@@ -68,19 +72,22 @@ type reader struct {
 	underived   map[*meta.DataType]*xmlfile.Element
 	unqualified map[*meta.DataType]bool // its Java class has no package
 	deriving    map[*meta.DataType]bool
+	bases       map[*meta.DataType]int // the types that it is built on, by every way
 	featureMaps map[*meta.Feature]bool
 
 	errors, warnings diag.List
 }
 
 type file struct {
-	name     string // its path, or the namespace of a built-in package
-	origin   meta.Origin
-	top      *xmlfile.Element
-	roots    []*xmlfile.Element
-	packages []*meta.Package
-	classes  []*xmlfile.Element
-	ids      map[string]*xmlfile.Element
+	name      string      // its path, or the namespace of a built-in package
+	info      fs.FileInfo // nil for a built-in package
+	origin    meta.Origin
+	top       *xmlfile.Element
+	roots     []*xmlfile.Element
+	packages  []*meta.Package
+	classes   []*xmlfile.Element
+	declaring bool // its subpackages are still being opened
+	ids       map[string]*xmlfile.Element
 }
 
 // Read reads the metamodel in a file, and all that it refers to.
@@ -91,7 +98,7 @@ func Read(path string, opts Options) (*Result, error) {
 		builtinTypes: map[[2]string]*meta.DataType{}, schemaTypes: map[[2]string]*meta.DataType{},
 		unqualified: map[*meta.DataType]bool{},
 		underived:   map[*meta.DataType]*xmlfile.Element{}, deriving: map[*meta.DataType]bool{},
-		featureMaps: map[*meta.Feature]bool{},
+		featureMaps: map[*meta.Feature]bool{}, bases: map[*meta.DataType]int{},
 	}
 	if r.openMain(path, opts.Source) == nil {
 		return nil, r.errors
@@ -125,10 +132,15 @@ func (r *reader) fail(err error) { r.errors = append(r.errors, diag.From(err)...
 
 // open returns the file at a path, which it reads and declares on first use. It is nil after an error.
 func (r *reader) open(path string, origin meta.Origin) *file {
+	info, _ := input.Stat(path) // reading reports what is wrong
 	for _, f := range r.files {
-		if f.origin != meta.Builtin && xmlfile.SameFile(f.name, path) {
+		if os.SameFile(f.info, info) {
 			return f
 		}
+	}
+	if len(r.files) >= xmlfile.MaxImports {
+		r.fail(xmlfile.TooManyImports(diag.Pos{}))
+		return nil
 	}
 	src, err := xmlfile.Open(path)
 	if err != nil {
@@ -145,6 +157,9 @@ func (r *reader) add(src *diag.Source, origin meta.Origin) *file {
 		return nil
 	}
 	f := &file{name: src.Name, origin: origin, top: top, roots: rootsOf(top)}
+	if origin != meta.Builtin {
+		f.info, _ = input.Stat(src.Name)
+	}
 	if !slices.ContainsFunc(f.roots, isPackage) {
 		r.errors.Add(top.Pos, "ecore/not-a-metamodel", "this is no Ecore metamodel: <%s> is not an EPackage and holds none", top.Name.Local)
 		return nil

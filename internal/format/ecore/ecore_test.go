@@ -210,8 +210,7 @@ func TestEveryBuiltinTypeWithFacetsHasExamples(t *testing.T) {
 func TestExtendedMetaData(t *testing.T) {
 	read, err := readFiles(t, `<D name="Small" instanceClassName="java.lang.Integer"><X baseType="quantity" maxExclusive="10"/></D>
 		<D name="Quantity" instanceClassName="int"><X name="quantity" baseType="XSD#unsignedShort" minExclusive="0"/></D>
-		<D name="Code" instanceClassName="java.lang.String"><X baseType="XSD#NCName" pattern="x%20?. y+" length="2"/></D>
-		<D name="Loop" instanceClassName="java.lang.String"><X baseType="Loop" memberTypes="Loop"/></D>`)
+		<D name="Code" instanceClassName="java.lang.String"><X baseType="XSD#NCName" pattern="x%20?. y+" length="2"/></D>`)
 	if err != nil {
 		t.Fatal(err)
 	}

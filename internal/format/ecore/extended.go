@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
@@ -66,7 +67,13 @@ func (r *reader) derive(t *meta.DataType) {
 			restrict(t, key, value)
 		}
 	}
+	if len(details["pattern"]) > meta.MaxPattern {
+		r.fail(diag.Limit(t.Pos, "the pattern of %s is longer than the limit of %d bytes", t, meta.MaxPattern))
+	}
 }
+
+// maxBases bounds the work of checking one value.
+const maxBases = 1000
 
 // schemaType finds the data type that ExtendedMetaData calls "namespace#name" or "name". Like
 // EMF, it gives nil for one that it does not know.
@@ -82,10 +89,18 @@ func (r *reader) schemaType(from *meta.DataType, qualified string) *meta.DataTyp
 		return r.builtinDataType(xmlTypeURI, strings.Replace(name, ":Object", "Object", 1))
 	}
 	t := r.schemaTypes[[2]string{uri, name}]
-	if t == nil || r.deriving[t] {
+	if t == nil || len(r.errors) > 0 {
+		return nil
+	} else if r.deriving[t] {
+		r.errors.Add(from.Pos, "ecore/type-cycle", "the data type %s is built on itself through %s", t, from)
 		return nil
 	}
-	r.derive(t)
+	if len(r.deriving) <= maxBases {
+		r.derive(t)
+	}
+	if r.bases[from] += 1 + r.bases[t]; max(r.bases[from], len(r.deriving)) > maxBases && len(r.errors) == 0 {
+		r.fail(diag.Limit(from.Pos, "data types are built on more than the limit of %d others", maxBases))
+	}
 	return t
 }
 
@@ -143,7 +158,7 @@ func (r *reader) group(c *meta.Class, e *xmlfile.Element) {
 		return
 	}
 	maps := map[string]*meta.Feature{}
-	for _, ancestor := range c.Lineage() {
+	for _, ancestor := range r.lineages[c] {
 		for _, f := range ancestor.Own {
 			if r.featureMaps[f] {
 				maps[cmp.Or(f.XMLName, f.Name)] = f

@@ -16,7 +16,7 @@ func (r *reader) link() {
 			r.linkClass(e, r.declared[e].(*meta.Class))
 		}
 	}
-	if len(r.errors) > 0 {
+	if len(r.errors) > 0 || !r.inherit() {
 		return
 	}
 	for _, f := range r.files {
@@ -30,6 +30,23 @@ func (r *reader) link() {
 		}
 	}
 	r.pairOpposites()
+}
+
+// inherit reports whether inheritance is free of cycles and within the limits.
+func (r *reader) inherit() bool {
+	var classes []*meta.Class
+	for _, f := range r.files {
+		for _, e := range f.classes {
+			classes = append(classes, r.declared[e].(*meta.Class))
+		}
+	}
+	lineages, err := meta.Lineages(classes, (*meta.Class).Declared)
+	r.fail(err)
+	r.lineages = make(map[*meta.Class][]*meta.Class, len(classes))
+	for i, lineage := range lineages {
+		r.lineages[classes[i]] = lineage
+	}
+	return err == nil
 }
 
 func (r *reader) linkClass(e *xmlfile.Element, c *meta.Class) {
@@ -202,7 +219,7 @@ func (r *reader) pairOpposites() {
 
 func (r *reader) join(p pair) {
 	a, b := p.from, p.to
-	if a.Opposite != nil || b.Opposite != nil || b.Target == nil || !inherits(a.Target, b.Owner) || !inherits(b.Target, a.Owner) {
+	if a.Opposite != nil || b.Opposite != nil || b.Target == nil || !r.inherits(a.Target, b.Owner) || !r.inherits(b.Target, a.Owner) {
 		return
 	}
 	a.Opposite, b.Opposite = b, a
@@ -223,4 +240,6 @@ func (r *reader) join(p pair) {
 	}
 }
 
-func inherits(c, super *meta.Class) bool { return c == super || slices.Contains(c.Lineage(), super) }
+func (r *reader) inherits(c, super *meta.Class) bool {
+	return c == super || slices.Contains(r.lineages[c], super)
+}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/input"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -115,7 +114,7 @@ func (r *reader) find(f *file, document, fragment string) (found *xmlfile.Elemen
 		}
 		parent := found
 		if found = r.step(parent, xmlfile.Unescape(segment)); found == nil {
-			return nil, diag.Suggest(segment, slices.Sorted(maps.Keys(r.children[parent])))
+			return nil, r.errors.Suggest(segment, func() []string { return slices.Sorted(maps.Keys(r.children[parent])) })
 		}
 	}
 	return found, ""

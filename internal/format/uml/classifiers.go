@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 // declare finds the packages, classifiers, associations and constraints at and under an element.
@@ -52,12 +54,15 @@ func (t *translator) declarePart(e *element) {
 		return
 	}
 	file, id, _ := strings.Cut(e.Get("href"), "#")
-	if part := t.resolve(reference{file, id, e.AttrPos("href")}); part != nil {
-		if i := slices.Index(t.roots, t.packages[part]); i > 0 && t.packageOf(e).root() != t.roots[i] {
-			p, parent := t.roots[i], t.packageOf(e.Parent)
-			p.parent, parent.subpackages = parent, append(parent.subpackages, p)
-			t.roots = slices.Delete(t.roots, i, i+1)
-		}
+	parent := t.packageOf(e.Parent)
+	t.including = append(t.including, parent.root())
+	defer func() { t.including = t.including[:len(t.including)-1] }()
+	p := t.packages[t.resolve(reference{file, id, e.AttrPos("href")})]
+	if slices.Contains(t.including, p) {
+		t.errors.Add(e.AttrPos("href"), "load/import-cycle", "the package %s would be a part of itself", p.name)
+	} else if i := slices.Index(t.roots, p); i > 0 && parent.root() != p {
+		p.parent, parent.subpackages = parent, append(parent.subpackages, p)
+		t.roots = slices.Delete(t.roots, i, i+1)
 	}
 }
 
@@ -180,21 +185,14 @@ func (c *classifier) add(f *feature) { f.owner, c.features = c, append(c.feature
 func (c *classifier) is(other *classifier) bool { return slices.Contains(c.ancestors, other) }
 
 func (t *translator) inherit() {
-	for _, c := range t.classifiers {
-		c.ancestors = []*classifier{c}
-		seen := map[*classifier]bool{}
-		for i := 0; i < len(c.ancestors); i++ {
-			ancestor := c.ancestors[i]
-			ancestor.descendants = append(ancestor.descendants, c)
-			for _, super := range ancestor.supers {
-				if super == c {
-					t.errors.Add(c.element.Pos, "uml/inheritance-cycle", "%s inherits from itself through %s", c.name, ancestor.name)
-					return
-				}
-				if !seen[super] {
-					c.ancestors, seen[super] = append(c.ancestors, super), true
-				}
-			}
+	lineages, err := meta.Lineages(t.classifiers, func(c *classifier) meta.Declaration[*classifier] {
+		return meta.Declaration[*classifier]{Name: c.name, Pos: c.element.Pos, Supers: c.supers}
+	})
+	t.errors = append(t.errors, diag.From(err)...)
+	for _, lineage := range lineages {
+		lineage[0].ancestors = lineage
+		for _, ancestor := range lineage {
+			ancestor.descendants = append(ancestor.descendants, lineage[0])
 		}
 	}
 }

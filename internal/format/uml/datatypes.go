@@ -81,7 +81,7 @@ func libraryType(ref reference) *classifier {
 // because it has attributes or operations. A type that says nothing of its values holds text.
 func (t *translator) javaClassOf(e *element) string {
 	seen := map[*element]bool{}
-	for !seen[e] {
+	for {
 		seen[e] = true
 		if class := t.statedJavaClass(e); class != "" {
 			return class
@@ -96,14 +96,21 @@ func (t *translator) javaClassOf(e *element) string {
 		if generalization == nil {
 			break
 		}
+		special := e
 		for _, ref := range references(generalization, "general") {
 			if libraryType(ref) != nil {
 				if _, class := primitive(strings.TrimPrefix(ref.id, "E")); class != "" {
 					return class
 				}
 			} else if general := t.resolve(ref); general != nil {
-				e = general
+				if e = general; seen[e] {
+					t.errors.Add(e.Pos, "meta/inheritance-cycle", "%s inherits from itself through %s", e.Get("name"), special.Get("name"))
+					return "java.lang.String"
+				}
 			}
+		}
+		if e == special {
+			break
 		}
 	}
 	return "java.lang.String"

@@ -134,6 +134,7 @@ func (t *translator) nameDeclared(f *feature, names featureNames) {
 		f.suffix = f.owner.name
 	case other.owner == f.owner && other.element.Get("name") == f.element.Get("name"):
 		t.duplicate(&f.named, &other.named, f.owner.name)
+		return
 	case other.owner != f.owner && f.owner.is(other.owner) && f.canRedefine(other):
 		if f.redefine(other, true); f.merged {
 			return

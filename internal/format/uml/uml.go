@@ -10,6 +10,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 type element = xmlfile.Element
@@ -44,6 +45,7 @@ type translator struct {
 	stereotypes map[*element][]*element // their applications, by the element that they extend
 
 	roots        []*pack
+	including    []*pack // the roots whose parts are being opened
 	classifiers  []*classifier
 	associations []*element
 	rules        []*element // constraints, wherever they stand
@@ -71,6 +73,12 @@ func (t *translator) translate() {
 	}
 	if t.inherit(); len(t.errors) > 0 {
 		return
+	}
+	for _, c := range t.classifiers {
+		if len(c.features) > meta.MaxOwn {
+			t.errors = append(t.errors, meta.TooManyFeatures(c.element.Pos, c.name))
+			return
+		}
 	}
 	t.nameClassifiers()
 	t.nameFeatures()

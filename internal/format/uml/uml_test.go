@@ -265,7 +265,7 @@ func TestSeveralFiles(t *testing.T) {
 func TestPackageInAFileOfItsOwn(t *testing.T) {
 	dir := t.TempDir()
 	const part = `<packagedElement xmi:type="uml:Package" href="part.uml#p"/>`
-	save(t, dir, "part.uml", `<uml:Package `+namespaces+` xmi:id="p" name="part">`+class("B")+part+`</uml:Package>`)
+	save(t, dir, "part.uml", `<uml:Package `+namespaces+` xmi:id="p" name="part">`+class("B")+`</uml:Package>`)
 	b := mustRead(t, save(t, dir, "m.uml", model(part))).Meta.Classes[0]
 	if b.Name != "B" || b.Package.URI != "http:///m/part.ecore" {
 		t.Errorf("got %s in %s", b, b.Package.URI)
@@ -296,14 +296,14 @@ func TestCrossedReferences(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, text := range map[string]string{
-		"uml/not-a-model m.uml:1:1":       `<html/>`,
-		"xml/malformed m.uml:2:1":         model("</a>"),
-		"uml/unresolved m.uml:3:26":       model(class("A", "\n"+extends("Nobody"))),
-		"uml/not-found m.uml:3:29":        model(class("A", "\n"+`<ownedAttribute><type href="gone.uml#X"/></ownedAttribute>`)),
-		"uml/bounds m.uml:3:1":            model(class("A", "\n"+attribute("x A 3..2"))),
-		"uml/duplicate-name m.uml:3:1":    model(class("A") + class("A")),
-		"uml/duplicate-name m.uml:4:1":    model(class("A", "\n"+attribute("x.1 A 0..1"), "\n"+attribute("x.2 A 0..1"))),
-		"uml/inheritance-cycle m.uml:2:1": model(class("A", extends("B")) + class("B", extends("A"))),
+		"uml/not-a-model m.uml:1:1":        `<html/>`,
+		"xml/malformed m.uml:2:1":          model("</a>"),
+		"uml/unresolved m.uml:3:26":        model(class("A", "\n"+extends("Nobody"))),
+		"uml/not-found m.uml:3:29":         model(class("A", "\n"+`<ownedAttribute><type href="gone.uml#X"/></ownedAttribute>`)),
+		"uml/bounds m.uml:3:1":             model(class("A", "\n"+attribute("x A 3..2"))),
+		"uml/duplicate-name m.uml:3:1":     model(class("A") + class("A")),
+		"uml/duplicate-name m.uml:4:1":     model(class("A", "\n"+attribute("x.1 A 0..1"), "\n"+attribute("x.2 A 0..1"))),
+		"meta/inheritance-cycle m.uml:2:1": model(class("A", extends("B")) + class("B", extends("A"))),
 		"ecore/opposite-containments m.uml:4:1": model(class("A") + packaged("Association", "p",
 			"\n"+end(`x A 0..1 aggregation="composite"`), end(`y A 0..1 aggregation="composite"`))),
 	} {

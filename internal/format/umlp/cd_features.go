@@ -128,6 +128,9 @@ func (t *translator) qualify(f *feature, q *Qualifier) {
 	f.Lower, f.Upper = 0, meta.Unbounded
 }
 
+// maxNamesakes bounds the roles that one class has under one name, since each pair takes an invariant.
+const maxNamesakes = 100
+
 // nameFeatures makes the features of each class differ in name, as Ecore demands. Navigable ones
 // choose first, those of superclasses before those of subclasses.
 func (t *translator) nameFeatures() {
@@ -150,7 +153,10 @@ func (t *translator) nameFeatures() {
 				f.namesakes, redeclared[f] = append(f.namesakes, other), redeclared[f] || t.repeats(f, other)
 			}
 		}
-		if redeclared[f] {
+		if len(f.namesakes) >= maxNamesakes {
+			t.errors = append(t.errors, diag.Limit(f.pos, "more than the limit of %d roles of %s are named %s", maxNamesakes, f.owner.text, f.Name))
+			return
+		} else if redeclared[f] {
 			continue
 		}
 		for n := 2; slices.ContainsFunc(bearers[f.text], meets) || f.text != f.Name && wanted[f.text]; n++ {

@@ -30,6 +30,7 @@ func (p *cdParser) elements(in *pack) {
 		switch m := p.modifiers(); {
 		case p.Accept("package"):
 			inner := in.descend(p.qualifiedName())
+			p.CheckNesting(len(inner.path()))
 			p.Expect("{")
 			p.elements(inner)
 		case p.Accept("class"):
@@ -66,6 +67,9 @@ func (k *pack) descend(path name) *pack {
 func (p *cdParser) classifier(in *pack, kind classifierKind, m modifiers) {
 	c := &classifier{name: p.name(), modifiers: m, kind: kind, pack: in, parameters: p.typeParameters()}
 	in.classifiers, p.unit.classifiers = append(in.classifiers, c), append(p.unit.classifiers, c)
+	if len(p.unit.classifiers) > meta.MaxClasses {
+		p.Stop(meta.TooManyClasses(c.pos))
+	}
 	for p.Accept("extends") || p.Accept("implements") {
 		for more := true; more; more = p.Accept(",") {
 			c.extends = append(c.extends, p.typeRef())

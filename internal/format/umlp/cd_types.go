@@ -1,7 +1,6 @@
 package umlp
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -148,8 +147,18 @@ func (u *unit) isImported(typeName string) bool {
 }
 
 func (t *translator) unknown(n name) *diag.Diagnostic {
-	return diag.New(n.pos, "cd/unknown-type", "there is no type %s%s", n.text,
-		diag.Suggest(lastPart(n.text), append(slices.Sorted(maps.Keys(t.bySimple)), "String", "int", "boolean", "double", "Date")))
+	known := func() []string {
+		names := make([]string, len(t.classifiers))
+		for i, c := range t.classifiers {
+			names[i] = c.text
+		}
+		return append(names, "String", "int", "boolean", "double", "Date")
+	}
+	longer := t.errors
+	if len(t.warnings) > len(longer) {
+		longer = t.warnings
+	}
+	return diag.New(n.pos, "cd/unknown-type", "there is no type %s%s", n.text, longer.Suggest(lastPart(n.text), known))
 }
 
 func (t *translator) inherit() {
@@ -168,21 +177,16 @@ func (t *translator) inherit() {
 			}
 		}
 	}
-	for _, c := range t.classifiers {
-		c.heirs = nil
+	lineages, err := meta.Lineages(t.classifiers, func(c *classifier) meta.Declaration[*classifier] {
+		return meta.Declaration[*classifier]{Name: c.text, Pos: c.pos, Supers: c.supers}
+	})
+	t.errors = append(t.errors, diag.From(err)...)
+	for i, lineage := range lineages {
+		t.classifiers[i].ancestors, t.classifiers[i].heirs = lineage, nil
 	}
-	for _, c := range t.classifiers {
-		c.ancestors = []*classifier{c}
-		seen := map[*classifier]bool{c: true}
-		for i := 0; i < len(c.ancestors); i++ {
-			c.ancestors[i].heirs = append(c.ancestors[i].heirs, c)
-			for _, super := range c.ancestors[i].supers {
-				if super == c {
-					t.errors.Add(c.pos, "meta/inheritance-cycle", "%s inherits from itself through %s", c.text, c.ancestors[i].text)
-				} else if !seen[super] {
-					c.ancestors, seen[super] = append(c.ancestors, super), true
-				}
-			}
+	for _, lineage := range lineages {
+		for _, ancestor := range lineage {
+			ancestor.heirs = append(ancestor.heirs, lineage[0])
 		}
 	}
 }
@@ -234,6 +238,12 @@ func (t *translator) plainType(ref typeRef, in *classifier, generics []string) *
 		return c
 	}
 	known := len(t.classifiers)
+	if known > meta.MaxClasses { // each such type is sought among the others
+		if len(t.errors) == 0 {
+			t.errors = append(t.errors, meta.TooManyClasses(ref.pos))
+		}
+		return t.builtin("String")
+	}
 	c := t.outside(ref.name, dataKind, in.pack)
 	if len(t.classifiers) > known && ref.arguments == nil && ref.text != "Object" && !in.pack.unit.isImported(ref.text) {
 		d := t.unknown(ref.name)

@@ -2,7 +2,6 @@ package umlp
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -194,7 +193,11 @@ func (r *resolver) object(n name) *sketch.Object {
 	}
 	hint := ""
 	if r.hints++; r.hints <= mostHints {
-		hint = diag.Suggest(n.text, slices.Sorted(maps.Keys(r.objects)))
+		names := make([]string, len(r.diagram.Objects))
+		for i, o := range r.diagram.Objects {
+			names[i] = o.Name.Text
+		}
+		hint = diag.Suggest(n.text, names)
 	}
 	if !r.declares {
 		r.errors.Add(n.pos, sketch.UnknownObject, "there is no object %s%s", n.text, hint)
@@ -207,16 +210,19 @@ func (r *resolver) object(n name) *sketch.Object {
 }
 
 // mostLinks keeps a short statement with long lists on both sides from filling the memory.
-const mostLinks = 10_000_000
+const mostLinks = 5_000_000
 
 func (r *resolver) finish(links []link) error {
-	roles, pairs := map[linkForm][2]string{}, 0
+	pairs := 0
+	for _, l := range links {
+		if pairs += len(l.names[0]) * len(l.names[1]); pairs > mostLinks {
+			return diag.Limit(l.pos, "the diagram has more than the limit of %d links", mostLinks)
+		}
+	}
+	roles := map[linkForm][2]string{}
 	var ends [2][]*sketch.Object
 	for i := range links {
 		l := &links[i]
-		if pairs += len(l.names[0]) * len(l.names[1]); pairs > mostLinks {
-			return diag.New(l.pos, "od/unsupported", "the diagram is beyond the limit of %d links", mostLinks)
-		}
 		for side, names := range l.names {
 			ends[side] = ends[side][:0]
 			for _, n := range names {

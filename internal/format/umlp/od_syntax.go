@@ -84,6 +84,7 @@ func (p *odParser) object() *sketch.Object {
 	p.Expect("{")
 	for p.inBlock() {
 		o.Slots = append(o.Slots, p.attribute())
+		sketch.CheckSlots(&p.Cursor, o.Slots)
 	}
 	return o
 }

@@ -53,7 +53,8 @@ func (p *parser) name() name {
 
 func (p *parser) qualifiedName() name {
 	n := p.name()
-	for p.At(".") && isName(p.Peek(1)) {
+	for parts := 2; p.At(".") && isName(p.Peek(1)); parts++ {
+		p.CheckNesting(parts)
 		p.Advance()
 		n.text += "." + p.name().text
 	}

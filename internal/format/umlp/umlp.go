@@ -8,7 +8,6 @@ package umlp
 import (
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -24,6 +23,7 @@ type translator struct {
 	folders []string
 	listed  map[string][]string // the diagrams under the folders, by file name
 
+	imports     xmlfile.Imports
 	files       []string
 	units       []*unit
 	classifiers []*classifier
@@ -37,7 +37,7 @@ type translator struct {
 // ReadCD reads the class diagram in a file, and those that it imports, through open.
 func ReadCD(path string, open func(path string) (*diag.Source, error), opts ecore.Options) (*ecore.Result, error) {
 	t := &translator{open: open, folders: opts.Path, bySimple: map[string][]*classifier{}, builtins: map[string]*classifier{}}
-	for _, step := range []func(){func() { t.read(path) }, t.declare, t.inherit, t.addFeatures, t.nameFeatures, t.constrain} {
+	for _, step := range []func(){func() { t.follow(path, diag.Pos{}) }, t.declare, t.inherit, t.addFeatures, t.nameFeatures, t.constrain} {
 		if step(); len(t.errors) > 0 {
 			t.errors.Sort()
 			return nil, t.errors
@@ -50,10 +50,12 @@ func ReadCD(path string, open func(path string) (*diag.Source, error), opts ecor
 	return result, err
 }
 
+func (t *translator) follow(path string, at diag.Pos) {
+	err := t.imports.Follow(path, at, func() { t.read(path) })
+	t.errors = append(t.errors, diag.From(err)...)
+}
+
 func (t *translator) read(path string) {
-	if slices.ContainsFunc(t.files, func(read string) bool { return xmlfile.SameFile(read, path) }) {
-		return
-	}
 	t.files = append(t.files, path)
 	src, err := t.open(path)
 	var u *unit
@@ -66,8 +68,8 @@ func (t *translator) read(path string) {
 	}
 	t.units = append(t.units, u)
 	for _, imported := range u.imports {
-		if found := t.find(imported.text, u); found != "" {
-			t.read(found)
+		if found := t.find(imported.text, u); found != "" && !xmlfile.SameFile(found, path) { // it may name its own package
+			t.follow(found, imported.pos)
 		}
 	}
 }

@@ -107,7 +107,7 @@ func TestMistakesInClassDiagrams(t *testing.T) {
 
 func TestImports(t *testing.T) {
 	dir := t.TempDir()
-	save(t, dir, "base/Places.cd", "package base; import shop.Shop.*; classdiagram Places { class Address { Customer owner; } }")
+	save(t, dir, "base/Places.cd", "package base; import base.Places.*; classdiagram Places { class Address { Customer owner; } }")
 	path := save(t, dir, "shop/Shop.cd", `package shop; import base.Places.Address; import java.io.Serializable;
 		classdiagram Shop { class Customer implements Serializable { Address home; base.Places.Address work; } }`)
 	p, err := load.Open(path, load.Options{})

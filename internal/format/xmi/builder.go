@@ -120,12 +120,13 @@ func (b *builder) isPartial(uri string) bool {
 func (b *builder) create(c *meta.Class, tag *xmlfile.Tag) model.Object {
 	const sample, most = 1 << 14, 1 << 8
 	if b.Model.Size() == sample && len(b.Layout.Documents) == 1 { // the rest of the file is likely to be like its start
-		times := min(most, 1.1*float64(len(tag.Pos.Source.Text))/float64(tag.Pos.End))
+		times := min(most, max(1, MaxSlots/float64(b.slots+1)), 1.1*float64(len(tag.Pos.Source.Text))/float64(tag.Pos.End))
 		b.Model.Reserve(times)
 		b.pending, b.values = model.Reserved(b.pending, times), model.Reserved(b.values, times)
 		b.Layout.offsets = model.Reserved(b.Layout.offsets, times)
 	}
 	b.Layout.offsets = append(b.Layout.offsets, tag.Pos.Start)
+	b.slots += len(c.Slots)
 	o := b.Model.Create(c)
 	b.attach(b.Layout.before, o)
 	return o

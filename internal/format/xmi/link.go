@@ -98,11 +98,14 @@ func (r *reader) openDocument(uri, from string) error {
 		return err
 	}
 	d, err := r.readDocument(src)
+	if err != nil {
+		return err
+	}
 	if _, isPath := xmlfile.LocalPath(uri, from); !isPath && d.URI == "" {
 		d.URI = uri
 	}
 	r.documents[key] = d
-	return err
+	return nil
 }
 
 // link makes the links in three rounds. Containments come first, since paths lead through them.

@@ -14,6 +14,8 @@ type place struct {
 	start    int   // of its path in Writer.paths
 	length   int32 // of that path
 	position int32 // in its container's list, from 1
+	level    int32
+	named    bool // it gets an id of ours
 }
 
 // placeRoots starts the paths of a document's objects.
@@ -77,6 +79,9 @@ func (w *Writer) appendFragment(dst []byte, o model.Object) []byte {
 		if id, ok := l.ids[o]; ok && xmlfile.IsName("_"+id) {
 			return xmlfile.AppendEscaped(dst, id)
 		}
+	}
+	if w.places[o].named {
+		return w.appendOwnID(dst, o)
 	}
 	return append(dst, w.path(o)...)
 }

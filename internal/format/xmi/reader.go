@@ -49,6 +49,8 @@ type reader struct {
 	packages map[string][]*meta.Package
 	features []map[string]*meta.Feature // by class ID, made on first use
 
+	slots, widest int // of all objects, and of one
+
 	pending   []record
 	values    []byte                        // of the pending references
 	illTyped  map[model.Place]bool          // lists that hold a wrong object until all paths have been followed
@@ -89,6 +91,9 @@ func (r *reader) readDocument(src *diag.Source) (*Document, error) {
 		if d.Source == src {
 			return d, nil
 		}
+	}
+	if err := r.checkSize(src); err != nil {
+		return nil, err
 	}
 	d := &Document{Source: src, ids: map[string]model.Object{}, identified: map[string]model.Object{}}
 	r.Layout.Documents = append(r.Layout.Documents, d)

@@ -35,6 +35,7 @@ type Writer struct {
 	stack    []frame
 	places   []place // by object
 	paths    []byte
+	idPrefix string
 	chain    []model.Object
 	taken    map[model.Place]int // how many values of a feature its feature map has written
 }
@@ -68,6 +69,7 @@ func (w *Writer) Append(dst []byte, m *model.Model) []byte { return w.AppendDocu
 // AppendDocument appends the document of the Layout that has an index.
 func (w *Writer) AppendDocument(dst []byte, m *model.Model, document int) []byte {
 	w.prepare(m, document)
+	w.nameDeepTargets()
 	dst = append(dst, `<?xml version="1.0" encoding="UTF-8"?>`...)
 	depth, read := 0, &Document{}
 	if w.opts.Layout != nil {
@@ -168,6 +170,9 @@ func (w *Writer) appendObject(dst []byte, o model.Object, t *table, closing stri
 			dst = append(xmlfile.AppendEscaped(append(dst, ` xmi:id="`...), id), '"')
 		}
 		dst = append(dst, w.attributes[o]...)
+	}
+	if w.idPrefix != "" && w.places[o].named {
+		dst = append(w.appendOwnID(append(dst, ` xmi:id="`...), o), '"')
 	}
 	for _, f := range t.attributes {
 		values := m.Values(o, f.Feature)

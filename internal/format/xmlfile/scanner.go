@@ -88,6 +88,8 @@ func (s *scanner) finish(err error, start, end int) error {
 		return malformed(pos, "%s", syntax.Msg)
 	}
 	switch {
+	case errors.Is(err, errCrowded):
+		return diag.Limit(pos, "this tag has more than the limit of %d attributes", MaxAttributes)
 	case !errors.Is(err, io.EOF):
 		return malformed(pos, "%v", err)
 	case len(s.open) > 0:
@@ -115,8 +117,8 @@ func (s *scanner) start(token xml.StartElement, pos diag.Pos) error {
 	}
 	s.hasRoot = true
 	s.tag.normalize()
-	if s.tag.declare(); s.tag.scope != nil && s.tag.scope.depth > maxScopes {
-		return diag.New(pos, "xml/too-deep", "more than %d nested tags declare namespaces", maxScopes)
+	if s.tag.declare(); s.tag.scope != nil && s.tag.scope.size > maxNamespaces {
+		return diag.Limit(pos, "this tag and those around it declare more than the limit of %d namespaces", maxNamespaces)
 	}
 	s.open = append(s.open, openTag{token.Name, pos.Start, s.tag.scope})
 	if err := s.tag.expand(); err != nil {
@@ -167,11 +169,12 @@ func (t *Tag) declare() {
 			continue // keeps the chain of scopes short where every tag repeats a declaration
 		}
 		if t.scope == outer {
-			t.scope = &scope{uris: map[string]string{}, outer: outer, depth: 1}
+			t.scope = &scope{uris: map[string]string{}, outer: outer}
 			if outer != nil {
-				t.scope.depth += outer.depth
+				t.scope.size = outer.size
 			}
 		}
+		t.scope.size++
 		t.scope.uris[a.Name.Local] = a.Value
 	}
 }

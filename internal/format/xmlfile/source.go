@@ -25,9 +25,14 @@ const (
 	XML = "http://www.w3.org/XML/1998/namespace"
 )
 
-// Open reads an XML file as UTF-8 text.
-func Open(path string) (*diag.Source, error) {
-	data, err := input.ReadFile(path)
+// Open reads an XML file as UTF-8 text, for Parse.
+func Open(path string) (*diag.Source, error) { return open(path, input.MaxTree) }
+
+// OpenLarge is Open for Scan, which needs far less memory.
+func OpenLarge(path string) (*diag.Source, error) { return open(path, input.MaxModel) }
+
+func open(path string, limit int) (*diag.Source, error) {
+	data, err := input.ReadFile(path, limit)
 	if err != nil {
 		return nil, FileError(path, err)
 	}
@@ -38,6 +43,9 @@ func Open(path string) (*diag.Source, error) {
 func FileError(path string, err error) *diag.Diagnostic {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
+	}
+	if _, ok := errors.AsType[input.TooLargeError](err); ok {
+		return diag.Limit(diag.Pos{}, "cannot read %s: %v", path, err)
 	}
 	return diag.New(diag.Pos{}, "file/unreadable", "cannot read %s: %v", path, err)
 }

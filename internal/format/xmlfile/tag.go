@@ -27,11 +27,11 @@ type Tag struct {
 type scope struct {
 	uris  map[string]string
 	outer *scope
-	depth int
+	size  int // with those of the outer ones
 }
 
-// maxScopes is how many nested tags may change the namespaces, since a lookup visits them all.
-const maxScopes = 200
+// maxNamespaces is how many declarations may be around a tag, since a lookup can visit them all.
+const maxNamespaces = 1000
 
 func (s *scope) lookup(prefix string) (string, bool) {
 	for ; s != nil; s = s.outer {

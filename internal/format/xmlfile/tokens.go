@@ -28,12 +28,38 @@ func tokens(text string) iter.Seq[token] {
 			return nil, errors.New("the declaration must come first in the file")
 		}
 		for t := (token{end: base}); t.err == nil; {
-			t.Token, t.err = d.RawToken()
+			if isCrowded(text[t.end:]) {
+				t.err = errCrowded
+			} else {
+				t.Token, t.err = d.RawToken()
+			}
 			if t.start, t.end = t.end, base+int(d.InputOffset()); !yield(t) {
 				return
 			}
 		}
 	}
+}
+
+// MaxAttributes is how many attributes one tag may have.
+const MaxAttributes = 20_000
+
+var errCrowded = errors.New("too many attributes")
+
+// isCrowded reports whether a text starts with a tag that has too many attributes. The decoder would
+// gather them all first.
+func isCrowded(text string) bool {
+	const least = MaxAttributes * len(`a=""`)
+	if len(text) < least || text[0] != '<' || text[1] == '!' || text[1] == '?' || strings.IndexByte(text[1:least], '<') >= 0 {
+		return false
+	}
+	for range MaxAttributes + 1 {
+		at := strings.IndexAny(text, `"'>`)
+		if at < 0 || text[at] == '>' {
+			return false
+		}
+		_, text, _ = strings.Cut(text[at+1:], text[at:at+1])
+	}
+	return true
 }
 
 // readAhead makes the tokens on another goroutine, for they are half the work of reading a model.

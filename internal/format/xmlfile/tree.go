@@ -6,8 +6,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 )
 
-// MaxDepth is how deep the elements of a tree may nest, so that its readers can recurse.
-const MaxDepth = 1000
+// The limits of a tree.
+const (
+	MaxDepth    = 1000 // so that its readers can recurse
+	MaxElements = 500_000
+)
 
 // An Element is a tag with what it holds.
 type Element struct {
@@ -57,12 +60,15 @@ func (e *Element) Content() *diag.Source {
 
 type treeBuilder struct {
 	root, current *Element
-	depth         int
+	depth, size   int
 }
 
 func (b *treeBuilder) Start(tag *Tag) error {
 	if b.depth++; b.depth > MaxDepth {
 		return diag.New(tag.Pos, "xml/too-deep", "elements nest more than %d deep", MaxDepth)
+	}
+	if b.size++; b.size > MaxElements {
+		return diag.Limit(tag.Pos, "the file has more than the limit of %d elements", MaxElements)
 	}
 	e := &Element{Tag: *tag, Parent: b.current}
 	if b.current == nil {

@@ -52,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		"<a\nb='caf\xe9'/>":                      "2:7: these bytes are not UTF-8",
 		`<?xml version="1.0" encoding="x"?><a/>`: `1:1: unknown encoding "x"`,
 		`<!DOCTYPE a [<!ENTITY e SYSTEM "e.txt">]>` + "\n<a>&e;</a>": "2:7: not well-formed XML: invalid character entity &e;",
-		strings.Repeat(`<a xmlns="1"><a xmlns="2">`, maxScopes):      "1:2601: more than 200 nested tags",
+		strings.Repeat(`<a xmlns="1"><a xmlns="2">`, maxNamespaces):  "1:13001: this tag and those around it declare more",
 		strings.Repeat("<a>", MaxDepth+1):                            "1:3001: elements nest more than",
 	} {
 		if _, err := parse(data); err == nil || !strings.HasPrefix(err.Error(), "f.xml:"+want) {

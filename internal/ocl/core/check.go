@@ -51,6 +51,9 @@ func (c *checker) within(e *syntax.Expr, variables ...*Var) *Expr {
 }
 
 func (c *checker) expr(e *syntax.Expr) *Expr {
+	if c.errors.Full() {
+		return at(e.Pos).constant(faulty, nil)
+	}
 	checked := c.form(e)
 	if checked.Type.innermost() == faulty {
 		return at(e.Pos).constant(faulty, nil)

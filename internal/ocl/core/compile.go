@@ -27,7 +27,9 @@ func Compile(mm *meta.Metamodel, embedded []Embedded, files []*syntax.File, opts
 	for _, u := range c.units {
 		u.attachToDef()
 		u.check()
-		c.report(u)
+		if c.report(u); c.errors.Full() {
+			break
+		}
 	}
 	if len(c.errors) > 0 {
 		return nil, c.errors

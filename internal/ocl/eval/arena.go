@@ -65,7 +65,9 @@ func (env *Env) room(n int) bool {
 	case n > MaxItems:
 		return env.exceed("a collection would hold more than %d values", MaxItems)
 	case env.arena.used+len(env.stack)+n > maxLiveItems:
-		return env.exceed("the evaluation would hold more than %d values at once", maxLiveItems)
+		if most := maxLiveItems + liveItemsPerObject*(env.model.Size()+env.HostObjects); env.arena.used+len(env.stack)+n > most {
+			return env.exceed("the evaluation would hold more than %d values at once", most)
+		}
 	}
 	return env.spend(n)
 }

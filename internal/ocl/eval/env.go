@@ -18,7 +18,8 @@ const (
 	MaxDepth     = 60          // of collections and tuples within each other
 	MaxText      = 1 << 26     // bytes in a string
 	MaxIntBits   = 1 << 16     // bits in an integer
-	maxLiveItems = 3 * MaxItems
+	// All collections at once may hold so many values, and so many more for each object of the model.
+	maxLiveItems, liveItemsPerObject = 12_000_000, 20
 )
 
 // Code is a compiled expression.
@@ -30,6 +31,8 @@ type Env struct {
 	Reads *[]model.Place
 	// Host compiles the nodes that only another language than OCL lowers to.
 	Host func(*core.Expr) Code
+	// HostObjects is the size of the models that the host reads.
+	HostObjects int
 	// Before is the state that @pre reads, or nil. Its objects keep their ids in the model.
 	Before *model.Model
 

@@ -33,8 +33,9 @@ func (env *Env) Compiled() int { return len(env.nodes) }
 // Spend reports whether there was that much work left.
 func (env *Env) Spend(steps int) bool { return env.spend(steps) }
 
-// SpendText reports whether the limits allow a string of that many bytes, and pays for it.
-func (env *Env) SpendText(size int) bool { return env.roomForText(size) }
+// SpendText reports whether the limits allow a new string of that many bytes, and pays for it. Steps are
+// all that bounds the memory of strings, so to make one costs more than to read one.
+func (env *Env) SpendText(size int) bool { return env.roomForText(size) && env.spend(size/2) }
 
 // Mark returns a point to which Free can go back.
 func (env *Env) Mark() int { return env.arena.used }
@@ -150,6 +151,9 @@ func (env *Env) Extended(c Value, more ...Value) Value {
 		v := env.wrap(c.kind, a.chunk[top-n:top+len(more)], c.weight()+len(more), c.depth())
 		v.bits |= c.bits & keptBit
 		return v
+	}
+	if n+len(more) > MaxItems && !env.room(n+len(more)) {
+		return InvalidValue()
 	}
 	height := len(env.stack)
 	env.stack = append(append(env.stack, c.Items()...), more...)

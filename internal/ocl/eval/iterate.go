@@ -120,10 +120,14 @@ func (l *loop) isUnique(c Value) Value {
 	return BoolValue(len(seen.items) == int(c.length))
 }
 
+// maxClosure is how many more values a closure may hold than the model has objects.
+const maxClosure = 2_000_000
+
 // closure walks depth first, so that an ordered result is in preorder.
 func (l *loop) closure(c Value) Value {
 	env, height, reached := l.env, len(l.env.stack), borrowSet()
 	defer reached.release()
+	most := min(MaxItems, maxClosure+env.model.Size())
 	if l.e.Variant != core.WithoutSource {
 		env.stack = append(env.stack, c.Items()...)
 	} else {
@@ -136,7 +140,7 @@ func (l *loop) closure(c Value) Value {
 	for slices.Reverse(env.stack[height:]); len(env.stack) > height; {
 		top := len(env.stack) - 1
 		if item := env.pop(top)[0]; reached.add(item) {
-			if len(reached.items) > MaxItems && !env.room(len(reached.items)) || !l.successors(item) {
+			if len(reached.items) > most && !env.exceed("a closure would hold more than %d values", most) || !l.successors(item) {
 				return l.abandon(height)
 			}
 			slices.Reverse(env.stack[top:])

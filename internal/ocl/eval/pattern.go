@@ -41,6 +41,9 @@ func (env *Env) pattern(e *core.Expr, text string) *regexp.Regexp {
 }
 
 func compilePattern(e *core.Expr, text string) *pattern {
+	if len(text) > meta.MaxPattern {
+		return &pattern{beyondUs: diag.New(e.Pos, "ocl/limit", "a pattern has more than %d bytes", meta.MaxPattern)}
+	}
 	translated, lacking := translatePattern(text)
 	compiled, err := regexp.Compile(translated)
 	if err == nil && e.Name == "matches" {
@@ -99,9 +102,12 @@ func translateEscape(text string, inClass bool) (piece string, length int) {
 	return text[:length], length
 }
 
+// MatchCost returns the steps of a search for a pattern, which may try all its parts at each byte.
+func MatchCost(s, pattern string) int { return len(s) * (1 + len(pattern)/8) }
+
 func (env *Env) matches(e *core.Expr, s, text string) Value {
 	compiled := env.pattern(e, text)
-	if compiled == nil || !env.spend(len(s)) {
+	if compiled == nil || !env.spend(MatchCost(s, text)) {
 		return InvalidValue()
 	}
 	return BoolValue(compiled.MatchString(s))
@@ -112,7 +118,7 @@ func (env *Env) replace(e *core.Expr, s, text, replacement string) Value {
 	if e.Name == "replaceFirst" {
 		limit = 1
 	}
-	if compiled == nil || !env.room(len(s)) {
+	if compiled == nil || !env.room(len(s)) || !env.spend(MatchCost(s, text)) {
 		return InvalidValue()
 	}
 	out, done := make([]byte, 0, len(s)), 0

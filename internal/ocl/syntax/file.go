@@ -5,6 +5,9 @@ import "github.com/modelsmith-dev/modelsmith/internal/diag"
 // ParseFile parses a Complete OCL document. A fault within a clause is left in that clause. Any
 // other is an error: a diag.List of all the faults.
 func ParseFile(src *diag.Source) (*File, error) {
+	if err := CheckLength(src, (*Scanner).Next); err != nil {
+		return nil, diag.From(err)
+	}
 	p := &fileParser{parser: newParser(src, 0), file: &File{Source: src}}
 	for p.Token.Kind != End {
 		start := p.Token.Start

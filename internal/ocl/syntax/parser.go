@@ -61,6 +61,7 @@ func (p *parser) path() Path {
 	names := []string{p.anyName()}
 	for p.Accept("::") {
 		names = append(names, p.anyName())
+		p.CheckNesting(len(names))
 	}
 	return Path{names, p.Since(start)}
 }

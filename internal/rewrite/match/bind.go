@@ -81,7 +81,7 @@ func (b *Binder) declare(p *Pattern, o *written.Object) {
 			[]diag.Note{{Pos: p.Labels[at].Pos, Message: "declared here"}}
 	case at >= 0:
 	case len(p.Labels) == MaxLabels:
-		b.Errors.Add(o.Label.Pos, "rules/too-many-labels", "a pattern may have at most %d labels", MaxLabels)
+		b.Errors.Add(o.Label.Pos, "rules/limit", "a pattern may have at most %d labels", MaxLabels)
 	default:
 		p.Labels = append(p.Labels, Label{name, class, o.Label.Pos, &core.Var{Name: name, Type: core.ClassType(class)}, o.Pinned})
 	}
