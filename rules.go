@@ -98,19 +98,22 @@ func (r *Rules) Run(ctx context.Context, start *Model, opts RulesOptions) (*Rule
 	if err != nil {
 		return nil, err
 	}
-	if err := r.language.Admit(start.store, start.read, false); err != nil {
-		return nil, err
+	violations := start.Validate(ValidateOptions{Limit: 20, Strict: true}).Violations
+	if len(violations) > 0 || start.store.Meta != r.language.Spec.Meta || len(start.Files()) > 1 {
+		if err := r.language.Admit(start.store, start.read, false); err != nil {
+			return nil, err
+		}
 	}
 	store := model.New(start.store.Meta)
 	store.CopyFrom(start.store)
 	m := r.language.NewMachine(store, start.objectNames())
 	m.MaxSteps, m.MaxObjects = cmp.Or(opts.MaxSteps, m.MaxSteps), cmp.Or(opts.MaxObjects, m.MaxObjects)
-	result, plan := &RulesResult{}, opts.plan()
+	result, plan := &RulesResult{Violations: violations}, opts.plan()
 	if opts.Trace {
 		result.Trace = &Trace{rules: r, start: start, trace: m.Record(), inputs: plan.Inputs}
 	}
 	outcome := rewrite.Outcome{Ending: rewrite.Violated}
-	if result.Violations = start.Validate(ValidateOptions{Limit: 20}).Violations; len(result.Violations) == 0 {
+	if len(violations) == 0 {
 		outcome = m.Run(ctx, plan)
 	}
 	if ctx.Err() != nil {

@@ -15,10 +15,11 @@ type Binding = match.Bound
 
 // An Explanation says why a rule does not fire in a state.
 type Explanation struct {
-	Rule     string    `json:"rule"`
-	Position Position  `json:"position"`
-	Matches  bool      `json:"matches"`
-	Match    []Binding `json:"match"` // the first, or else the nearest
+	Rule      string    `json:"rule"`
+	Position  Position  `json:"position"`
+	Matches   bool      `json:"matches"`
+	Undecided bool      `json:"undecided,omitempty"` // a limit stopped the search, which Blockers names
+	Match     []Binding `json:"match"`               // the first, or else the nearest
 	// Blockers are the parts of the rule that the nearest match fails. If it matches, they say what the
 	// schedule does instead.
 	Blockers []Note `json:"blockers,omitempty"`
@@ -46,7 +47,7 @@ func (r *Rules) find(names []string) (rules []*rewrite.Rule, err error) {
 
 func explain(m *rewrite.Machine, rule *rewrite.Rule) Explanation {
 	miss := m.Explain(rule.Left)
-	x := Explanation{Rule: rule.Name, Position: newPosition(rule.Pos), Matches: miss.Matches, Match: miss.Bound}
+	x := Explanation{Rule: rule.Name, Position: newPosition(rule.Pos), Matches: miss.Matches, Undecided: miss.Undecided, Match: miss.Bound}
 	blockers := slices.Insert(miss.More, 0, diag.Note{Pos: miss.Pos, Message: miss.Reason})
 	if miss.Matches {
 		blockers = m.Passes(rule)

@@ -1,6 +1,7 @@
 package modelsmith
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 
@@ -85,6 +86,16 @@ func (t *Trace) Steps(yield func(int, TraceStep) bool) {
 		}
 		return yield(i+1, step)
 	})
+}
+
+// JSON returns the Steps as a list, with one on each line.
+func (t *Trace) JSON() []byte {
+	text, separator := []byte("["), "\n"
+	for _, step := range t.Steps {
+		line, _ := json.Marshal(step) // which holds only strings and Booleans
+		text, separator = append(append(text, separator...), line...), ",\n"
+	}
+	return append(text, "\n]\n"...)
 }
 
 // State returns the model after so many steps, from 0 to Len.

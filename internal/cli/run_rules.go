@@ -37,7 +37,7 @@ func rulesFlagNames() []string {
 func (f *rulesFlags) register(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringVar(&f.input, "input", "", "rules: take events from `FILE`, one at each input point")
-	set.StringVar(&f.trace, "trace", "", "rules: write the trace to `FILE`, as XMI of the trace language")
+	set.StringVar(&f.trace, "trace", "", "rules: write the trace to `FILE`, as XMI of the trace language, or as changes if it ends in .json")
 	set.StringVar(&f.saveInput, "save-input", "", "rules: write the events that took place to `FILE`, as XMI of the input language")
 	set.StringSliceVar(&f.opts.Explain, "explain", nil, "rules: say why `RULE` does not fire in the last state (repeatable; * for all)")
 	set.IntVar(&f.steps, "steps", 0, "rules: stop after `N` steps")

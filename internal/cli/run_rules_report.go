@@ -79,6 +79,8 @@ func printStep(w io.Writer, step modelsmith.TraceStep) {
 func renderExplanation(x modelsmith.Explanation, s style) string {
 	text := x.Rule + " does not match"
 	switch {
+	case x.Undecided:
+		text = x.Rule + " may or may not match"
 	case x.Matches && len(x.Blockers) == 0:
 		text = x.Rule + " can fire next, with " + match.Spell(x.Match)
 	case x.Matches:
@@ -142,7 +144,11 @@ func (a *app) saveRun(run *rulesRun) error {
 	if err := a.saveInstance(run, run.flags.rules.saveInput, run.Trace.InputInstance); err != nil {
 		return err
 	}
-	return a.saveInstance(run, run.flags.rules.trace, run.Trace.Instance)
+	path := run.flags.rules.trace
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return a.saveFile(run, path, run.Trace.JSON())
+	}
+	return a.saveInstance(run, path, run.Trace.Instance)
 }
 
 // saveInstance puts the instance's metamodel beside it, unless a file is there already.
@@ -158,7 +164,7 @@ func (a *app) saveInstance(run *rulesRun, path string, build func() (modelsmith.
 		return err
 	}
 	beside := filepath.Join(filepath.Dir(path), instance.Language.File)
-	if old, err := input.ReadFile(beside); err != nil {
+	if old, err := input.ReadFile(beside, input.MaxTree); err != nil {
 		return a.saveFile(run, beside, instance.Language.Ecore)
 	} else if !bytes.Equal(old, instance.Language.Ecore) {
 		fmt.Fprintf(a.stderr, "warning: %s is not the language of %s as it now stands; remove it, or export it again\n", printable(beside), printable(path))

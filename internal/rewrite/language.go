@@ -77,7 +77,7 @@ func openProject(path string, file *written.File, opts load.Options) (*load.Proj
 	}
 	metamodel, named := locate(file.Metamodel)[0], locate(file.Constraints...)
 	further := slices.DeleteFunc(slices.Clone(opts.OCL), func(ocl string) bool { return slices.Contains(named, filepath.Clean(ocl)) })
-	opts.OCL, opts.Path = append(named, further...), append(locate(file.Paths...), opts.Path...)
+	opts.OCL, opts.Path = slices.Concat(named, further), append(locate(file.Paths...), opts.Path...)
 	if len(errs) > 0 {
 		return nil, errs
 	}

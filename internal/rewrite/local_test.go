@@ -46,7 +46,7 @@ func (w walk) start(tb testing.TB, size int) *rewrite.Machine {
 	return m
 }
 
-func steps(tb testing.TB, m *rewrite.Machine, checker *rewrite.Checker, n int) {
+func steps(tb testing.TB, m *rewrite.Machine, checker *rewrite.Checker, n int) { //nolint:thelper // Helper would take longer than a step
 	for goal := m.Steps + n; m.Steps < goal; {
 		if m.Step(); m.At == rewrite.End || m.Err() != nil || checker != nil && checker.Violations(1) != nil {
 			tb.Fatal("the walk has ended: ", m.Err())

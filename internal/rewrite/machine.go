@@ -19,8 +19,8 @@ const (
 
 // Other limits have a fixed part, and one for each step that is allowed.
 const (
-	baseBulk, bulkPerStep = 64 << 20, 64    // bytes in the strings and lists that rules compute
-	baseWork, workPerStep = 50_000_000, 100 // candidates and steps of OCL, in a Run
+	baseBulk, bulkPerStep = 64 << 20, 64     // bytes in the strings and lists that rules compute
+	baseWork, workPerStep = 100_000_000, 200 // candidates and steps of OCL, in a Run
 )
 
 func (m *Machine) scaled(base, perStep int) int { return base + perStep*min(m.MaxSteps, 1<<40) }

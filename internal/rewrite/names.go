@@ -16,7 +16,9 @@ import (
 // other object has that, or else its class with a number.
 func Names(m *model.Model, given []string) []string {
 	names, bearers := make([]string, m.End()), map[string]int{}
-	copy(names, given)
+	if copy(names, given); !slices.Contains(names[1:], "") {
+		return names
+	}
 	for o := range m.Objects() {
 		if names[o] == "" {
 			names[o] = ownName(m, o)

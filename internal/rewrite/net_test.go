@@ -38,9 +38,9 @@ func net(tb testing.TB, rules, ocl string) *rewrite.Language {
 	return language
 }
 
-func sketched(tb testing.TB, language *rewrite.Language, objects string) *rewrite.Machine {
+func small(tb testing.TB, language *rewrite.Language) *rewrite.Machine {
 	tb.Helper()
-	p := notation.NewParser(&diag.Source{Text: objects})
+	p := notation.NewParser(&diag.Source{Text: smallNet})
 	b := sketch.Bind(sketch.Parse(p), language.Spec.Meta)
 	if p.Err() != nil || b.Err() != nil {
 		tb.Fatal(p.Err(), b.Err())

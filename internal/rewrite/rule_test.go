@@ -45,7 +45,7 @@ func TestWhatRulesDo(t *testing.T) {
 		{`n : Hub then n { load = n.next.id }`, "rules/bad-value"},
 		{`n : Node where Sequence{1..100000000}->isEmpty()`, "ocl/limit"},
 	} {
-		m := sketched(t, net(t, "rule r { "+c[0]+" }", ""), smallNet)
+		m := small(t, net(t, "rule r { "+c[0]+" }", ""))
 		before := sketch.Print(m.Model)
 		if got := firstStep(m); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
@@ -134,7 +134,7 @@ func TestExplain(t *testing.T) {
 		`n : Hub where n.next.id = 1 and n.id = 3`:   "n.next is null",
 		`n : Node { on = true } where n.load < n.id`: "n.load is 5",
 	} {
-		m := sketched(t, net(t, "rule r { "+text+" }", ""), smallNet)
+		m := small(t, net(t, "rule r { "+text+" }", ""))
 		if got := fmt.Sprint(m.Explain(m.Rules[0].Left)); !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}

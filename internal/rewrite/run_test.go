@@ -25,11 +25,11 @@ func TestHowRunsEnd(t *testing.T) {
 		{off, "wait 1000000000 " + press, "rules/limit 1 0"},
 		{spin, "", "rules/limit 100 0"},
 		{`rule grow { w : Net then w { tokens += k : Token } }`, "", "rules/limit 20 0"},
-		{`rule double { n : Node { note <> null } then n { note += note } }`, "", "ocl/limit 23 0"},
+		{`rule double { n : Node { note <> null } then n { note += note } }`, "", "rules/limit 22 0"},
 		{`rule load { n : Node then n { load += 1 } }`, "", "violated 5 0"},
 		{`rule fill { k : Token then k { inner += j : Token } }`, "", "violated 2 0"},
 	} {
-		m := sketched(t, net(t, c.rules, "context Node inv: id = 1 implies load < 10"), smallNet)
+		m := small(t, net(t, c.rules, "context Node inv: id = 1 implies load < 10"))
 		inputs, err := m.ParseInputs(&diag.Source{Text: c.input})
 		if err != nil {
 			t.Fatal(err)

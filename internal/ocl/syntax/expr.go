@@ -247,7 +247,7 @@ func (p *parser) member(start int, e *Expr) *Expr {
 	if p.Accept("[") {
 		e.Args = list(p, "]", p.expression)
 	}
-	if p.Accept("@") {
+	if !(p.At("@") && p.Peek(2).Is(":") && !p.Peek(1).Is("pre")) && p.Accept("@") { // "@name :" begins an object of a pattern
 		p.Expect("pre")
 		e.AtPre = true
 	}

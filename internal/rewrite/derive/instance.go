@@ -97,16 +97,22 @@ func (in instance) arrange(state *model.Model, o model.Object, copies []model.Ob
 }
 
 // PutTrace returns a trace as an instance of the trace language: the first state, and one for each traced edge.
-func (d *Derived) PutTrace(language *rewrite.Language, trace *rewrite.Trace) (m *model.Model, err error) {
+func (d *Derived) PutTrace(language *rewrite.Language, trace *rewrite.Trace) (*model.Model, error) {
+	objects := 0
+	trace.Replay(func(i int, state *model.Model) bool {
+		if i < 0 || trace.Entries[i].Traced {
+			objects += state.Size() + 2
+		}
+		return objects <= MaxTraceObjects
+	})
+	if objects > MaxTraceObjects {
+		return nil, diag.New(diag.Pos{}, "rules/limit", "as a model, with every state in full, this trace has more than %d objects; as JSON it holds only changes", MaxTraceObjects)
+	}
 	in := instance{d, model.New(d.Meta)}
 	root, last := in.m.Create(d.template["Trace"]), model.None
 	trace.Replay(func(i int, state *model.Model) bool {
 		if i >= 0 && !trace.Entries[i].Traced {
 			return true
-		}
-		if in.m.Size()+state.Size() > MaxTraceObjects {
-			err = diag.New(diag.Pos{}, "rules/limit", "as a model, with every state in full, this trace has more than %d objects", MaxTraceObjects)
-			return false
 		}
 		now := in.add(root, "Trace.states", "State")
 		if in.snapshot(state, now, d.parts["State.objects"]); i >= 0 {
@@ -122,7 +128,7 @@ func (d *Derived) PutTrace(language *rewrite.Language, trace *rewrite.Trace) (m 
 		last = now
 		return true
 	})
-	return in.m, err
+	return in.m, nil
 }
 
 // PutInputs returns the events of a trace as an instance of the input language. The waits between them are

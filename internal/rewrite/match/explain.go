@@ -15,11 +15,12 @@ import (
 
 // A Miss is how near a pattern comes to matching.
 type Miss struct {
-	Matches bool    // it does match, and Bound is its first match
-	Bound   []Bound // the nearest match, without the labels for which there is no object
-	Pos     diag.Pos
-	Reason  string      // why the part at Pos fails for the nearest match
-	More    []diag.Note // the other parts that fail
+	Matches   bool    // it does match, and Bound is its first match
+	Undecided bool    // the search gave up, for the Reason
+	Bound     []Bound // the nearest match, without the labels for which there is no object
+	Pos       diag.Pos
+	Reason    string      // why the part at Pos fails for the nearest match
+	More      []diag.Note // the other parts that fail
 }
 
 // A Bound is a label with the name of its object.
@@ -84,24 +85,27 @@ type explainer struct {
 func (m *Matcher) Explain(p *Pattern, name func(model.Object) string, given ...model.Object) Miss {
 	if match, found := m.For(p).First(given...); found {
 		return Miss{Matches: true, Bound: p.Named(match, name)}
+	} else if m.Err != nil {
+		return Miss{Undecided: true, Pos: m.Err.Pos, Reason: m.Err.Message}
 	}
 	for i, o := range given {
 		if !m.Model.Exists(o) {
 			return Miss{Pos: p.Pos, Reason: "the object of " + p.Labels[i].Name + " has been deleted"}
 		}
 	}
-	err := m.Err
-	defer func() { m.Err = err }()
+	defer func() { m.Err = nil }() // a trial may give up
 	x := &explainer{Matcher: m, pattern: p, name: name, given: given, goal: firstLabels(p.Given)}
 	copy(x.nearest[:], given)
 	x.bindLabels()
 	failed := x.failures()
 	slices.SortStableFunc(failed, func(a, b *test) int { return cmp.Compare(a.pos.Start, b.pos.Start) })
 	for _, t := range failed {
-		x.faults = append(x.faults, diag.Note{Pos: t.pos, Message: x.why(t)})
+		if !x.holds(t) {
+			x.faults = append(x.faults, diag.Note{Pos: t.pos, Message: x.why(t)})
+		}
 	}
 	if len(x.faults) == 0 {
-		x.faults = []diag.Note{{Pos: p.Pos, Message: "the search for a match gave up"}}
+		x.faults = []diag.Note{{Pos: p.Pos, Message: "the search for the nearest match gave up"}}
 	}
 	return Miss{Bound: p.named(x.nearest[:], x.goal, name), Pos: x.faults[0].Pos, Reason: x.faults[0].Message, More: x.faults[1:]}
 }
@@ -177,6 +181,15 @@ func (x *explainer) failures() (failed []*test) {
 		}
 	}
 	return failed
+}
+
+// holds reports whether the nearest match passes a test after all, since its trial only ran out of work.
+func (x *explainer) holds(t *test) bool {
+	s := x.newSearch(x.pattern, new(x.nearest), x.goal, x.goal, []*test{t})
+	s.makePassing()
+	s.allow(trialWork)
+	s.Err = nil
+	return s.passes(s.opening)
 }
 
 // why words the failure of a test for the nearest match.

@@ -35,6 +35,8 @@ func ParseBody(p *notation.Parser) *Pattern {
 			pattern.Conditions = append(pattern.Conditions, p.Expression())
 		case !atDeclaration(p) && p.Accept("unless"):
 			pattern.Forbidden = append(pattern.Forbidden, ParsePattern(p))
+		case p.Token.Is("not") && p.Peek(1).Is("{"):
+			p.Fail(p.Pos(), "notation/syntax", `a negative condition is written "unless { ... }"`)
 		case atObject(p):
 			parseObjects(p, &pattern.Objects)
 		default:
@@ -48,7 +50,11 @@ func atDeclaration(p *notation.Parser) bool {
 	return p.Token.Is("@") || notation.IsName(p.Token) && p.Peek(1).Is(":")
 }
 
+// atObject also fails at label.feature, which is how other languages would go on.
 func atObject(p *notation.Parser) bool {
+	if notation.IsName(p.Token) && p.Peek(1).Is(".") {
+		p.Fail(p.Pos(), "notation/syntax", `a feature goes in braces, as in %s { %s = ... }, or else in a condition after "where"`, p.Token.Text, p.Peek(2).Text)
+	}
 	return atDeclaration(p) || notation.IsName(p.Token) && !p.Token.Is("then") && (p.Peek(1).Is("{") || p.Peek(1).Is(","))
 }
 
@@ -82,7 +88,7 @@ func parseSlots(p *notation.Parser, nested *[]*Object) (slots []*Slot) {
 	if !p.Accept("{") {
 		return nil
 	}
-	for notation.IsName(p.Token) && !p.Peek(1).Is(":") {
+	for notation.IsName(p.Token) && (!p.Peek(1).Is(":") || p.Peek(2).Is("=")) {
 		slots = append(slots, parseSlot(p, nested))
 		p.Accept(",")
 	}
