@@ -31,8 +31,9 @@ var goldens = []golden{
 		"Teacher_askForBeingNominated_meetsPost",
 	}},
 	{"bank", 3, []string{"testdata/bank.ecore", "testdata/bank.ocl"}, []string{
-		"Account_adopt_keepsInvariants", "Account_close_canBeCalled", "Account_close_canSucceed", "Account_shrink_keepsInvariants",
-		"Account_spending_meetsPost", "Account_take_keepsInvariants", "Account_withdraw_keepsInvariants",
+		"Account_close_canBeCalled", "Account_close_canSucceed",
+		"Account_grow_keepsInvariants", // through rich(), its frame is every balance
+		"Account_shrink_keepsInvariants", "Account_spending_meetsPost", "Account_withdraw_keepsInvariants",
 	}},
 	{"odd", 4, []string{"testdata/odd.ecore", "testdata/odd.ocl"}, nil},
 	{"radio", 7, []string{"../../../examples/finder/radio.ecore", "../../../examples/finder/radio.ocl"}, nil},
