@@ -126,6 +126,9 @@ func newTestResult(r *mtest.Result) *TestResult {
 		result.Sketch = sketch.PrintNamed(r.Model.Model, r.Model.Names)
 	}
 	for _, child := range r.Children {
+		if child.File == nil {
+			child.File = r.File // which its picture needs
+		}
 		result.Tests = append(result.Tests, newTestResult(child))
 	}
 	return result
