@@ -13,11 +13,13 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/web"
 )
 
 type lintFlags struct {
 	specFlags
 	opts           modelsmith.LintOptions
+	html           htmlFlag
 	limits         []string
 	sarif, explain string
 	rules, strict  bool
@@ -28,17 +30,20 @@ func (a *app) lintCommand() *cobra.Command {
 	var flags lintFlags
 	cmd := &cobra.Command{
 		Use:   "lint MM [OCL...]",
-		Short: "Find dead classes, clashing and idle invariants, and poor style",
+		Short: "Find dead classes, clashing and idle invariants, gaps in contracts, and poor style",
 		Long: `Find what is wrong with a metamodel itself: classes and references that can never
-be used, invariants that clash, that others imply or that can never fail, and, if
-asked, 30 properties of design, practice, naming and size.
+be used, invariants that clash, that others imply or that can never fail, operations
+that cannot be called, cannot meet their postconditions or break an invariant, and,
+if asked, 30 properties of design, practice, naming and size.
 
-An error is proved for models of every size and with any roots. RULES are codes,
-names or groups (solver, design, practice, naming, metrics, style, own, all). Flags
-apply in their order, after the file ` + modelsmith.LintConfigName + ` beside MM if there is one.
+An error has a counterexample, or is proved for models of every size and with any
+roots. RULES are codes, names or groups (solver, contracts, design, practice, naming,
+metrics, style, own, all). Flags apply in their order, after the file
+` + modelsmith.LintConfigName + ` beside MM if there is one.
 
 Exits 1 if there is an error, 3 if it is undecided whether there is any valid model, and otherwise 0.`,
 		Example: `  modelsmith lint library.ecore library.ocl
+  modelsmith lint university.uml --disable solver
   modelsmith lint library.ecore --enable style --disable N03 --limit M01=6
   modelsmith lint library.ecore --sarif lint.sarif
   modelsmith lint --explain D03`,
@@ -58,6 +63,7 @@ Exits 1 if there is an error, 3 if it is undecided whether there is any valid mo
 	set.StringVar(&flags.opts.Config, "config", "", "read settings and rules of your own from `FILE`")
 	set.IntVar(&flags.opts.Effort, "effort", 0, "let the solver work `N` times as long")
 	set.StringVar(&flags.sarif, "sarif", "", "also write the findings to `FILE` as SARIF 2.1.0; - prints that alone")
+	flags.html.register(cmd)
 	set.BoolVar(&flags.undecided, "undecided", false, "list every question that was left undecided")
 	set.BoolVar(&flags.strict, "strict", false, "exit 1 for a warning too, and 3 if a question is undecided")
 	set.BoolVar(&flags.rules, "rules", false, "list the rules, with their levels")
@@ -109,6 +115,10 @@ func (a *app) lint(cmd *cobra.Command, flags *lintFlags, args []string) error {
 	}
 	flags.warn(spec)
 	document := lintDocument{LintReport: report, Metamodel: spec.Info(), NoOCL: flags.noOCL, Config: flags.opts.Config}
+	heading := web.Heading{Title: "Lint", Subject: args[0], Summary: document.summary(), Caveat: flags.leftOut(document.Metamodel.Skipped)}
+	if err := flags.html.write(func() *web.Document { return web.Findings(spec, report) }, heading, report.Inputs()); err != nil {
+		return err
+	}
 	if flags.sarif == "-" {
 		return cmp.Or(report.WriteSARIF(a.stdout), exit(flags.status(report), nil))
 	} else if flags.sarif != "" {
@@ -188,8 +198,14 @@ func (d lintDocument) summary() string {
 		counts = append(counts, fmt.Sprintf("%d ignored", d.Ignored))
 	}
 	var details []string
+	var examined []string
 	if d.Classes+d.References+d.Invariants > 0 {
-		examined := []string{plural(d.Classes, "concrete class"), plural(d.References, "reference"), plural(d.Invariants, "invariant")}
+		examined = []string{plural(d.Classes, "concrete class"), plural(d.References, "reference"), plural(d.Invariants, "invariant")}
+	}
+	if d.Operations > 0 {
+		examined = append(examined, plural(d.Operations, "operation"))
+	}
+	if examined != nil {
 		details = append(details, "the solver examined "+diag.Series(examined, "and"))
 	}
 	if d.Config != "" {
