@@ -80,7 +80,7 @@ func (a *app) test(cmd *cobra.Command, flags *testFlags, paths []string) error {
 			return err
 		}
 	}
-	heading := web.Heading{Title: "Tests", Subject: strings.Join(paths, ", "), Summary: testTotals(report)}
+	heading := web.Heading{Title: "Tests", Subject: plural(len(report.Files), "file") + " in " + strings.Join(paths, ", "), Summary: testTotals(report)}
 	if err := flags.html.write(func() *web.Document {
 		return web.Tests(report, flagsBut(cmd, "run", "verbose", "junit", "html", "json", "pictures", "picture-format", "force", "save"))
 	}, heading, report.Inputs()); err != nil {

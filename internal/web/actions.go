@@ -109,7 +109,7 @@ func (r *request) document(name string, announce func(command string)) (*Documen
 	defer r.awaited.Add(-1)
 	command, work := r.actions[name](r)
 	announce(command)
-	return remember(r, &r.documents, r.documentKey(name), func() (*Document, error) {
+	return remember(r, r.documents, name+"?"+r.query.Encode(), func() (*Document, error) {
 		d, err := work()
 		if err == nil {
 			d.revision = r.folder.Version
@@ -130,18 +130,11 @@ func (r *request) sendDocument(name string) error {
 	return err
 }
 
-func (r *request) documentKey(name string) string { return name + "?" + r.query.Encode() }
-
-// shownDocument returns that of a figure or a download. It is the revision that the page shows, even if a
-// file has changed since, or else it is made again.
+// shownDocument returns that of a figure or a download. Since their query is its own, they work whether or
+// not it is still in memory.
 func (r *request) shownDocument(name string) (*Document, error) {
-	revision := r.query.Get("revision")
-	for _, key := range words("figure", "download", "revision") {
-		r.query.Del(key)
-	}
-	if e := r.documents.get(r.documentKey(name)); e != nil && strconv.Itoa(e.version) == revision {
-		return e.value.(*Document), nil
-	}
+	r.query.Del("figure")
+	r.query.Del("download")
 	r.silent = true
 	return r.document(name, func(string) {})
 }

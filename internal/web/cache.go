@@ -2,15 +2,20 @@ package web
 
 import (
 	"container/list"
+	"context"
 	"sync"
+
+	"github.com/modelsmith-dev/modelsmith/internal/web/folder"
 )
 
 // A cache keeps the values that were used last, each for as long as the files that it came from stay as they are.
 type cache struct {
 	limit   int
 	mutex   sync.Mutex
+	folder  *folder.State // the latest, in which all entries hold
 	entries map[string]*list.Element
-	byUse   list.List // of *entry, the latest first
+	byUse   list.List                // of *entry, the latest first
+	claims  map[string]chan struct{} // on the keys that are being computed
 }
 
 type entry struct {
@@ -20,44 +25,75 @@ type entry struct {
 	read    []string
 }
 
-func (c *cache) get(key string) *entry {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	element := c.entries[key]
-	if element == nil {
-		return nil
-	}
-	c.byUse.MoveToFront(element)
-	return element.Value.(*entry)
+func newCache(limit int) *cache {
+	return &cache{limit: limit, folder: &folder.State{}, entries: map[string]*list.Element{}, claims: map[string]chan struct{}{}}
 }
 
-func (c *cache) put(e *entry) {
+// look returns the entry, or else another's claim to wait for. If it returns neither, the claim is the caller's.
+func (c *cache) look(key string, state *folder.State) (*entry, <-chan struct{}) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.entries == nil {
-		c.entries = map[string]*list.Element{}
-	} else if old := c.entries[e.key]; old != nil {
-		c.byUse.Remove(old)
+	if state.Version > c.folder.Version {
+		c.folder = state
+		for _, element := range c.entries {
+			if e := element.Value.(*entry); !state.Unchanged(e.version, e.read) {
+				c.remove(element)
+			}
+		}
 	}
-	if c.entries[e.key] = c.byUse.PushFront(e); c.byUse.Len() > c.limit {
-		delete(c.entries, c.byUse.Remove(c.byUse.Back()).(*entry).key)
+	if element := c.entries[key]; element != nil {
+		c.byUse.MoveToFront(element)
+		return element.Value.(*entry), nil
 	}
+	claim := c.claims[key]
+	if claim == nil {
+		c.claims[key] = make(chan struct{})
+	}
+	return nil, claim
+}
+
+// settle ends a claim. The entry is nil if nothing came of it.
+func (c *cache) settle(key string, e *entry) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	close(c.claims[key])
+	delete(c.claims, key)
+	if e == nil || !c.folder.Unchanged(e.version, e.read) {
+		return
+	}
+	if c.entries[key] = c.byUse.PushFront(e); c.byUse.Len() > c.limit {
+		c.remove(c.byUse.Back())
+	}
+}
+
+func (c *cache) remove(element *list.Element) {
+	delete(c.entries, c.byUse.Remove(element).(*entry).key)
 }
 
 // remember returns what compute gives, or gave if nothing that it read has changed. An error is not kept.
-func remember[T any](r *request, c *cache, key string, compute func() (T, error)) (T, error) {
-	if e := c.get(key); e != nil && r.folder.Unchanged(e.version, e.read) {
+func remember[T any](r *request, c *cache, key string, compute func() (T, error)) (value T, err error) {
+	e, claim := c.look(key, r.folder)
+	for ; claim != nil; e, claim = c.look(key, r.folder) {
+		select {
+		case <-claim:
+		case <-r.ctx.Done():
+			return value, context.Cause(r.ctx)
+		}
+	}
+	if e != nil {
 		r.dependOn(e.read...)
 		return e.value.(T), nil
 	}
 	outer := r.read
 	r.read = nil
-	defer func() { r.read = append(outer, r.read...) }()
-	value, err := compute()
-	if err != nil {
+	defer func() {
+		c.settle(key, e)
+		r.read = append(outer, r.read...)
+	}()
+	if value, err = compute(); err != nil {
 		r.dependOn(".") // any file may mend it
 	} else if r.ctx.Err() == nil {
-		c.put(&entry{key, value, r.folder.Version, r.read})
+		e = &entry{key, value, r.folder.Version, r.read}
 	}
 	return value, err
 }

@@ -41,7 +41,8 @@ type drawing struct {
 
 // addFigure returns the number of a new figure.
 func (d *Document) addFigure(draw func() (*modelsmith.Picture, error)) int {
-	d.figures = append(d.figures, &figure{event: sync.OnceValue(func() event {
+	d.figures = append(d.figures, &figure{event: sync.OnceValue(func() (e event) {
+		defer diag.Catch(func(err error) { e = event{Errors: modelsmith.Diagnostics(err)} })
 		picture, err := draw()
 		if picture == nil && err == nil {
 			err = diag.New(diag.Pos{}, "draw/empty", "there is nothing to draw")

@@ -138,7 +138,7 @@ func stopsSearches(p tab) {
 	p.sees(".empty", "Cancelled")
 	eventually(p, "cancelling stops the search", idle)
 
-	p.press(kb.Enter) // the focus has gone to the button that starts
+	p.press(kb.Enter) // the focus has gone to the button that starts it again
 	eventually(p, "it starts again", searching)
 	save(p, "library/overdue.xmi", read(p, "library/town.xmi"))
 	p.until("!document.querySelector('.tree .badge.error')") // the page is alive meanwhile

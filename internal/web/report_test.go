@@ -19,3 +19,19 @@ func TestAReportDoesNotGrowWithTheSuite(t *testing.T) {
 		t.Errorf("the report of 50 models has %d bytes, and that of 600 has %d", len(few), len(many))
 	}
 }
+
+func TestEveryPictureOfTheExamplesIsDrawn(t *testing.T) {
+	workspace(t, "house", "staffing")
+	shell(t, "modelsmith test house/units.mtest house/plans.mtest staffing --html report.html")
+	_, data, _ := strings.Cut(read(t, "report.html"), `id="data">`)
+	data, _, _ = strings.Cut(data, "</script>")
+	figures := decoded[struct{ Figures []answer }](t, []byte(data)).Figures
+	for _, f := range figures {
+		if !strings.Contains(string(f.Result), "svg") {
+			t.Errorf("a figure is %+v", f)
+		}
+	}
+	if len(figures) < 5 {
+		t.Errorf("there are %d figures", len(figures))
+	}
+}

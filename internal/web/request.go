@@ -67,7 +67,7 @@ func (r *request) loadOptions() modelsmith.LoadOptions {
 func (r *request) specKey() string { return fmt.Sprintf("%q %#v", r.query.Get("mm"), r.loadOptions()) }
 
 func (r *request) spec() (*modelsmith.Spec, error) {
-	return remember(r, &r.loaded, r.specKey(), func() (*modelsmith.Spec, error) {
+	return remember(r, r.loaded, r.specKey(), func() (*modelsmith.Spec, error) {
 		if r.query.Get("mm") == "" {
 			return nil, diag.New(diag.Pos{}, "serve/no-metamodel", "this folder holds no metamodel for it; serve a folder that does")
 		}
@@ -94,7 +94,7 @@ func (r *request) subject() (*modelsmith.Spec, *modelsmith.Model, error) {
 		return spec, nil, err
 	}
 	file := r.query.Get("model")
-	m, err := remember(r, &r.loaded, r.specKey()+file, func() (*modelsmith.Model, error) {
+	m, err := remember(r, r.loaded, r.specKey()+file, func() (*modelsmith.Model, error) {
 		r.dependOn(spec.Info().Files...)
 		return r.readModel(spec, file)
 	})

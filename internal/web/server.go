@@ -41,7 +41,7 @@ type Server struct {
 	watcher  folder.Watcher
 	awaited  atomic.Int32 // the actions at work
 	// Checking a large folder must not push out the documents that the user is looking at.
-	loaded, documents, statuses cache
+	loaded, documents, statuses *cache
 }
 
 // Listen opens a port on the loopback interface.
@@ -51,7 +51,7 @@ func Listen(opts Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Options: opts, listener: listener, token: strings.ToLower(rand.Text()), actions: actions()}
-	s.loaded.limit, s.documents.limit, s.statuses.limit = 32, 64, 2*folder.MaxFiles
+	s.loaded, s.documents, s.statuses = newCache(32), newCache(64), newCache(2*folder.MaxFiles)
 	return s, nil
 }
 
@@ -64,6 +64,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err := input.Confine("."); err != nil {
 		return err
 	}
+	go s.watcher.Current() // while the user turns to the browser
 	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {

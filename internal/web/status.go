@@ -59,7 +59,7 @@ func (r *request) sendStatuses() {
 		if f.Optional {
 			r.query["ocl"] = append(slices.Clip(r.query["ocl"]), f.Path)
 		}
-		s, _ := remember(r, &r.statuses, f.Path+r.specKey(), func() (s *status, _ error) {
+		s, _ := remember(r, r.statuses, f.Path+r.specKey(), func() (s *status, _ error) {
 			defer diag.Catch(func(err error) { s = broken(err) })
 			return r.judge(f), nil
 		})

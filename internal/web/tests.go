@@ -25,7 +25,7 @@ func test(r *request) (string, func() (*Document, error)) {
 
 // runTests depends on whole folders, since the report does not know what its models refer to.
 func (r *request) runTests(files []string, seed uint64) (*modelsmith.TestReport, error) {
-	return remember(r, &r.loaded, fmt.Sprintf("tests %q %d", files, seed), func() (*modelsmith.TestReport, error) {
+	return remember(r, r.loaded, fmt.Sprintf("tests %q %d", files, seed), func() (*modelsmith.TestReport, error) {
 		report, err := modelsmith.Test(r.ctx, files, modelsmith.TestOptions{Seed: seed, Path: r.Path})
 		if err != nil {
 			return nil, err

@@ -66,10 +66,7 @@ func cluesIn(name string, earlier clues) (c clues) {
 	defer diag.Catch(func(error) { c = earlier }) // its diagnostics will tell
 	switch kindOf(name) {
 	case Metamodel:
-		if spec, err := modelsmith.Load(name, modelsmith.LoadOptions{NoOCL: true}); err == nil {
-			outline := spec.Outline()
-			c.names = append(outline.Namespaces, outline.Packages...)
-		}
+		c.names = packagesOf(name)
 	case Constraints:
 		c = cluesInOCL(name)
 	case Tests, Rules:
@@ -82,6 +79,34 @@ func cluesIn(name string, earlier clues) (c clues) {
 		return earlier
 	}
 	return c
+}
+
+// packagesOf returns their names and namespaces. Of Ecore it reads only the tags of packages, which is far
+// faster than loading, and works whatever else is wrong with the file.
+func packagesOf(name string) (names []string) {
+	if !strings.EqualFold(path.Ext(name), ".ecore") {
+		spec, err := modelsmith.Load(name, modelsmith.LoadOptions{NoOCL: true})
+		if err != nil {
+			return nil
+		}
+		outline := spec.Outline()
+		return append(outline.Namespaces, outline.Packages...)
+	}
+	src, err := xmlfile.Open(name)
+	if err != nil {
+		return nil
+	}
+	for text := range strings.SplitSeq(src.Text, "<") {
+		if !strings.Contains(text, "nsURI") {
+			continue
+		}
+		for _, a := range firstTag("<" + text).Attr {
+			if a.Name.Local == "name" || a.Name.Local == "nsURI" {
+				names = append(names, a.Value)
+			}
+		}
+	}
+	return names
 }
 
 func cluesInOCL(name string) (c clues) {
@@ -127,18 +152,23 @@ func namespacesOf(name string) (namespaces []string) {
 	if !declared {
 		body = src.Text
 	}
-	for decoder := xml.NewDecoder(strings.NewReader(body)); ; {
+	tag := firstTag(body)
+	for _, a := range tag.Attr {
+		if a.Name.Space == "xmlns" {
+			namespaces = append(namespaces, a.Value)
+		}
+	}
+	if tag.Name.Space == "" {
+		return namespaces
+	}
+	return append([]string{tag.Name.Space}, namespaces...)
+}
+
+func firstTag(text string) xml.StartElement {
+	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
 		token, err := decoder.Token()
-		if tag, ok := token.(xml.StartElement); ok {
-			namespaces = []string{tag.Name.Space}
-			for _, a := range tag.Attr {
-				if a.Name.Space == "xmlns" {
-					namespaces = append(namespaces, a.Value)
-				}
-			}
-			return namespaces
-		} else if err != nil {
-			return nil
+		if tag, ok := token.(xml.StartElement); ok || err != nil {
+			return tag
 		}
 	}
 }

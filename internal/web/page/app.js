@@ -100,7 +100,10 @@ fill(content, loadingState("Reading the folder"));
 addEventListener("hashchange", () => {
   drawer(false);
   if (store.folder.version) show();
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLElement && focused.offsetParent)) content.focus({ preventScroll: true }); // it was in what has gone
 });
+addEventListener("click", event => event.target instanceof Element && event.target.closest(".sidebar a") && drawer(false));
 addEventListener("keydown", event => {
   const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
   if (event.key === "Escape") drawer(false);

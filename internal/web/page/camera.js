@@ -89,8 +89,8 @@ export class Camera {
    * @param {WheelEvent} event
    */
   wheel(event) {
-    const around = this.frame.closest(".scroll") ?? document.documentElement;
-    if (around.scrollHeight > around.clientHeight + 1 && !event.ctrlKey && document.activeElement !== this.frame) return;
+    const around = this.frame.closest("dialog") ? [] : [this.frame.closest(".scroll"), this.frame.closest(".content"), document.documentElement];
+    if (around.some(e => e && e.scrollHeight > e.clientHeight + 1) && !event.ctrlKey && document.activeElement !== this.frame) return;
     event.preventDefault();
     const distance = Math.max(-40, Math.min(40, event.deltaY * (event.deltaMode ? 16 : 1)));
     this.zoom(Math.exp(-distance * (event.ctrlKey ? 0.01 : 0.004)), event);

@@ -1,8 +1,8 @@
 // A part of the page that shows the answer to a question, and asks again when a file changes.
 import { ask, hostOf } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, icon } from "./dom.js";
 import { onChange, store } from "./store.js";
-import { failure, loadingState } from "./widgets.js";
+import { emptyState, failure } from "./widgets.js";
 
 /** @template T */
 export class Live {
@@ -15,15 +15,22 @@ export class Live {
     this.scene = scene;
     this.action = action;
     this.render = render;
-    this.element = h("div", "live", loadingState());
+    this.element = h("div", "live");
     /** @type {Query | undefined} */
     this.query = undefined;
     this.asking = new AbortController();
     this.busy = false;
     /** The query and revision of what is shown, and the revisions of the files under the running question. */
     this.shown = this.askedOf = "";
-    /** @type {(event?: StreamEvent) => void} It sees each event, and is called with none when the work starts and ends. */
-    this.watcher = () => {};
+    const working = h("div", "working", h("span", "spinner"), "Working…", this.canceller());
+    /**
+     * It sees each event, and is called with none when the work starts and ends.
+     * @type {(event?: StreamEvent) => void}
+     */
+    this.watcher = event => {
+      if (!this.busy) working.remove();
+      else if (!event) this.element.append(working);
+    };
     /** @type {() => void} */
     this.drawn = () => {};
     scene.signal.addEventListener("abort", () => this.asking.abort());
@@ -41,6 +48,16 @@ export class Live {
     this.askedOf = this.revisions();
     this.answer(query, (this.asking = new AbortController()).signal);
     return this.element;
+  }
+
+  /** Returns the button that cancels the work. */
+  canceller() {
+    const onclick = () => {
+      const { query } = this, again = h("button", { class: "button", onclick: () => query && this.ask(query) }, icon("play"), "Start again");
+      this.cancel(emptyState("stop", "Cancelled", "The work has stopped.", again));
+      again.focus();
+    };
+    return h("button", { type: "button", class: "button", onclick }, icon("stop"), "Cancel");
   }
 
   /**
@@ -71,7 +88,7 @@ export class Live {
     });
     const identity = JSON.stringify([query, revision ?? errors]);
     if (!signal.aborted && identity !== this.shown) {
-      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, { ...query, revision: String(revision) }, this.scene.signal));
+      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, this.scene.signal));
       if (signal.aborted) return;
       this.shown = identity;
       fill(this.element, content);

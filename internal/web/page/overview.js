@@ -15,7 +15,7 @@ function tally(kinds, noun, sound) {
 
 function troubles() {
   const faulty = [...store.statuses.values()].filter(s => s.count > 0).sort((a, b) => a.state.localeCompare(b.state) || a.path.localeCompare(b.path));
-  if (faulty.length === 0) return store.checking ? banner("pending", "Checking the files…") : banner("ok", "No problems", "Save a file in your editor, and this page follows.");
+  if (faulty.length === 0) return store.statuses.size < store.files.size ? banner("pending", store.checking ? "Checking the files…" : "Some files are not checked") : banner("ok", "No problems", "Save a file in your editor, and this page follows.");
   return section("Problems", count(faulty.length, "file"), paged("troubles", faulty, s => h("li", "card",
     h("a", { class: "caption", href: "#" + spelled({ file: s.path }), "data-key": s.path }, icon(store.files.get(s.path)?.kind ?? "model"), h("strong", "grow", s.path), h("span", "muted", s.summary)),
     problems(s.problems?.slice(0, 2).map(d => ({ ...d, notes: undefined, position: d.position && { ...d.position, excerpt: undefined } })), s.state === "error" ? "error" : "warning")), 5));

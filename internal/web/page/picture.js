@@ -4,6 +4,9 @@ import { fill, h, icon } from "./dom.js";
 const picturePolicy = window.trustedTypes?.createPolicy("picture", { createHTML: text => text });
 let pictureStyle = "";
 
+/** Lines that shrank with the picture would all but vanish. */
+const hairlines = ".line{vector-effect:non-scaling-stroke;stroke-width:.7px}";
+
 /**
  * The page allows no style element, so the picture's own becomes a sheet that follows the page's theme.
  * @param {string} text
@@ -37,7 +40,7 @@ export function thumbnail(load) {
     frame.hidden = errors?.[0].code === "draw/empty";
     frame.title = errors?.[0].message ?? "";
     frame.classList.toggle("on-paper", result?.svg.includes('class="modelsmith"') ?? false);
-    fill(frame, result ? h("img", { src: pictureURL(result.svg), alt: "" }) : icon("blocked"));
+    fill(frame, result ? h("img", { src: pictureURL(result.svg.replace("</style>", hairlines + "</style>")), alt: "" }) : icon("blocked"));
   }, { rootMargin: "200px" });
   sight.observe(frame);
   return frame;

@@ -7,7 +7,7 @@ import { refusalView } from "./refusal.js";
 import { note, param } from "./route.js";
 import { filesOf } from "./store.js";
 import { suiteView } from "./suite.js";
-import { banner, emptyState, folded, loadingState } from "./widgets.js";
+import { banner, folded, loadingState } from "./widgets.js";
 
 /** @param {string} name @param {string} label @param {string} placeholder @param {string} [list] */
 function field(name, label, placeholder, list) {
@@ -50,11 +50,7 @@ function foundView(found, host) {
  */
 function progressOf(live) {
   const bar = h("progress", { "aria-label": "Progress" }), told = h("span", "muted number");
-  const cancel = () => {
-    live.cancel(emptyState("stop", "Cancelled", "The search has stopped. Change the bounds, or start it again."));
-    element.closest("form")?.querySelector("button")?.focus();
-  };
-  const element = h("div", "progress", bar, told, h("button", { type: "button", class: "button", "data-key": "cancel", onclick: cancel }, icon("stop"), "Cancel"));
+  const element = h("div", "progress", bar, told, live.canceller());
   live.watcher = event => {
     element.hidden = !live.busy;
     if (event?.progress) [bar.value, bar.max] = event.progress;

@@ -1,9 +1,9 @@
 // The files of the folder, each with its verdict.
 import { baseName, count, dirName, fill, h, icon } from "./dom.js";
 import { param, spelled } from "./route.js";
-import { onChange, store, toneOf } from "./store.js";
+import { onChange, stopChecking, store, toneOf } from "./store.js";
 import { themeSwitch } from "./theme.js";
-import { arrowKeys } from "./widgets.js";
+import { arrowKeys, tool } from "./widgets.js";
 
 /** @type {Kind[]} */
 const kindOrder = ["metamodel", "constraints", "rules", "transformation", "tests", "model", "diagram"];
@@ -20,6 +20,7 @@ export function sidebar() {
   const /** @type {Map<string, boolean>} */ opened = new Map(), /** @type {Map<string, number>} */ lengths = new Map();
   const filter = h("input", { type: "search", id: "filter", placeholder: "Go to a file", "aria-label": "Go to a file", autocomplete: "off", spellcheck: "false" });
   const tree = arrowKeys(h("div", "tree scroll"), "a, summary, button"), pulse = h("span", { class: "pulse grow", role: "status" }), name = h("span", "muted");
+  const stop = tool("stop", "Stop checking", stopChecking);
   /**
    * Shows the first of some items, and the current file in any case.
    * @template T
@@ -52,6 +53,7 @@ export function sidebar() {
     (tree.querySelector("[aria-current]") ?? tree.querySelector("a, button"))?.setAttribute("tabindex", "0");
     name.title = store.folder.dir;
     fill(name, baseName(store.folder.dir));
+    stop.hidden = !store.checking;
     pulse.dataset.state = store.lost ? "lost" : store.checking ? "checking" : "watching";
     fill(pulse, store.lost ? "Disconnected" : store.checking ? "Checking…" : `Watching ${count(store.files.size, "file")}`);
   };
@@ -68,5 +70,5 @@ export function sidebar() {
   addEventListener("hashchange", () => { opened.delete(dirName(param("file"))); show(); tree.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }); });
   return h("nav", { class: "sidebar", "aria-label": "Files" },
     h("a", { class: "brand", href: "#", title: "Overview" }, h("span", "logo", icon("logo")), h("span", "grow", h("strong", "", "modelsmith"), name)),
-    h("div", "field-with-icon", icon("search"), filter, h("kbd", "", "/")), tree, h("footer", "", pulse, themeSwitch()));
+    h("div", "field-with-icon", icon("search"), filter, h("kbd", "", "/")), tree, h("footer", "", pulse, stop, themeSwitch()));
 }

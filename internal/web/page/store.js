@@ -33,6 +33,9 @@ function announceStatuses() {
 
 let checks = new AbortController();
 
+/** Ends the checks, which include every test, until the next change. */
+export const stopChecking = () => checks.abort();
+
 async function checkAll() {
   checks.abort();
   const { signal } = checks = new AbortController();
@@ -41,7 +44,7 @@ async function checkAll() {
     if (status) store.statuses.set(status.path, status);
     announceStatuses();
   });
-  if (!signal.aborted) store.checking = false;
+  if (signal === checks.signal) store.checking = false;
   announceStatuses();
 }
 

@@ -75,6 +75,10 @@ export function testsView(report, host) {
     showList();
   } }), "Hide passed");
   showList();
+  requestAnimationFrame(() => {
+    const row = list.querySelector("[aria-current]");
+    if (row instanceof HTMLElement && !list.scrollTop) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+  });
   if (chosen) fill(detail, testDetail(chosen, host));
   return h("div", "tests", h("nav", { class: "master", "aria-label": "Tests" },
     h("header", "", report.failed > 0 && pill("error", `${report.failed} failed`), report.errors > 0 && pill("error", `${report.errors} did not run`),
