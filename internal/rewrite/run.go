@@ -145,7 +145,7 @@ func (r *runner) ration(last *Rule) {
 	if most := r.scaled(baseWork, workPerStep); work > most {
 		r.fail(last.Pos, "rules/limit", "matching and checking have taken more than %d steps of work", most)
 	} else if r.trace != nil && r.trace.length > MaxTraceEdits {
-		r.fail(last.Pos, "rules/trace-limit", "the trace has more than %d edits", MaxTraceEdits)
+		r.fail(last.Pos, "rules/limit", "the trace has more than %d edits", MaxTraceEdits)
 	}
 }
 
