@@ -44,6 +44,8 @@ func writers() map[string]writer {
 		"mutate":     {"mutate " + catalogue + " --emit out", "--operators DeleteRule,CFCD", "--operators DeleteRule,FilterDeletion", "--operators nothing"},
 		"minimize":   {"mutate " + catalogue + " --operators DeleteRule --minimize -o out", town, "--strengthen extra --tries 20", "missing.xmi"},
 		"export":     {"export ocl -o out/a.ocl", library, university, "missing.ecore"},
+		"java":       {"export java -o out/java --no-tests", library, library + " --skip distinctLabels", "missing.ecore"},
+		"trace":      {"run " + elevator + ` "$EX/elevator/three-floors.xmi" --random --trace out/a.xmi`, "--steps 1", "--steps 2", "missing.ocl"},
 		"alloy":      {"export alloy " + university + " -o out/a.als", "--size 5", "--size 6", "--size 20 --bits 4"},
 		"draw":       {"draw -o out/a.svg", house, library, library + " --around Nothing"},
 		"annotate":   {`annotate --legend "$EX/house/house.legend.graphml" -o out/a.ecore`, "bare.ecore" + cottage, "renamed.ecore" + cottage, "bare.ecore missing.graphml"},

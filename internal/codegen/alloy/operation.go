@@ -1,6 +1,7 @@
 package alloy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -74,6 +75,7 @@ func (o *operation) declareParameter(v *core.Var, p *meta.Parameter) {
 	o.arguments = append(o.arguments, item)
 	if isWhole(p.Data) {
 		item.span = o.scope.rangeOf(like).span
+		o.remark(Remark{Subject: "integers", Reason: fmt.Sprintf("parameters stay from %d to %d", -o.scope.window, o.scope.window)})
 		o.required.require(o.between(item, item.span))
 		item.span = item.span.hull(span{})
 	}

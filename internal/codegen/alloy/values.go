@@ -190,9 +190,9 @@ func (t *translator) remarkOnValues() {
 	about(ofKind(meta.Real, meta.Decimal), "reals", "only whole numbers are tried for %s")
 	about(ofKind(meta.Date), "dates", "whole numbers stand for the values of %s")
 	if t.lengthName != "" {
-		say("strings", "each is an atom with a length of at most %d and no characters, and there are at most %d", t.scope.window, t.scope.texts)
+		say("strings", "each is an atom with a length of at most %d and no characters; a model has up to %d", t.scope.window, t.scope.texts)
 	} else if t.textName != "" {
-		say("strings", "each is an atom with no characters, and there are at most %d", t.scope.texts)
+		say("strings", "each is an atom with no characters; a model has up to %d", t.scope.texts)
 	}
 	about(func(f *meta.Feature) bool { return repeats(f) && t.lists[f] == "" }, "bags", "no value is held twice by %s")
 	about(func(f *meta.Feature) bool {

@@ -1,6 +1,7 @@
 -- The metamodel bank and its OCL, as modelsmith export alloy writes them for Alloy 6.
 --
 -- Approximated:
+-- * integers: parameters stay from -7 to 7.
 -- * integers: they have 6 bits, so only values from -32 to 31 are tried.
 -- * integers: to leave room for arithmetic, the values of Account.balance and Card.spent stay from
 --   -7 to 7.

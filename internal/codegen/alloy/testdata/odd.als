@@ -11,8 +11,7 @@
 -- * integers: they have 8 bits, so only values from -128 to 127 are tried.
 -- * integers: to leave room for arithmetic, the values of Object.marks stay from -16 to 16.
 -- * reals: only whole numbers are tried for Object.größe.
--- * strings: each is an atom with a length of at most 16 and no characters, and there are at most
---   6.
+-- * strings: each is an atom with a length of at most 16 and no characters; a model has up to 6.
 -- * bags: only lists of up to 4 values are tried for Object.marks.
 
 module module_

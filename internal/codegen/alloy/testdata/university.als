@@ -3,8 +3,7 @@
 -- Approximated:
 -- * integers: they have 8 bits, so only values from -128 to 127 are tried.
 -- * integers: to leave room for arithmetic, the values of Teacher.antiquity stay from -101 to 101.
--- * strings: each is an atom with a length of at most 101 and no characters, and there are at most
---   5.
+-- * strings: each is an atom with a length of at most 101 and no characters; a model has up to 5.
 -- * operations: they neither create nor delete objects.
 
 module university
