@@ -62,6 +62,9 @@ func (p *plan) bounds(lower, upper int) []string {
 }
 
 func (p *plan) limits(d *meta.DataType) []string {
+	if !isNarrow(d) { // only Go has to ask
+		return []string{imported("math") + ".MinInt32", imported("math") + ".MaxInt32"}
+	}
 	return []string{p.integerOf(d.Min, integer).code, p.integerOf(d.Max, integer).code}
 }
 

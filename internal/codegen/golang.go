@@ -16,7 +16,7 @@ type golang struct{ *plan }
 
 const goKeywords = `break case chan const continue default defer else fallthrough for func go goto if import interface map package
 	range return select struct switch type var any bool error false float64 int int64 new nil string true init main
-	ocl ocltest big time sync strconv testing err result self`
+	ocl ocltest big math time sync strconv testing err result self`
 
 func (g golang) runtime(name string) string { return imported(g.name+"/ocl") + "." + name }
 

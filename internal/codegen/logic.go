@@ -1,6 +1,11 @@
 package codegen
 
-import "github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+import (
+	"slices"
+	"strings"
+
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+)
 
 // test translates the question whether a condition has the wanted value. The answer is never null, and
 // may be thrown as invalid only where it is no. That freedom is what lets plain && and || stand for
@@ -42,16 +47,34 @@ func (t *translator) holds(v value) value {
 	return derive(boolean, t.call("Ocl.holds", boolean, t.supplier(v)).code)
 }
 
+// connect joins two conditions. It drops repeated terms, and settles x == 1 && x == 2, both of which go vet refuses.
 func connect(a value, isAnd bool, b value) value {
-	switch {
-	case a.constant == isAnd:
-		return b
-	case a.constant == !isAnd, b.constant == isAnd, a.code == b.code:
-		return a
-	case isAnd:
-		return binary(boolean, a, "&&", b, conjunction)
+	operator, l, exclusive := "||", disjunction, " != "
+	if isAnd {
+		operator, l, exclusive = "&&", conjunction, " == "
 	}
-	return binary(boolean, a, "||", b, disjunction)
+	termsOf := func(v value) []value {
+		if v.level == l && v.terms != nil {
+			return v.terms
+		}
+		return []value{v}
+	}
+	for _, term := range termsOf(b) {
+		terms := termsOf(a)
+		if slices.ContainsFunc(terms, func(v value) bool {
+			return v.code != term.code && v.pinned == term.pinned && strings.HasPrefix(v.code, v.pinned+exclusive) && strings.HasPrefix(term.code, v.pinned+exclusive)
+		}) {
+			term = truth(!isAnd)
+		}
+		switch {
+		case a.constant == isAnd:
+			a = term
+		case a.constant != !isAnd && term.constant != isAnd && !slices.Contains(codes(terms), term.code):
+			a = binary(boolean, a, operator, term, l)
+			a.terms = append(slices.Clip(terms), term)
+		}
+	}
+	return a
 }
 
 // condition translates a Boolean that may be null.
@@ -110,6 +133,8 @@ func (t *translator) equal(e *core.Expr) value {
 		return t.call("Ocl.equivalent", s, t.coerce(a, s), t.coerce(b, s))
 	case b.constant == null{}:
 		return t.isNull(a)
+	case a.constant != nil && a.shape == b.shape && !a.canFail && !b.canFail && !a.nullable:
+		return truth(a.constant == b.constant)
 	case isFlag && a.shape == boolean && flag:
 		return a
 	case isFlag && a.shape == boolean:

@@ -178,7 +178,7 @@ func (t *translator) constant(e *core.Expr) value {
 }
 
 func (p *plan) enumValue(d *meta.DataType, index int) value {
-	return value{shape: dataShape(d), code: p.enum(d).literals[index], isSimple: true}
+	return value{shape: dataShape(d), code: p.enum(d).literals[index], constant: core.EnumValue{Type: d, Index: index}, isSimple: true}
 }
 
 func (t *translator) get(e *core.Expr) value {
@@ -233,9 +233,10 @@ func (p *plan) literalOf(kind core.TypeKind, elem shape, items []value) value {
 	args := []value{p.kindOf(kind)}
 	args[0].isLoose = len(items) == 0
 	for _, item := range items {
-		if args = append(args, p.coerce(item, elem)); len(items) == 1 && item.constant == (null{}) {
-			args[1] = p.lang.exact(args[1]) // or Java would take it for the array
-		}
+		args = append(args, p.coerce(item, elem))
+	}
+	if len(items) == 1 && !p.hasErrors { // Java could take a lone argument for the array of them all
+		return p.generic("OclCollections.single", collectionOf(elem), []shape{elem}, args...)
 	}
 	return p.generic("OclCollections.of", collectionOf(elem), []shape{elem}, args...)
 }

@@ -34,6 +34,11 @@ func (t *translator) typeTest(e *core.Expr) value {
 		return negate(t.isNull(v))
 	case e.Name == "oclIsKindOf" && static.Conforms(wanted):
 		return connect(t.isNull(v), false, truth(true))
+	case e.Name != "oclAsType" && (static.Data != nil || isSimpleType(static) && !isSimpleType(wanted)) && wanted.Kind != core.VoidType:
+		if e.Name == "oclIsKindOf" && e.Variant != core.NullIsFalse {
+			return t.isNull(v)
+		}
+		return connect(t.isNull(v), true, truth(false))
 	case e.Name == "oclIsKindOf" && hasName && isSimpleType(wanted):
 		names := []value{t.textOf(wanted.String())}
 		if wanted.Kind == core.RealType {

@@ -34,9 +34,12 @@ type value struct {
 	isBoxed  bool // in Java it is a wrapper of a primitive, on which == compares identities
 	isSimple bool // a variable or a constant, which can be repeated
 
-	constant   any // its value if that is known: null{}, core.Invalid, a bool, an int64 or a float64
+	constant   any // its value if that is known: null{}, core.Invalid, or as in core.Expr
 	least, max float64
 	isRanged   bool // an integer lies between least and max
+
+	terms  []value // of a chain of && or of ||
+	pinned string  // the variable that it compares with a constant
 
 	negation *value // a neater way to say its opposite
 	nonNull  string // a neater way to say that it is invalid if it is null
@@ -112,6 +115,9 @@ func binary(s shape, a value, operator string, b value, l level) value {
 func compare(a value, operator, opposite string, b value) value {
 	v := binary(boolean, a, operator, b, comparison)
 	v.negation = new(binary(boolean, a, opposite, b, comparison))
+	if a.isSimple && b.constant != nil {
+		v.pinned, v.negation.pinned = a.code, a.code
+	}
 	return v
 }
 

@@ -74,7 +74,7 @@ public final class Iterations {
             }
             T next = siblings.remove(siblings.size() - 1);
             if (reached.append(next)) {
-                pending.push(new ArrayList<>(OclCollections.reverse(successors(OclCollections.of(Kind.SEQUENCE, next), body))));
+                pending.push(new ArrayList<>(OclCollections.reverse(successors(OclCollections.single(Kind.SEQUENCE, next), body))));
             }
         }
         return reached;

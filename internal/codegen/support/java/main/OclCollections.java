@@ -21,6 +21,11 @@ public final class OclCollections {
         return items;
     }
 
+    /** Makes a collection of one value, which may be null. */
+    public static <T> Collection<T> single(Kind kind, T value) {
+        return Items.of(kind, Collections.singletonList(value));
+    }
+
     /** Returns the Set of one value, which is empty if that is null. */
     public static <T> Collection<T> oclAsSet(T value) {
         return value == null ? new Items<>(Kind.SET) : Items.of(Kind.SET, List.of(value));
