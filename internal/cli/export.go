@@ -17,6 +17,7 @@ import (
 type exportFlags struct {
 	specFlags
 	alloy  alloyFlags
+	code   codeFlags
 	output string
 }
 
@@ -28,11 +29,13 @@ type exportFormat struct {
 }
 
 func exportTable() []exportFormat {
-	return []exportFormat{
+	return append([]exportFormat{
 		{"alloy", "an Alloy 6 module, with commands that find a model and check each operation", "shop.uml --size 8 -o shop.als", (*app).exportAlloy},
 		{"ecore", "the metamodel that generated instances conform to, as one file", "shop.uml -o shop.ecore", (*app).exportEcore},
+		{"go", "a Go module whose objects keep the constraints, with unit tests", "shop.uml --package example.com/shop -o shop-go", (*app).exportGo},
+		{"java", "the same as a Maven project, with JUnit 5 tests", "shop.uml rules.ocl -o shop-java", (*app).exportJava},
 		{"ocl", "all constraints, embedded ones too, as one Complete OCL file", "shop.uml rules.ocl -o all.ocl", (*app).exportOCL},
-	}
+	}, languageFormats()...)
 }
 
 func exportFormats() (names []string) {
@@ -46,16 +49,17 @@ func (a *app) exportCommand() *cobra.Command {
 	var flags exportFlags
 	var summaries, examples []string
 	for _, format := range exportTable() {
-		summaries = append(summaries, fmt.Sprintf("  %-5s  %s", format.name, format.summary))
-		examples = append(examples, "  modelsmith export "+format.name+" "+format.example)
+		summaries = append(summaries, fmt.Sprintf("  %-7s  %s", format.name, format.summary))
+		if format.example != "" {
+			examples = append(examples, "  modelsmith export "+format.name+" "+format.example)
+		}
 	}
 	cmd := &cobra.Command{
-		Use:               "export FORMAT MM [OCL...] -o PATH",
-		Short:             "Write a metamodel and its constraints in another language",
-		Long:              "Write a metamodel or its constraints in another form. FORMAT is one of:\n\n" + strings.Join(summaries, "\n"),
-		Example:           strings.Join(examples, "\n"),
-		Args:              flags.check,
-		ValidArgsFunction: completeExport,
+		Use:     "export FORMAT MM [OCL...] -o PATH",
+		Short:   "Write a metamodel and its constraints in another language",
+		Long:    "Write a metamodel or its constraints in another form. FORMAT is one of:\n\n" + strings.Join(summaries, "\n"),
+		Example: strings.Join(examples, "\n"),
+		Args:    flags.check,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return exportTable()[slices.Index(exportFormats(), args[0])].run(a, &flags, args[1:])
 		},
@@ -63,15 +67,9 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.registerInduced(cmd)
 	flags.register(cmd)
 	flags.alloy.register(cmd)
+	flags.code.register(cmd)
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `PATH` to write, or - for standard output")
 	return cmd
-}
-
-func completeExport(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		return exportFormats(), cobra.ShellCompDirectiveNoFileComp
-	}
-	return nil, cobra.ShellCompDirectiveDefault
 }
 
 func (f *exportFlags) check(cmd *cobra.Command, args []string) error {
@@ -83,6 +81,9 @@ func (f *exportFlags) check(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, "the format is %s, and not %s%s", formats, args[0], diag.Suggest(args[0], exportFormats()))
 	}
 	if err := needsMetamodel(cmd, args[1:]); err != nil {
+		return err
+	}
+	if err := f.code.suits(args[0], f.output); err != nil {
 		return err
 	}
 	_, models := f.split(args[1:])
