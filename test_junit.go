@@ -56,7 +56,7 @@ type junitProblem struct {
 }
 
 // JUnit returns the report as JUnit XML. An undecided test is an error there, because servers count a
-// skipped one as a success. So is a file that could not run.
+// skipped one as a success. So are a file that could not run and a scenario that ends in an error.
 func (r *TestReport) JUnit() []byte {
 	var all junitSuites
 	for _, file := range r.Files {
@@ -103,7 +103,9 @@ func newJUnitCase(file string, test *TestResult) junitCase {
 	case TestPassed:
 		c.Output = test.Summary
 	case TestFailed:
-		c.Failure = problem
+		if c.Failure = problem; test.ScenarioResult != nil && test.Outcome == ScenarioError {
+			c.Failure, c.Error, problem.Type = nil, problem, string(ScenarioError)
+		}
 	case TestError:
 		problem.Message = test.Errors[0].String()
 		fallthrough

@@ -40,7 +40,7 @@ func TestSavedScenariosRunAsTheyDidAndEMFLoadsThem(t *testing.T) {
 	same := func(a, b *TestResult) bool {
 		return a.Outcome == b.Outcome && (a.Counterexample != "" || slices.Equal(a.Steps, b.Steps))
 	}
-	if len(before) != 10 || !slices.EqualFunc(before, after, same) {
+	if len(before) != 11 || !slices.EqualFunc(before, after, same) {
 		t.Errorf("%d scenarios were saved, and %d ran, or not alike", len(before), len(after))
 	}
 	emftest.Accept(t, emftest.Job{Models: dir})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
+	"github.com/modelsmith-dev/modelsmith/internal/suite"
 )
 
 type exploreFlags struct {
@@ -51,6 +53,9 @@ func (a *app) explore(cmd *cobra.Command, flags *exploreFlags, args []string) er
 	if len(args) == 0 || !isRules(args[0]) {
 		return usageError(cmd, "name a .rules file")
 	}
+	if flags.output != "" && !suite.IsTestFile(flags.output) {
+		return usageError(cmd, "-o takes a file whose name ends in .mtest")
+	}
 	rules, models, err := flags.loadRules(args)
 	if err != nil {
 		return err
@@ -69,7 +74,10 @@ func (a *app) explore(cmd *cobra.Command, flags *exploreFlags, args []string) er
 		return err
 	}
 	text := explorationText(e)
-	if flags.opts.Cover {
+	status := map[modelsmith.TestStatus]int{modelsmith.TestFailed: exitNo, modelsmith.TestUndecided: exitUndecided}[e.Status]
+	if flags.opts.Cover && len(e.Scenarios) == 0 {
+		text, status = text+"wrote no scenarios, since no run applies a rule and then reaches an input point\n", cmp.Or(status, exitNo)
+	} else if flags.opts.Cover {
 		if err := e.WriteScenarios(flags.output); err != nil {
 			return err
 		}
@@ -78,7 +86,7 @@ func (a *app) explore(cmd *cobra.Command, flags *exploreFlags, args []string) er
 	if err := a.printResult(e, text+flags.leftOut(rules.Spec().Info().Skipped)); err != nil {
 		return err
 	}
-	return exit(map[modelsmith.TestStatus]int{modelsmith.TestFailed: exitNo, modelsmith.TestUndecided: exitUndecided}[e.Status], nil)
+	return exit(status, nil)
 }
 
 func explorationText(e *modelsmith.Exploration) string {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/rewrite/derive"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 	"github.com/modelsmith-dev/modelsmith/internal/sketch"
-	"github.com/modelsmith-dev/modelsmith/internal/rewrite/derive"
 )
 
 // A Status is how a test ended. A group of tests has the greatest of theirs.

@@ -116,15 +116,20 @@ func runAll(pairs []pair, name func(pair) string) mtest.Run {
 }
 
 func (p pair) run(ctx context.Context) *mtest.Result {
-	if p.count == 0 {
+	if p.count == 0 && !p.varied {
 		return p.report(p.start, p.play(ctx, p.start))
 	}
-	// Of many models one is shown: the smallest of those with the worst result.
+	return p.runOnMany(ctx)
+}
+
+// runOnMany shows one model: the smallest of those with the worst result.
+func (p pair) runOnMany(ctx context.Context) *mtest.Result {
 	var shown *play.Result
 	var start play.Start
-	worst, alike, fired := mtest.Passed, 0, make([]int, len(p.Language.Rules))
-	err := p.generated(ctx, p.file, func(_ int, next play.Start) {
+	worst, alike, runs, fired := mtest.Passed, 0, 0, make([]int, len(p.Language.Rules))
+	err := p.each(ctx, p.file, func(next play.Start) {
 		r := p.play(ctx, next)
+		runs++
 		for i, n := range r.Fired {
 			fired[i] += n
 		}
@@ -141,12 +146,15 @@ func (p pair) run(ctx context.Context) *mtest.Result {
 	if err != nil && worst != mtest.Failed {
 		return noModels(err)
 	}
+	if shown == nil {
+		return &mtest.Result{Status: mtest.Failed, Outcome: play.NotExecuted, Summary: "not executed: no state of the model is valid"}
+	}
 	shown.Fired = fired
 	result := p.report(start, shown)
 	result.Model = &mtest.Model{Model: start.Model, Names: start.Names, Found: result.Counterexample == ""}
 	detail := result.Summary
-	if result.Summary = fmt.Sprintf("%v on %d of %s", worst, alike, p.source.name()); detail != worst.String() {
-		result.Summary += "; on the smallest: " + detail
+	if result.Summary = fmt.Sprintf("%v on %d of %s", worst, alike, p.counted(runs)); detail != worst.String() {
+		result.Summary += map[bool]string{true: "; on the first: ", false: "; on the smallest: "}[p.varied] + detail
 	}
 	return result
 }

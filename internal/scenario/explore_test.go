@@ -46,22 +46,22 @@ func (a author) rules() string {
 		"s : Site { called = false tokens = t : Token { red = false } } then s { called = true } t { red = true }",
 		"s : Site { called = true } where s = Site.allInstances()->any(called) then s { called = false }",
 	}
-	var rules, schedule string
+	var rules, schedule []string
 	nodes, next := 1+a.IntN(3), a.Perm(len(bodies))
 	for node := range nodes {
 		var names []string
 		for range 1 + a.IntN(2) {
 			name := fmt.Sprint("r", next[0])
-			rules, names, next = rules+"rule "+name+" { "+bodies[next[0]]+" }\n", append(names, name), next[1:]
+			rules, names, next = append(rules, "rule "+name+" { "+bodies[next[0]]+" }\n"), append(names, name), next[1:]
 		}
 		otherwise := fmt.Sprint("n", node+1)
 		if node == nodes-1 {
 			otherwise = a.pick("end", "end", "end", "input n0", "input end", "end", "end", "n0")
 		}
-		schedule += fmt.Sprintf("n%d: %s %s then %s n%d else %s\n", node, a.pick("any", "any", ""), strings.Join(names, " | "),
-			a.pick("input", "input", ""), a.IntN(nodes), otherwise)
+		schedule = append(schedule, fmt.Sprintf("n%d: %s %s then %s n%d else %s\n", node, a.pick("any", "any", ""), strings.Join(names, " | "),
+			a.pick("input", "input", ""), a.IntN(nodes), otherwise))
 	}
-	return rules + "schedule {\n" + schedule + "}"
+	return strings.Join(rules, "") + "schedule {\n" + strings.Join(schedule, "") + "}"
 }
 
 func (a author) model() string {
@@ -276,7 +276,8 @@ func BenchmarkScenarioStep(b *testing.B) {
 		}
 		measure("scenario", func() { p.Run(context.Background(), p.start, play.Limits{}) })
 		measure("alone", func() {
-			for m := language.NewMachine(inFileOrder(p.start.Model), nil); m.Steps < steps; m.Advance(nil) {
+			for m := language.NewMachine(inFileOrder(p.start.Model), nil); m.Steps < steps; {
+				m.Advance(nil)
 			}
 		})
 	}

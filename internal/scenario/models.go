@@ -23,11 +23,14 @@ import (
 
 // A source gives the models that a test runs on:
 //
-//	models ::= STRING ("," STRING)* | "{" objects "}" | N "generated" "models" (bounds | "where" OCL)*
+//	models ::= STRING ("," STRING)* | "{" objects "}" | "every" "state" "of" STRING
+//	         | N "generated" "models" (bounds | "where" OCL)*
 type source struct {
 	pos     diag.Pos
 	path    string
 	objects mtest.Objects
+	varied  bool // it gives every state of the model in the file
+	dials   []dial
 
 	count  int // of models to generate
 	bounds mtest.Bounds
@@ -46,6 +49,9 @@ func parseSources(p *notation.Parser) []*source {
 			path := p.String("the path of a model")
 			return &source{pos: path.Pos, path: path.Text}
 		})
+	case p.Accept("every"):
+		p.Expect("state", "of")
+		s.path, s.varied = p.String("the path of a model").Text, true
 	case p.Accept("{"):
 		if s.objects.Parse(p); !p.Accept("}") {
 			p.Expected(`an object or "}"`)
@@ -67,11 +73,12 @@ func (s *source) parseGenerated(p *notation.Parser) {
 		p.Expect("models")
 	}
 	for {
-		if mtest.AtBounds(p) {
+		switch {
+		case mtest.AtBounds(p):
 			s.bounds.Parse(p)
-		} else if p.Accept("where") {
+		case p.Accept("where"):
 			s.where = append(s.where, p.Expression())
-		} else {
+		default:
 			return
 		}
 	}
@@ -81,7 +88,18 @@ func (s *source) name() string {
 	if s.count > 0 {
 		return diag.Count(s.count, "generated model")
 	}
+	if s.varied {
+		return "every state of " + s.path
+	}
 	return cmp.Or(s.path, "the model")
+}
+
+// counted names so many of its models.
+func (s *source) counted(n int) string {
+	if s.varied {
+		return diag.Count(n, "state") + " of " + s.path
+	}
+	return diag.Count(n, "generated model")
 }
 
 // load reads or binds the model, or poses the problem of generating some.
@@ -103,7 +121,10 @@ func (s *source) load(f *mtest.File, known map[string]*play.Start) error {
 		}
 		known[path] = &play.Start{Model: m, Names: names}
 	}
-	s.start, s.located = *known[path], path
+	if s.start, s.dials = *known[path], nil; s.varied {
+		return s.findDials(f.Language)
+	}
+	s.located = path
 	return nil
 }
 
@@ -139,8 +160,12 @@ func (s *source) pose(f *mtest.File) error {
 	return err
 }
 
-// generated shows each model in turn. The error says why there are none, or too few.
-func (s *source) generated(ctx context.Context, f *mtest.File, each func(index int, start play.Start)) error {
+// each shows many models in turn. The error says why there are none, or too few.
+func (s *source) each(ctx context.Context, f *mtest.File, each func(play.Start)) error {
+	if s.varied {
+		s.everyState(ctx, f.Language, each)
+		return ctx.Err()
+	}
 	search, err := solve.Prepare(ctx, s.problem, f.Seed)
 	if err != nil {
 		return err
@@ -150,8 +175,8 @@ func (s *source) generated(ctx context.Context, f *mtest.File, each func(index i
 		options.Elites = generate.ElitesFor(min(s.problem.Bounds.Size.Max, solve.MaxSize))
 	}
 	keep := func(m, _ *model.Model) *model.Model { return inFileOrder(m) }
-	_, err = generate.Run(ctx, search, options, func() generate.Renderer[*model.Model] { return keep }, func(index int, m *model.Model) error {
-		each(index, play.Start{Model: m, Names: rewrite.Names(m, nil)})
+	_, err = generate.Run(ctx, search, options, func() generate.Renderer[*model.Model] { return keep }, func(_ int, m *model.Model) error {
+		each(play.Start{Model: m, Names: rewrite.Names(m, nil)})
 		return nil
 	})
 	return err
@@ -181,9 +206,9 @@ func noModels(err error) *mtest.Result {
 // text returns the clause that gives a scenario one of its models.
 func (s *source) text(start play.Start) string {
 	switch {
-	case s.path != "":
+	case s.located != "":
 		return "on " + strconv.Quote(s.path)
-	case s.count == 0:
+	case s.count == 0 && !s.varied:
 		return "on " + s.pos.Text()
 	}
 	return "on {\n" + indent(sketch.PrintNamed(start.Model, start.Names)) + "}"

@@ -11,25 +11,25 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 )
 
 // example loads a language of the examples, with pairs of old and new text replaced in its files.
-func example(t testing.TB, name string, replacements ...string) *rewrite.Language {
-	t.Helper()
-	dir, from := t.TempDir(), filepath.Join("../../examples", name)
+func example(tb testing.TB, name string, replacements ...string) *rewrite.Language {
+	tb.Helper()
+	dir, from := tb.TempDir(), filepath.Join("../../examples", name)
 	entries, _ := os.ReadDir(from)
 	for _, entry := range entries {
 		text, _ := os.ReadFile(filepath.Join(from, entry.Name()))
-		write(t, filepath.Join(dir, entry.Name()), strings.NewReplacer(replacements...).Replace(string(text)))
+		write(tb, filepath.Join(dir, entry.Name()), strings.NewReplacer(replacements...).Replace(string(text)))
 	}
-	return loadRules(t, filepath.Join(dir, name+".rules"))
+	return loadRules(tb, filepath.Join(dir, name+".rules"))
 }
 
 func write(t spectest.Failer, path, text string) {
@@ -128,58 +128,19 @@ func TestThePapersScenarioLeavesTwoButtonsLit(t *testing.T) {
 	}
 }
 
-// everyState visits each way to set the doors, the direction, the floor and the buttons of a building.
-func everyState(m *model.Model, visit func()) {
-	floors := m.Extent(classNamed(m.Meta, "Floor"))
-	var vary func(o model.Object, feature int)
-	vary = func(o model.Object, feature int) {
-		if o == m.End() {
-			visit()
-			return
-		} else if feature == len(m.Class(o).Features) {
-			vary(o+1, 0)
-			return
-		}
-		switch f := m.Class(o).Features[feature]; {
-		case f.Name == "currentfloor":
-			for _, floor := range floors {
-				m.Set(o, f, floor.Cell())
-				vary(o, feature+1)
-			}
-		case f.Data != nil && f.Data.Kind == meta.Bool:
-			m.Set(o, f, 1)
-			vary(o, feature+1)
-			m.Set(o, f, 0)
-			fallthrough
-		default:
-			vary(o, feature+1)
-		}
-	}
-	vary(1, 0)
-}
-
-func classNamed(mm *meta.Metamodel, name string) *meta.Class {
-	class, _ := mm.FindClass(name)
-	return class
-}
-
 func TestEveryStateOfABuildingComesToRestWithNothingLit(t *testing.T) {
 	language := example(t, "elevator")
-	dark := parseDefinition(notation.NewParser(&diag.Source{Text: "scenario s { assert { unless { b : Button { pressed = true } } } }"}))
-	if errs := dark.compile(&mtest.File{Language: language}); errs != nil {
-		t.Fatal(errs)
-	}
 	for file, want := range map[string][2]int{"three-floors.xmi": {1536, 13}, "four-floors.xmi": {16384, 19}} {
-		initial, names, err := language.ReadModel(filepath.Join(filepath.Dir(language.Files[0]), file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		m, states, longest := language.NewMachine(model.New(initial.Meta), names), 0, 0
-		everyState(initial, func() {
-			m.Model.CopyFrom(initial)
-			for m.Reset(); m.Advance(nil) == rewrite.AtInput; {
+		p := posed(t, language, `scenario s { on every state of "`+file+`" assert { unless { b : Button { pressed = true } } } }`)
+		m, states, longest := language.NewMachine(model.New(language.Spec.Meta), nil), 0, 0
+		structure := *language // no invariant reads the state, and to check them is most of the time
+		structure.Spec = &core.Spec{Meta: language.Spec.Meta}
+		p.everyState(context.Background(), &structure, func(start play.Start) {
+			m.Model.CopyFrom(start.Model)
+			for m.Reset(); m.At != rewrite.End && m.Err() == nil; {
+				m.Step()
 			}
-			if m.Err() == nil && m.Holds(dark.Phases[0].Pattern) {
+			if m.Err() == nil && m.Holds(p.Phases[0].Pattern) {
 				states, longest = states+1, max(longest, m.Steps)
 			}
 		})
@@ -222,6 +183,29 @@ func TestAPressedButtonIsEventuallyServed(t *testing.T) {
 	}
 	if r := run(t, sound, found.Counterexample); r.Outcome != play.Passed {
 		t.Errorf("the counterexample fails without the fault too: %s\n%s", r.Summary, found.Counterexample)
+	}
+}
+
+func TestClaims(t *testing.T) {
+	language := example(t, "elevator")
+	const top, press = "{ e : Elevator { currentfloor = f : Floor { nr = 2 } } }", "input { b : Button { pressed = true } } "
+	const serve = " whenever { b : Button { pressed = true } } eventually { b { pressed = false } }"
+	for body, want := range map[string]play.Cause{
+		"no inputs eventually " + top + " within 5 steps":                                                              play.Done, // it passes four input points on its way
+		"no inputs eventually " + top + " within 4 steps":                                                              play.Late,
+		press + "at most 1 input eventually " + top:                                                                    play.Done,
+		"at most 1 input eventually " + top:                                                                            play.Starved, // the one input puts out e2
+		"no inputs" + serve + " within 6 steps":                                                                        play.Done,
+		press + "at most 1 input" + serve + " within 6 steps":                                                          play.Late,
+		press + "when { e : Elevator where e.currentfloor <> b.requests }" + serve:                                     play.Done,
+		press + "when { e : Elevator where e.currentfloor = b.requests }" + serve:                                      play.Starved,
+		"no inputs always { e : Elevator { going_up = true } }":                                                        play.Violated, // only the first state
+		"no inputs never { e : Elevator { going_up = true  doors_open = true  currentfloor = f : Floor { nr = 0 } } }": play.Violated, // at no input point
+	} {
+		r := run(t, language, `property p { on "three-floors.xmi" `+body+" }")
+		if r.Played.Cause != want || want != play.Done && run(t, language, r.Counterexample).Played.Cause != want {
+			t.Errorf("%s: %s\n%s", body, r.Summary, r.Counterexample)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // A System numbers its states from 0, the initial one, in the order in which it first names them.
@@ -45,37 +46,58 @@ type Graph struct {
 	edges   []edge
 }
 
+// turn lets one large search run at a time, so that many tests need no more memory than one. Each has
+// work for all cores.
+var turn = sync.OnceValue(func() chan struct{} { return make(chan struct{}, 1) })
+
 // Search expands states in the order of their numbers until none is left, the system or the context
 // says stop, or it has seen more than mostStates.
 func Search(ctx context.Context, system System, mostStates int) *Graph {
-	g, scale := &Graph{parents: []int32{-1}}, max(mostStates, DefaultStates)
-	for more := true; more && len(g.ends) < len(g.parents); {
-		switch bytes, work := system.Spent(); {
+	const large = 32 << 20
+	g, scale, hasTurn := &Graph{parents: []int32{-1}}, max(mostStates, DefaultStates), false
+	defer func() {
+		if hasTurn {
+			<-turn()
+		}
+	}()
+	for more := true; more && g.Limit == "" && len(g.ends) < len(g.parents); {
+		bytes, work := system.Spent()
+		switch bytes += 4*len(g.parents) + 8*len(g.ends) + 4*len(g.edges); {
 		case len(g.parents) > mostStates:
 			g.Limit = fmt.Sprintf("the limit of %d configurations", mostStates)
-		case bytes+4*len(g.parents)+8*len(g.ends)+4*len(g.edges) > scale*bytesPerState:
+		case bytes > scale*bytesPerState:
 			g.Limit = fmt.Sprintf("the limit of %d MB", scale*bytesPerState/1e6)
-		case work > Work(mostStates):
+		case work > scale*workPerState:
 			g.Limit = "the limit on work"
 		case ctx.Err() != nil:
 			g.Limit = "the time-out"
+		case bytes > large && !hasTurn:
+			select {
+			case turn() <- struct{}{}:
+				hasTurn = true
+			case <-ctx.Done():
+			}
 		default:
 			more = system.Expand(int32(len(g.ends)), g)
-			g.ends = append(g.ends, len(g.edges))
-			continue
+			g.ends = Append(g.ends, len(g.edges))
 		}
-		break
 	}
 	return g
 }
 
-// Work returns the work that a search with that limit on states may do.
-func Work(mostStates int) int { return max(mostStates, DefaultStates) * workPerState }
+// Append doubles a list that is full. A long one would otherwise grow by quarters, and leave four times
+// its size as garbage.
+func Append[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, 2*len(list)+1), list...)
+	}
+	return append(list, item)
+}
 
 // Link adds an edge from the state that is being expanded.
 func (g *Graph) Link(to int32, tag Tag) {
-	if g.edges = append(g.edges, edge(tag)<<idBits|edge(to)); int(to) == len(g.parents) {
-		g.parents = append(g.parents, int32(len(g.ends)))
+	if g.edges = Append(g.edges, edge(tag)<<idBits|edge(to)); int(to) == len(g.parents) {
+		g.parents = Append(g.parents, int32(len(g.ends)))
 	}
 }
 

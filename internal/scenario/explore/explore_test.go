@@ -84,7 +84,7 @@ func (s endless) Spent() (bytes, work int)          { return s.bytes, s.work }
 func (s endless) Expand(state int32, g *Graph) bool { g.Link(state+1, 0); return true }
 
 func TestLimits(t *testing.T) {
-	for want, s := range map[string]endless{"the limit of 10 configurations": {}, "the limit of 400 MB": {bytes: 1 << 30}, "the limit on work": {work: Work(10) + 1}} {
+	for want, s := range map[string]endless{"the limit of 10 configurations": {}, "the limit of 400 MB": {bytes: 1 << 30}, "the limit on work": {work: DefaultStates*workPerState + 1}} {
 		if got := Search(context.Background(), s, 10).Limit; got != want {
 			t.Errorf("ended at %q, want %q", got, want)
 		}

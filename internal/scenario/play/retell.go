@@ -100,11 +100,7 @@ func (d *describer) slot(o model.Object, f *meta.Feature) {
 		values = []meta.Cell{f.Default}
 	}
 	for _, cell := range values {
-		if f.Target != nil {
-			texts = append(texts, d.label(model.Object(cell)))
-		} else {
-			texts = append(texts, sketch.Literal(m, f, cell))
-		}
+		texts = append(texts, d.value(f, cell))
 	}
 	if len(texts) == 0 {
 		texts = []string{"null"}
@@ -115,6 +111,16 @@ func (d *describer) slot(o model.Object, f *meta.Feature) {
 	if text := syntax.QuoteName(f.Name) + " = " + strings.Join(texts, ", "); !slices.Contains(d.slots[o], text) {
 		d.slots[o] = append(d.slots[o], text)
 	}
+}
+
+func (d *describer) value(f *meta.Feature, cell meta.Cell) string {
+	switch {
+	case f.Target != nil:
+		return d.label(model.Object(cell))
+	case f.Data.Kind == meta.Enum && d.m.Object(f.Data.Literals[cell].Name) != model.None: // a label could hide it
+		return syntax.QuoteName(f.Data.Name) + "::" + sketch.Literal(d.m.Model, f, cell)
+	}
+	return sketch.Literal(d.m.Model, f, cell)
 }
 
 func (d *describer) size(collection string, n int) {

@@ -14,11 +14,12 @@ import (
 // A scout finds the links of spots, on a machine of its own.
 type scout struct {
 	*product
-	base  rewrite.Mark
-	worn  int   // work since the model was copied; negative before the first time
-	at    int32 // the model that the machine holds
-	found []link
-	spent int // work in this round
+	base     rewrite.Mark
+	worn     int   // work since the model was copied; negative before the first time
+	at       int32 // the model that the machine holds
+	found    []link
+	findings []finding
+	spent    int // work in this round
 }
 
 // A report is on a row of spots, or on the first of them if the scout had to stop.
@@ -52,7 +53,7 @@ func (x *search) scouted(id int32) (*state.Store, *finding) {
 	if len(x.reports) == 0 || int(id-x.reports[0].from) >= len(x.reports[0].findings) {
 		x.round(id)
 	}
-	r := x.reports[0]
+	r := &x.reports[0]
 	return r.finder, &r.findings[id-r.from]
 }
 
@@ -63,9 +64,9 @@ func (x *search) round(from int32) {
 	for len(x.scouts) < scouts {
 		x.scouts = append(x.scouts, &scout{product: x.newProduct(x.start, x.store.Fork()), at: -1, worn: -1})
 	}
-	x.reports = x.reports[:0]
-	for i := range min(reports, scouts*reportsInRound) {
-		x.reports = append(x.reports, &report{from: from + int32(i*spotsInReport)})
+	x.reports = make([]report, 0, min(reports, scouts*reportsInRound))
+	for i := range cap(x.reports) {
+		x.reports = append(x.reports, report{from: from + int32(i*spotsInReport)})
 	}
 	var next atomic.Int32
 	var others sync.WaitGroup
@@ -85,18 +86,18 @@ func (x *search) round(from int32) {
 // patrol makes reports that no other scout has taken.
 func (s *scout) patrol(x *search, next *atomic.Int32) {
 	s.store.Forget()
-	s.found, s.spent = s.found[:0], 0
+	s.found, s.findings, s.spent = s.found[:0], s.findings[:0], 0
 	for !s.tired(x.ctx) {
 		i := int(next.Add(1)) - 1
 		if i >= len(x.reports) {
 			return
 		}
-		r := x.reports[i]
-		end := min(r.from+spotsInReport, int32(len(x.spots)))
-		r.finder, r.findings = s.store, make([]finding, 0, end-r.from)
+		r := &x.reports[i]
+		start, end := len(s.findings), min(r.from+spotsInReport, int32(len(x.spots)))
 		for id := r.from; id < end && !s.tired(x.ctx); id++ {
-			r.findings = append(r.findings, s.visit(x.spots[id], x.first[x.spots[id].model] == id))
+			s.findings = append(s.findings, s.visit(x.spots[id], x.first[x.spots[id].model] == id))
 		}
+		r.finder, r.findings = s.store, s.findings[start:]
 	}
 }
 

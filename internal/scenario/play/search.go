@@ -34,7 +34,7 @@ type search struct {
 	work  int
 
 	scouts  []*scout
-	reports []*report // of the spots that come next
+	reports []report // of the spots that come next
 
 	ending    *ending // that decides, or else the one that came furthest
 	decided   bool
@@ -78,7 +78,7 @@ func (s *Script) search(ctx context.Context, start Start, mostStates int, forUse
 		if result := x.conclude(); !x.biased {
 			return x, result
 		} else if ordered {
-			return x, &Result{Cause: Limit, Limit: "a path that could not be run again", Space: &x.space}
+			return x, &Result{Cause: Limit, Limit: "a path that could not be run again", Space: new(x.space)}
 		}
 	}
 }
@@ -93,13 +93,13 @@ func (x *search) number(s spot) int32 {
 	}
 	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<4^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
 	if int(s.model) == len(x.first) {
-		x.first = append(x.first, int32(len(x.spots)))
+		x.first = explore.Append(x.first, int32(len(x.spots)))
 	} else if id := x.first[s.model]; x.spots[id] == s { // as it mostly is
 		return id
 	} else if id = x.index.Find(hash, func(id int32) bool { return x.spots[id] == s }); id >= 0 {
 		return id
 	}
-	x.spots = append(x.spots, s)
+	x.spots = explore.Append(x.spots, s)
 	return x.index.Add(hash)
 }
 
@@ -142,7 +142,7 @@ func (x *search) end(e ending) {
 }
 
 func (x *search) conclude() *Result {
-	r := &Result{Cause: Done, Fired: x.fired, Space: &x.space, Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
+	r := &Result{Cause: Done, Fired: x.fired, Space: new(x.space), Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
 	if e := x.ending; e != nil && (x.decided || x.graph.Limit == "") {
 		r.Cause, r.Phase, r.Err, r.Trace = e.cause, int(e.to.phase), e.err, x.traceTo(e)
 		if x.Paths == SomePath && !x.biased { // the paths that were given up test nothing

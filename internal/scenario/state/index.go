@@ -1,5 +1,7 @@
 package state
 
+import "github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
+
 // An Index finds ids by a hash of what they stand for. Ids count from 0 in the order of Add.
 type Index struct {
 	slots []uint64 // half of a hash above id+1, or 0; open addressing
@@ -68,7 +70,7 @@ func (s *shelf) add(text []byte) {
 	}
 	start := len(s.pages[last])
 	s.pages[last], s.bytes = append(s.pages[last], text...), s.bytes+len(text)+spanBytes
-	s.spans = append(s.spans, span{int32(last), int32(start), int32(start + len(text))})
+	s.spans = explore.Append(s.spans, span{int32(last), int32(start), int32(start + len(text))})
 }
 
 func (s *shelf) get(id int32) []byte {

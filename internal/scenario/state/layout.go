@@ -120,16 +120,16 @@ func (s *Store) findSymmetry(roles Roles) {
 
 // movables returns some lasting objects, and then those that are not, in order of creation.
 func (s *Store) movables(m *model.Model, lasting []model.Object) []model.Object {
-	all := append(s.objects[:0], lasting...)
+	s.objects = append(s.objects[:0], lasting...)
 	for _, c := range s.transient {
 		for _, o := range m.Extent(c) {
 			if !s.base.Exists(o) {
-				all = append(all, o)
+				s.objects = append(s.objects, o)
 			}
 		}
 	}
-	if s.objects = all; s.ordered {
-		slices.Sort(all)
+	if s.ordered {
+		slices.Sort(s.objects)
 	}
-	return all
+	return s.objects
 }
