@@ -36,8 +36,8 @@ function featureItem(feature, choice) {
     class: "switch", role: "switch", "aria-checked": String(on), "aria-disabled": String(!!illegal), "data-key": feature.name,
     title: illegal ?? children.map(child => child.name).join(" or "), onclick: () => illegal || choice.choose(flipped),
   }, h("span", "track"), h("span", "grow", inWords(children[1].name), h("small", "", h("code", "", key),
-    illegal && [" locked: ", model.constraints.find(c => illegal.includes(c.text))?.text],
-    turns && h("span", `turns ${verdictTones[then]}`, ` ${on ? "off" : "on"} makes it ${then}`)))));
+    illegal && [" · locked: ", model.constraints.find(c => illegal.includes(c.text))?.text],
+    turns && h("span", `turns ${verdictTones[then]}`, ` · ${on ? "off" : "on"} makes it ${then}`)))));
 }
 
 /** @param {Choice} choice */

@@ -111,7 +111,7 @@ export function icon(name) {
  * @param {string} noun
  */
 export function count(n, noun) {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : /(s|x|sh)$/.test(noun) ? "es" : "s"}`;
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : /(s|x|sh|ch)$/.test(noun) ? "es" : "s"}`;
 }
 
 /** @param {string} text */

@@ -12,7 +12,7 @@ export function partLink(name, figure) {
 
 /** @param {Slot} slot @param {Shown} figure */
 function slotRow(slot, figure) {
-  const values = (slot.values ?? []).map((value, i) => [i > 0 && ", ", slot.links ? partLink(value, figure) : value]);
+  const values = (slot.values ?? []).map((value, i, all) => [h("span", "value", slot.links ? partLink(value, figure) : value, i < all.length - 1 && ","), " "]);
   return [h("dt", "", slot.name), h("dd", "", values.length ? values : h("span", "muted", "none"),
     slot.more ? h("span", "muted", ` and ${slot.more.toLocaleString("en")} more`) : null, slot.remark && h("span", "muted remark", slot.remark))];
 }

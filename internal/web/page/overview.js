@@ -4,7 +4,7 @@ import { baseName, count, dirName, fill, h, icon } from "./dom.js";
 import { thumbnail } from "./picture.js";
 import { spelled } from "./route.js";
 import { filesOf, onChange, store, toneOf } from "./store.js";
-import { banner, emptyState, paged, problems, section, stat } from "./widgets.js";
+import { banner, emptyState, paged, problems, section, stat, unlessPressed } from "./widgets.js";
 
 /** @param {Kind[]} kinds @param {string} noun @param {string} sound */
 function tally(kinds, noun, sound) {
@@ -41,7 +41,7 @@ export function overview(signal) {
     if (drawn !== (drawn = JSON.stringify(metamodels))) fill(cards, metamodels.length > 0 && section("Metamodels", "", paged("gallery", metamodels, card, 24)));
     summaries.forEach((summary, path) => fill(summary, store.statuses.get(path)?.summary));
   };
-  onChange("statuses", show, signal);
+  onChange("statuses", unlessPressed(faults, show), signal);
   show();
   if (store.files.size === 0) {
     return emptyState("folder", "There is nothing to show yet", "Save a metamodel here, as .ecore, .uml or .cd. It appears at once, with its OCL, models and tests.");

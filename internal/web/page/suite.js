@@ -22,7 +22,7 @@ export function suiteView(suite, host) {
     h("div", "stats", dial(coverage.covered, coverage.goals, `${coverage.covered} of ${count(coverage.goals, "goal")} met`),
       stat(count(suite.models, "model"), `of ${sizes}`),
       stat(count(diversity.distinct_models, "structure"), diversity.models < suite.models ? `among the first ${diversity.models}` : "that differ in more than values"),
-      stat(count(diversity.distinct_shapes, "shape"), `of objects, at a mean distance of ${diversity.mean_distance.toFixed(1)}`)),
+      stat(count(diversity.distinct_shapes, "shape"), `of objects; mean distance ${diversity.mean_distance.toFixed(1)}`)),
     section("Models", [suite.gallery.length < suite.models && `The first ${suite.gallery.length}`, download], gallery(suite.gallery.map(e => ({ ...e, remark: count(e.objects, "object") })), host)),
     h("div", "columns",
       section("Coverage", "", h("table", "card chart", h("tbody", "", criteria.map(c => h("tr", "", h("th", { scope: "row" }, capital(c.name)),

@@ -141,3 +141,15 @@ export function arrowKeys(container, selector, arrive) {
   });
   return container;
 }
+
+/**
+ * Puts a redrawing off while the mouse is down in an element, since a control that is replaced then loses its click.
+ * @param {Element} element @param {() => void} redraw
+ */
+export function unlessPressed(element, redraw) {
+  const attempt = () => {
+    if (element.matches(":active")) setTimeout(attempt, 50);
+    else redraw();
+  };
+  return attempt;
+}
