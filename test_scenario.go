@@ -104,7 +104,9 @@ func (r *TestReport) countRules(result *mtest.Result) {
 		return
 	}
 	language := result.File.Language
-	at := slices.IndexFunc(r.Rules, func(c LanguageCoverage) bool { return xmlfile.Absolute(c.Language) == xmlfile.Absolute(language.Files[0]) })
+	at := slices.IndexFunc(r.Rules, func(c LanguageCoverage) bool {
+		return xmlfile.Absolute(c.Language) == xmlfile.Absolute(language.Files[0])
+	})
 	if at < 0 {
 		at, r.Rules = len(r.Rules), append(r.Rules, LanguageCoverage{language.Files[0], make([]RuleCount, len(language.Rules))})
 	}
