@@ -17,6 +17,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/contract/cases"
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 )
@@ -146,8 +147,13 @@ func (text *classText) open() (names []string) {
 	return names
 }
 
-// unchecked names what our validator checks and generated code does not.
+// unchecked names the constraints that generated code does not check.
 func (p *plan) unchecked() (warnings diag.List) {
+	for _, clause := range p.spec.Clauses {
+		if (clause.Kind == core.PreClause || clause.Kind == core.PostClause) && clause.Operation == nil {
+			warnings.Add(clause.Pos, "codegen/unchecked", "the code does not check the contract of a def, which only OCL can call")
+		}
+	}
 	for _, c := range p.classes {
 		for _, f := range c.Own {
 			var what string

@@ -69,6 +69,7 @@ eAllContents()->union(eCrossReferences())
 eContainingFeature().name
 Sequence{self.m->size(), self.box = null}
 Sequence{next.oclIsKindOf(M), next.oclIsTypeOf(B), oclIsKindOf(B), oclType().name = 'C', oclType().conformsTo(B), oclIsKindOf(next.oclType())}
+next.oclIsKindOf(oclType())
 next.oclAsType(M).tag
 Sequence{oclType().allInstances()->size(), Colour.allInstances()->size(), Boolean.allInstances()->size()}
 let x : OclAny = if on then n else s endif in Sequence{x.oclIsKindOf(Real), x.oclIsTypeOf(String), x = 1}

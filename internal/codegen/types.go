@@ -21,8 +21,14 @@ func (t *translator) typeTest(e *core.Expr) value {
 		return actual(v)
 	case e.Name == "oclIsTypeOf" && hasName && (wanted == nil || isSimpleType(wanted)):
 		return t.lang.sameText(actual(v), t.as(e.Args[1], text))
-	case e.Name == "oclIsKindOf" && wanted == nil && static.Kind == core.ObjectType && !v.nullable:
-		return t.conforms(actual(v), t.as(e.Args[1], text))
+	case e.Name == "oclIsKindOf" && wanted == nil && static.Kind == core.ObjectType:
+		return t.once(v, func(v value) value {
+			conforms := t.conforms(actual(v), t.as(e.Args[1], text))
+			if e.Variant == core.NullIsFalse {
+				return connect(conforms, true, negate(t.isNull(v)))
+			}
+			return connect(conforms, false, t.isNull(v))
+		})
 	case e.Name == "oclType" || wanted == nil:
 	case e.Name == "oclAsType" && static.Conforms(wanted):
 		return v

@@ -19,8 +19,8 @@ const module = "github.com/modelsmith-dev/modelsmith"
 // levels lists the packages from the ground up, without "internal/". A package imports only from
 // earlier lines. One that is not listed lies just under its nearest listed parent.
 var levels = []string{
-	"diag bitset layout starter input",
-	"meta output format/xmlfile",
+	"diag bitset layout starter input codegen/support/ocl",
+	"meta output format/xmlfile codegen/support/ocl/ocltest",
 	"model",
 	"ocl/syntax",
 	"ocl/core notation",
