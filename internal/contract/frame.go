@@ -13,12 +13,13 @@ type Reads struct {
 	Features []*meta.Feature
 	Tree     bool // containers or contents, by any containment
 	Links    bool // all references
+	Unknown  bool // something that OCL does not define
 }
 
 // ReadsOf returns what an expression reads, in any state.
 func ReadsOf(e *core.Expr) (r Reads) {
 	for x := range e.Reachable() {
-		switch {
+		switch r.Unknown = r.Unknown || x.Op == core.Library && (x.Name == core.Unknown || x.Name == core.Stored); {
 		case x.Op == core.Get || x.Op == core.Library && x.Name == core.Stored:
 			r.add(x.Feature)
 		case x.ReadsTree():

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -23,6 +24,7 @@ type Contracts struct {
 	clauses  map[*meta.Class][]*core.Clause
 	bodies   map[*Operation]*core.Clause
 	reads    map[*Guard]Reads
+	called   sync.Map // the Reads of each *core.Function, once asked for
 }
 
 // Read finds what each operation does.
@@ -73,6 +75,16 @@ func (c *Contracts) Receivers(op *Operation) []*meta.Class {
 
 // Reads returns what an invariant or the multiplicity of a feature reads.
 func (c *Contracts) Reads(g *Guard) Reads { return c.reads[g] }
+
+// FunctionReads returns what a call of a function reads.
+func (c *Contracts) FunctionReads(f *core.Function) Reads {
+	reads, known := c.called.Load(f)
+	if !known {
+		reads = ReadsOf(&core.Expr{Op: core.Call, Func: f})
+		c.called.Store(f, reads)
+	}
+	return reads.(Reads)
+}
 
 // Readers returns the invariants whose value a change of the feature can alter.
 func (c *Contracts) Readers(f *meta.Feature) []*Guard {

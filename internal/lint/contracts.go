@@ -82,6 +82,8 @@ func (a *audit) check(op *contract.Operation) {
 		case !slices.ContainsFunc(op.Frame, func(p contract.Place) bool { return a.contracts.Reads(g).Notice(p.Feature) }):
 		case op.HasBody() && a.config.wants(breaksInvariant):
 			a.judge(op, g, breaksInvariant, a.Find(call.Breaking(g, false)))
+		case a.Spent():
+			a.judge(op, g, breaksInvariant, witness.OutOfWork())
 		case op.Creates && g.Feature != nil && !g.Feature.Many(): // no body would leave a new object unfinished
 		case !op.HasBody() && a.config.wants(allowsBreach):
 			a.judge(op, g, allowsBreach, a.loophole(op, g))

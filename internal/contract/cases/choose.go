@@ -14,7 +14,7 @@ import (
 )
 
 // allowance is the work for one suite, a few seconds' worth.
-const allowance = 12_000_000
+const allowance = 10_000_000
 
 // A chooser first seeks one case for each operation and guard, and with the work that is left the others.
 type chooser struct {
@@ -29,17 +29,22 @@ type chooser struct {
 // Choose returns the cases of a Spec. They depend on nothing else, unless the context ends.
 func Choose(ctx context.Context, contracts *contract.Contracts) *Suite {
 	c := &chooser{Contracts: contracts, Finder: witness.NewFinder(ctx, contracts, allowance), simulator: contracts.NewSimulator(), covered: map[string]bool{}}
-	var jobs []func()
+	var jobs, queries []func()
 	for _, op := range contracts.Operations {
-		if isOwn(op.Class) && (len(op.Pre)+len(op.Post) > 0 || op.HasBody()) {
-			jobs = append(jobs, func() { c.operation(op) })
+		switch job := func() { c.operation(op) }; {
+		case !isOwn(op.Class):
+		case len(op.Pre)+len(op.Post)+len(op.Updates) > 0:
+			jobs = append(jobs, job)
+		case op.HasBody():
+			queries = append(queries, job)
 		}
 	}
-	for _, g := range slices.Concat(contracts.Invariants, contracts.Multiplicities) {
+	for _, g := range slices.Concat(contracts.Multiplicities, contracts.Invariants) {
 		if isOwn(witness.Rule(g).Context) {
 			jobs = append(jobs, func() { c.rule(g) })
 		}
 	}
+	jobs = append(jobs, queries...)
 	for ; len(jobs) > 0; jobs, c.later = c.later, nil {
 		c.Share(jobs)
 	}

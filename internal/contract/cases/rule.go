@@ -79,12 +79,14 @@ func (c *chooser) rule(g *contract.Guard) {
 	for _, t := range c.threats(g) {
 		if found {
 			c.later = append(c.later, func() { c.threat(g, t) })
-		} else {
+		} else if !c.Spent() {
 			answer = c.threat(g, t)
 			found = answer.Witness != nil
 		}
 	}
-	if !found && g.Invariant != nil {
+	if !found && c.Spent() {
+		answer = witness.OutOfWork()
+	} else if !found && g.Invariant != nil {
 		if answer = c.Offender(g); answer.Witness != nil {
 			c.addCreation(g, answer.Witness, true)
 			return
@@ -97,9 +99,12 @@ func (c *chooser) rule(g *contract.Guard) {
 }
 
 func (c *chooser) threat(g *contract.Guard, t threat) witness.Answer {
-	q := t.Breaking(g, false)
-	q.Brief = t.feature != nil && c.covered[g.Name]
-	answer := c.Find(q)
+	answer, q := witness.OutOfWork(), witness.Question{}
+	if !c.Spent() {
+		q = t.Breaking(g, false)
+		q.Brief = t.feature != nil && c.covered[g.Name]
+		answer = c.Find(q)
+	}
 	if answer.Witness == nil {
 		if !answer.Proved {
 			c.miss(g, fmt.Sprintf("a use of %s that breaks %v", t.words, g), answer)

@@ -13,6 +13,7 @@ import (
 // A future rewrites an expression about the state after into one about the state before, so that every
 // question is about one state.
 type future struct {
+	contracts *contract.Contracts
 	// step rewrites one node, whose operands are rewritten already.
 	step func(e *core.Expr) *core.Expr
 	// alters reports whether that can change anything in a function.
@@ -34,11 +35,11 @@ func (f *future) After(e *core.Expr) *core.Expr {
 	if e = expr.Map(e, f.After); e.Op != core.Call {
 		return f.step(e)
 	}
-	call := *e
-	if call.Args = nil; !f.alters(contract.ReadsOf(&call)) && call.Unknowable() == "" {
+	if reads := f.contracts.FunctionReads(e.Func); !reads.Unknown && !f.alters(reads) {
 		return e
 	}
-	call.Args, call.Func = e.Args, f.function(e.Func)
+	call := *e
+	call.Func = f.function(e.Func)
 	return &call
 }
 
@@ -76,6 +77,9 @@ func (all updates) alter(reads contract.Reads) bool {
 }
 
 func (all updates) step(e *core.Expr) *core.Expr {
+	if e.Op != core.Get && e.Op != core.Container && e.Op != core.Library {
+		return e
+	}
 	alone := *e
 	alone.Args = nil
 	reads := contract.ReadsOf(&alone)
@@ -238,15 +242,16 @@ func keeping(old *core.Expr, taken func(item *core.Expr) *core.Expr) *core.Expr 
 
 // unrelated returns the future in which anything may have changed, and objects may have been made. Each
 // feature has a twin there, which only unfold can read.
-func unrelated(mm *meta.Metamodel) *future {
+func unrelated(c *contract.Contracts) *future {
 	twins := map[*meta.Feature]*meta.Feature{}
 	return &future{
-		alters: func(contract.Reads) bool { return true },
+		contracts: c,
+		alters:    func(contract.Reads) bool { return true },
 		step: func(e *core.Expr) *core.Expr {
 			switch {
 			case e.Op == core.Get && twins[e.Feature] == nil:
 				twin := *e.Feature
-				twin.ID, twin.Inverse, twins[e.Feature] = twin.ID+len(mm.Features), nil, &twin
+				twin.ID, twin.Inverse, twins[e.Feature] = twin.ID+len(c.Spec.Meta.Features), nil, &twin
 				fallthrough
 			case e.Op == core.Get:
 				return expr.Get(e.Args[0], twins[e.Feature])

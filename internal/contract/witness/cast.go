@@ -29,9 +29,10 @@ const (
 type casting struct {
 	*search
 	plan
-	cast  []*meta.Class
-	limit int
-	room  int
+	cast   []*meta.Class
+	limit  int
+	enough int // for what is only read, and not required
+	room   int
 }
 
 func (s *search) scene(p plan) *ground.Scene {
@@ -43,6 +44,7 @@ func (s *search) scene(p plan) *ground.Scene {
 		}
 	}
 	actors := slices.Clone(c.cast)
+	c.enough = len(actors) + fewObjects*(1+p.spare)
 	c.supply(goal, func(class *meta.Class) int { return conforming(actors, class) + 1 + p.spare/2 })
 	for round := range p.spare {
 		for _, inv := range s.knowable.Invariants {
@@ -170,7 +172,7 @@ func (c *casting) supply(e *core.Expr, wanted func(*meta.Class) int) {
 			case x.ReadsTree() && x.Name != "eAllContents":
 				c.supplyTree(x)
 			}
-			if class != nil && !seen[class] {
+			if class != nil && !seen[class] && len(c.cast) < c.enough {
 				seen[class] = true
 				c.want(class.Concrete, n, nil)
 			}

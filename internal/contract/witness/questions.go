@@ -109,7 +109,7 @@ func (a *Action) Needed() *core.Expr {
 // Offender returns a state that is valid but for one invariant, and its first object breaks that.
 func (f *Finder) Offender(g *contract.Guard) Answer {
 	others := slices.DeleteFunc(slices.Clone(f.contracts.Spec.Invariants), func(inv *core.Invariant) bool { return inv == g.Invariant })
-	lenient := newFinder(f.ctx, f.contracts, others, f.Work)
+	lenient := newFinder(f.ctx, f.contracts, others, f.Work-len(f.contracts.Spec.Meta.Features)*len(others)/4)
 	defer func() { f.Work = lenient.Work }()
 	a := &Action{contracts: f.contracts, given: expr.Truth(true)}
 	self := a.variable("", core.ClassType(g.Invariant.Context), nil, false)

@@ -101,6 +101,9 @@ func (d *draft) numbers(isArgument, fractions bool) []eval.Value {
 	if fractions {
 		values = append(values, eval.RealValue(0.5))
 	}
+	for i := 1; fractions && i < len(d.landmarks); i++ {
+		values = append(values, eval.RealValue((d.landmarks[i-1].Real()+d.landmarks[i].Real())/2))
+	}
 	return values
 }
 
