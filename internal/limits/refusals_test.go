@@ -199,3 +199,14 @@ func TestARunawayEvaluationIsUndecided(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyContainmentsForAlloy(t *testing.T) {
+	_ = use(t, "m.ecore", ecore("m", class("A", "", times(1000, reference(strings.Repeat("part", 20)+"$i", `containment="true"`)))))
+	spec, err := modelsmith.Load("m.ecore", modelsmith.LoadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err = spec.Alloy(modelsmith.AlloyOptions{}); !diag.IsUndecided(first(err).Code) {
+		t.Errorf("got %v", err)
+	}
+}

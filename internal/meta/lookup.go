@@ -11,22 +11,35 @@ import (
 // wins over an imported one. The error suggests a near name, or the ways to qualify this one.
 func (mm *Metamodel) FindClass(name string) (*Class, error) {
 	var found []*Class
-	var names, qualifiedNames []string
-	for _, c := range mm.Classes {
-		if names = append(names, c.Name); !strings.HasSuffix(name, c.Name) {
-			continue
-		}
-		if qualified := c.Qualified(); strings.HasSuffix("::"+qualified, "::"+name) {
+	var qualifiedNames []string
+	for _, c := range mm.classesEnding(name) {
+		if qualified := c.Qualified(); strings.HasSuffix(name, c.Name) && strings.HasSuffix("::"+qualified, "::"+name) {
 			found, qualifiedNames = append(found, c), append(qualifiedNames, qualified)
 		}
 	}
 	switch {
 	case len(found) == 0:
+		names := make([]string, len(mm.Classes))
+		for i, c := range mm.Classes {
+			names[i] = c.Name
+		}
 		return nil, fmt.Errorf("the metamodel has no class %s%s", name, diag.Suggest(name, names))
 	case len(found) > 1 && found[1].Package.Origin == found[0].Package.Origin:
 		return nil, fmt.Errorf("%s is ambiguous: write %s", name, strings.Join(qualifiedNames, " or "))
 	}
 	return found[0], nil
+}
+
+// classesEnding returns the classes whose names are like a name after the last colon.
+func (mm *Metamodel) classesEnding(name string) []*Class {
+	last := func(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
+	mm.indexOnce.Do(func() {
+		mm.byName = make(map[string][]*Class, len(mm.Classes))
+		for _, c := range mm.Classes {
+			mm.byName[last(c.Name)] = append(mm.byName[last(c.Name)], c)
+		}
+	})
+	return mm.byName[last(name)]
 }
 
 // Qualified returns the name of the class after those of all its packages.

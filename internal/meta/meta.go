@@ -7,6 +7,7 @@ package meta
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 )
@@ -24,6 +25,8 @@ type Metamodel struct {
 	Features  []*Feature // by ID, hidden inverses last
 	Object    *Class     // EObject, to which every class conforms
 	constants []string
+	indexOnce sync.Once
+	byName    map[string][]*Class
 }
 
 // Origin tells where a package comes from.
@@ -99,18 +102,10 @@ func (c *Class) Overlaps(other *Class) bool {
 	return slices.ContainsFunc(c.Concrete, func(sub *Class) bool { return sub.Is(other) })
 }
 
-// Lineage returns the class and all its supertypes. Unlike Ancestors it works before the metamodel is
-// sealed, when inheritance may still have cycles.
+// Lineage returns the class and all its supertypes. Unlike Ancestors it works before the metamodel is sealed.
 func (c *Class) Lineage() []*Class {
-	all, seen := []*Class{c}, map[*Class]bool{c: true}
-	for i := 0; i < len(all); i++ {
-		for _, super := range all[i].Supers {
-			if !seen[super] {
-				all, seen[super] = append(all, super), true
-			}
-		}
-	}
-	return all
+	lineages, _ := Lineages([]*Class{c}, (*Class).Declared)
+	return slices.Concat(lineages...)
 }
 
 func (c *Class) String() string { return c.Name }

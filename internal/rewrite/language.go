@@ -44,15 +44,15 @@ func Load(path string, opts load.Options) (*Language, error) {
 	if l.Roles, err = role.Read(l.Spec.Meta); err != nil {
 		return nil, err
 	}
-	b := l.newBinder()
+	b, named := l.newBinder(), map[string]*Rule{}
 	for _, w := range file.Rules {
-		if first := l.Rule(w.Name.Text); first != nil {
+		if first := named[w.Name.Text]; first != nil {
 			b.Errors.Add(w.Name.Pos, "rules/duplicate-rule", "there is already a rule %s", w.Name.Text).Notes =
 				[]diag.Note{{Pos: first.Pos, Message: "the first"}}
 			continue
 		}
 		r := b.rule(w)
-		r.Index, l.Rules = len(l.Rules), append(l.Rules, r)
+		r.Index, l.Rules, named[r.Name] = len(l.Rules), append(l.Rules, r), r
 	}
 	if len(l.Rules) == 0 {
 		b.Errors.Add(file.Metamodel.Pos, "rules/no-rules", "this file has no rule")

@@ -26,6 +26,7 @@ func parseObject(p *notation.Parser) *Object {
 	o.Type = p.Path("a class")
 	for p.Expect("{"); p.At("@") || notation.IsName(p.Token) && !p.Peek(1).Is(":"); {
 		o.Slots = append(o.Slots, parseSlot(p))
+		CheckSlots(&p.Cursor, o.Slots)
 	}
 	if !p.Accept("}") {
 		p.Expected(`a slot, or the "}" that ends ` + o.Name.Text)

@@ -77,7 +77,8 @@ type translator struct {
 }
 
 // Export translates a spec. The only error is a width too small for the bounds.
-func Export(spec *core.Spec, opts Options) (*Module, error) {
+func Export(spec *core.Spec, opts Options) (_ *Module, err error) {
+	defer refuseWhole(&err)
 	t := &translator{
 		Contracts: contract.Read(spec), names: newNames(), bounds: opts.Bounds,
 		lists: map[*meta.Feature]string{}, definitions: map[version]*definition{},
@@ -104,6 +105,17 @@ func Export(spec *core.Spec, opts Options) (*Module, error) {
 		m.Commands = append(m.Commands, c.verb+" "+c.name)
 	}
 	return m, nil
+}
+
+// refuseWhole, when deferred, makes an error of a refusal that is not about one condition.
+func refuseWhole(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case refusal:
+		*err = diag.Limit(diag.Pos{}, "the metamodel cannot be exported to Alloy: %s", string(cause))
+	default:
+		panic(cause)
+	}
 }
 
 func (t *translator) header() string {

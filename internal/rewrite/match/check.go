@@ -34,7 +34,9 @@ func (m *Matcher) Evaluate(f *Formula, match []model.Object) eval.Value {
 	}
 	m.Env.Release()
 	value := f.code()
-	if m.work -= m.Env.Spent(); m.Env.Err() != nil && m.Err == nil {
+	m.reads = m.reads[:min(len(m.reads), mostReads+1)] // too many to watch, however many more
+	const labelsPerStep = 3                            // OCL counts no step for reading a variable
+	if m.work -= m.Env.Spent() + len(f.labels)/labelsPerStep; m.Env.Err() != nil && m.Err == nil {
 		why, _ := errors.AsType[*diag.Diagnostic](m.Env.Err())
 		m.Err = diag.New(f.pos, why.Code, "this cannot be evaluated: %s", why.Message)
 	}
