@@ -66,15 +66,14 @@ func (t *translator) listScope() (longest int) {
 	return longest
 }
 
-// An attributeRange is the span of an attribute. A fact states those ends that nothing else does.
+// An attributeRange is the span of an attribute.
 type attributeRange struct {
 	span
-	statesLow, statesHigh bool
-	narrowed              bool // by the window
+	narrowed bool // by the window
 }
 
 func (s *scope) rangeOf(f *meta.Feature) attributeRange {
-	r := attributeRange{span: span{-huge, huge}, statesLow: true, statesHigh: true}
+	r := attributeRange{span: span{-huge, huge}}
 	if f.Data.Kind == meta.Int && f.Data.Min <= int64(s.window) && f.Data.Max >= int64(-s.window) {
 		r.span = span{saturate(f.Data.Min), saturate(f.Data.Max)}
 	}
@@ -84,13 +83,13 @@ func (s *scope) rangeOf(f *meta.Feature) attributeRange {
 	promised, ok := s.promised[f]
 	switch {
 	case ok && promised.low > r.low:
-		r.low, r.statesLow = promised.low, false
+		r.low = promised.low
 	case r.low < -s.window:
 		r.low, r.narrowed = -s.window, true
 	}
 	switch {
 	case ok && promised.high < r.high:
-		r.high, r.statesHigh = promised.high, false
+		r.high = promised.high
 	case r.high > s.window:
 		r.high, r.narrowed = s.window, true
 	}

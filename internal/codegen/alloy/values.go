@@ -151,7 +151,8 @@ func (t *translator) between(numbers expr, s span) *formula {
 	return subset(numbers, named(fmt.Sprintf("%s[%d, %d]", t.betweenName, s.low, s.high), 0))
 }
 
-// ranges keeps numbers within their types, and within the spans that the width was chosen for.
+// ranges keeps numbers within their types, and within the spans that the width was chosen for. Where an
+// invariant says the same, this form lets the solver rule most integers out at once.
 func (t *translator) ranges() (b block) {
 	largest := largestOf(t.scope.bits)
 	for _, f := range t.features {
@@ -159,7 +160,7 @@ func (t *translator) ranges() (b block) {
 			continue
 		}
 		r := t.scope.rangeOf(f)
-		if r.statesLow && r.low >= -largest || r.statesHigh && r.high <= largest {
+		if r.low >= -largest || r.high <= largest {
 			within := span{max(r.low, -largest-1), min(r.high, largest)}
 			b.require(t.always(f, t.between(t.instances(f.Owner).join(t.field(f, false)), within)))
 		}
