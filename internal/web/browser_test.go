@@ -71,7 +71,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (p tab) value(expression string) string {
 	p.Helper()
-	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("(async () => String(await ("+expression+")))()", chromedp.EvalAwaitPromise))
 	must(p, err)
 	return text
 }
@@ -79,7 +79,7 @@ func (p tab) value(expression string) string {
 func (p tab) until(format string, args ...any) {
 	p.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for tick, late := time.Tick(15*time.Millisecond), time.After(patience); p.value("!!("+condition+")") != "true"; {
+	for tick, late := time.Tick(15*time.Millisecond), time.After(patience); p.value("!!await ("+condition+")") != "true"; {
 		select {
 		case <-tick:
 		case <-late:
@@ -98,13 +98,15 @@ func (p tab) sees(selector, text string) {
 	p.until("%s", element(selector, text))
 }
 
-// click waits until the mouse would hit the element, and presses there.
+// click waits until the element is still and the mouse would hit it, and presses there.
 func (p tab) click(selector, text string) {
 	p.Helper()
-	p.until(`(e => {
-		e?.scrollIntoView({block: "nearest"});
-		const box = e?.getBoundingClientRect();
-		return e?.contains(document.elementFromPoint(...window.spot = [box.x + box.width / 2, box.y + box.height / 2]));
+	p.until(`(async e => {
+		if (!e) return false;
+		e.scrollIntoView({block: "nearest"});
+		const box = e.getBoundingClientRect();
+		await new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)));
+		return JSON.stringify(box) == JSON.stringify(e.getBoundingClientRect()) && e.contains(document.elementFromPoint(...window.spot = [box.x + box.width / 2, box.y + box.height / 2]));
 	})(%s)`, element(selector, text))
 	var x, y float64
 	_, err := fmt.Sscanf(p.value("spot"), "%g,%g", &x, &y)

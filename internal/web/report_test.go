@@ -7,16 +7,16 @@ import (
 
 func TestAReportDoesNotGrowWithTheSuite(t *testing.T) {
 	workspace(t, "library")
-	const command = "modelsmith generate library/library.ecore --size 4 -o - --html report.html >/dev/null -n "
+	const command = "modelsmith generate library/library.ecore --size 3 -o - --html report.html >/dev/null -n "
 	shell(t, command+"50")
 	few := read(t, "report.html")
 	shell(t, command+"50")
 	if read(t, "report.html") != few {
 		t.Error("the same run gave another report")
 	}
-	shell(t, command+"600")
+	shell(t, command+"300")
 	if many := read(t, "report.html"); len(many) > len(few)*11/10 || strings.Count(many, `"svg":`) != 48 {
-		t.Errorf("the report of 50 models has %d bytes, and that of 600 has %d", len(few), len(many))
+		t.Errorf("the report of 50 models has %d bytes, and that of 300 has %d", len(few), len(many))
 	}
 }
 

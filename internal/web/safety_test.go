@@ -116,7 +116,9 @@ func outsiders(t *testing.T) {
 	} {
 		save(t, path, text)
 	}
-	must(t, os.Remove("house/house.legend.graphml"))
+	for _, name := range strings.Fields("house.legend.graphml examples.mtest units.mtest properties.mtest") {
+		must(t, os.Remove("house/"+name))
+	}
 	for link, target := range map[string]string{
 		"door": "../far", "linked.ecore": "../far/far.ecore", "linked.ocl": filepath.Join(parent, "far/far.ocl"), "linked.xmi": "door/far.xmi",
 		"library/modelsmith.lint": "../../far/far.lint", "house/house.legend.graphml": "../../far/far.graphml",
