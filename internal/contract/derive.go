@@ -30,11 +30,10 @@ type derivation struct {
 
 func isAtPre(e *core.Expr) bool { return e.Op == core.Library && e.Name == core.AtPre }
 
-func (op *Operation) derive() {
-	d := &derivation{op: op}
-	var others []*core.Expr
-	checked := map[*Guard]bool{}
-	for _, g := range op.Post {
+// gather returns the conditions that state nothing, and the postconditions that the body may yet fail.
+func (d *derivation) gather() (others []*core.Expr, checked map[*Guard]bool) {
+	checked = map[*Guard]bool{}
+	for _, g := range d.op.Post {
 		for _, conjunct := range g.Body.Conjuncts() {
 			stated := d.state(conjunct)
 			if stated == nil || slices.ContainsFunc(stated, d.clashes) {
@@ -53,8 +52,15 @@ func (op *Operation) derive() {
 			return other.Feature != nil && Affects(other.Feature, s.Feature) // they may be about one object
 		})
 	}
+	return others, checked
+}
+
+func (op *Operation) derive() {
+	d := &derivation{op: op}
+	others, checked := d.gather()
 	value, updates := d.body()
-	pos, why := op.Declared.Pos, ""
+	var why string
+	pos := op.Declared.Pos
 	switch unmet := slices.IndexFunc(others, d.needsMore); {
 	case len(op.Post) == 0:
 		why = "it has no postcondition"

@@ -10,16 +10,17 @@ import (
 )
 
 // gaps returns each finding's code and subject with the guard that it breaks, and a ? for each open question.
-func gaps(t testing.TB, spec *core.Spec) string {
+func gaps(tb testing.TB, spec *core.Spec) string {
+	tb.Helper()
 	config := NewConfig()
 	for _, r := range config.Rules {
 		if r.Group != "contracts" {
 			r.Level = Off
 		}
 	}
-	report, err := Run(t.Context(), spec, config)
+	report, err := Run(tb.Context(), spec, config)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	var lines []string
 	for _, f := range report.Findings {
@@ -30,10 +31,11 @@ func gaps(t testing.TB, spec *core.Spec) string {
 	return strings.Join(lines, ", ") + strings.Repeat("?", len(report.Open))
 }
 
-func university(t testing.TB) *core.Spec {
+func university(tb testing.TB) *core.Spec {
+	tb.Helper()
 	project, err := load.Open("../../examples/university/university.uml", load.Options{})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return project.Spec
 }

@@ -7,13 +7,17 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
-// The parts of an action.
-type (
-	Value = contract.Value
-	Edit  = contract.Edit
-	Call  = contract.Call
-	Stub  = contract.Stub
-)
+// A Value is the simple values of an argument, a result or a feature.
+type Value = contract.Value
+
+// An Edit is one use of a setter, an adder or a remover.
+type Edit = contract.Edit
+
+// A Call is an operation with its receiver and arguments.
+type Call = contract.Call
+
+// A Stub is a faulty body. Those of cases create no object.
+type Stub = contract.Stub
 
 // A Suite is the cases of one Spec, and those that it lacks.
 type Suite struct {

@@ -13,10 +13,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
-func university(t testing.TB) *contract.Contracts {
+func university(tb testing.TB) *contract.Contracts {
+	tb.Helper()
 	project, err := load.Open("../../../examples/university/university.uml", load.Options{})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return contract.Read(project.Spec)
 }

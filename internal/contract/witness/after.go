@@ -83,7 +83,7 @@ func (all updates) step(e *core.Expr) *core.Expr {
 	alone := *e
 	alone.Args = nil
 	reads := contract.ReadsOf(&alone)
-	bearing := updates(slices.DeleteFunc(slices.Clone(all), func(u contract.Update) bool { return !reads.Notice(u.Feature) }))
+	bearing := slices.DeleteFunc(slices.Clone(all), func(u contract.Update) bool { return !reads.Notice(u.Feature) })
 	switch {
 	case len(bearing) == 0:
 		return e

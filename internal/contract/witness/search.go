@@ -86,14 +86,14 @@ func (f *Finder) Find(q Question) Answer {
 
 func (f *Finder) obstacle(q Question) string {
 	for _, v := range q.variables {
-		if class := v.Type.Class; class != nil && !v.Optional {
-			if len(class.Concrete) == 0 {
-				return fmt.Sprintf("%v has no concrete class", class)
-			} else if !slices.ContainsFunc(class.Concrete, func(c *meta.Class) bool { return f.unknowable[c] == "" }) {
-				return f.unknowable[class.Concrete[0]]
-			} else if !slices.ContainsFunc(class.Concrete, f.facts.IsAlive) {
-				return fmt.Sprintf("no valid model was found that has an instance of %v", class)
-			}
+		switch class := v.Type.Class; {
+		case class == nil || v.Optional:
+		case len(class.Concrete) == 0:
+			return fmt.Sprintf("%v has no concrete class", class)
+		case !slices.ContainsFunc(class.Concrete, func(c *meta.Class) bool { return f.unknowable[c] == "" }):
+			return f.unknowable[class.Concrete[0]]
+		case !slices.ContainsFunc(class.Concrete, f.facts.IsAlive):
+			return fmt.Sprintf("the invariants and multiplicities leave %v no instance", class)
 		}
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
@@ -21,11 +22,11 @@ type summand struct {
 }
 
 func (f form) String() string {
-	text := f.constant.RatString()
+	parts := []string{f.constant.RatString()}
 	for _, t := range f.terms {
-		text += fmt.Sprintf(" + %s x%d", t.factor.RatString(), t.unknown)
+		parts = append(parts, fmt.Sprintf("%s x%d", t.factor.RatString(), t.unknown))
 	}
-	return "(" + text + ")"
+	return "(" + strings.Join(parts, " + ") + ")"
 }
 
 func (f form) times(k *big.Rat) form {

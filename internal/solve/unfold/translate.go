@@ -75,27 +75,8 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		return u.rebuild(e, s)
 	case core.Includes:
 		return u.includes(e, s)
-	case core.IsUndefined, core.Equal:
-		if slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return arg.Type.Kind == core.ObjectType }) {
-			return u.identity(e, s)
-		}
-		if e.Op == core.IsUndefined && e.Args[0].Type.Kind == core.RealType && u.inMemory {
-			return u.isNoNumber(e.Args[0], s)
-		}
-		if e.Op == core.Equal && e.Variant == core.Plain {
-			if comparison := u.compareLinearly(e, s); comparison != nil {
-				return comparison
-			}
-		}
-		return u.rebuild(e, s)
-	case core.Less, core.LessEqual:
-		if comparison := u.compareLinearly(e, s); comparison != nil {
-			return comparison
-		}
-		if comparison := u.compareReals(e, s); comparison != nil {
-			return comparison
-		}
-		return u.rebuild(e, s)
+	case core.IsUndefined, core.Equal, core.Less, core.LessEqual:
+		return u.compare(e, s)
 	case core.Not, core.And, core.Or, core.If, core.Add, core.Subtract, core.Multiply, core.Length, core.AsSet:
 		return u.rebuild(e, s)
 	case core.Library:
@@ -111,6 +92,25 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 		}
 	}
 	return nil
+}
+
+func (u *unfolder) compare(e *core.Expr, s *scope) *core.Expr {
+	var result *core.Expr
+	switch {
+	case slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return arg.Type.Kind == core.ObjectType }):
+		return u.identity(e, s)
+	case e.Op == core.IsUndefined && e.Args[0].Type.Kind == core.RealType && u.inMemory:
+		return u.isNoNumber(e.Args[0], s)
+	case e.Op != core.IsUndefined && e.Variant == core.Plain:
+		result = u.compareLinearly(e, s)
+	}
+	if result == nil && (e.Op == core.Less || e.Op == core.LessEqual) {
+		result = u.compareReals(e, s)
+	}
+	if result == nil {
+		return u.rebuild(e, s)
+	}
+	return result
 }
 
 func (u *unfolder) rebuild(e *core.Expr, s *scope) *core.Expr {
