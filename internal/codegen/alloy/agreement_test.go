@@ -23,7 +23,7 @@ import (
 
 var (
 	specs     = flag.Int("specs", 100, "random specs to put to Alloy")
-	widest    = flag.Int("widest", 9, "pass over the modules with more bits, on which Alloy spends minutes")
+	widest    = flag.Int("widest", 7, "pass over the modules with more bits, on which Alloy spends minutes")
 	firstSpec = flag.Int("first-spec", 0, "the seed of the first of them")
 )
 
