@@ -152,7 +152,7 @@ func (a *agreement) add(name string, spec *core.Spec, models []*model.Model) {
 	}
 	if p := project.plan; a.language == Java {
 		code := "public class Probe {\npublic static void main(String[] args) {\n" + calls.String() + "}\n" + functions.String() + "}\n"
-		project.Files = append(project.Files, java{p}.file("main", "Probe", code, false))
+		project.Files = append(project.Files, java{p}.file("main", "Probe", code, ""))
 	} else {
 		project.Files = append(project.Files, golang{p}.file("probe", ".go", "func Probe() {\n"+calls.String()+"}\n"+functions.String(), ""))
 	}
@@ -241,11 +241,11 @@ func TestCheckersAgreeWithTheEvaluator(t *testing.T) {
 	t.Parallel()
 	const models = 8
 	specs := map[string]*core.Spec{"university": open(t, university)}
-	library := libraryDefinitions
+	library := []string{libraryDefinitions}
 	for line := range strings.Lines(strings.TrimSpace(libraryExpressions)) {
-		library += pin(t, libraryMetamodel, libraryDefinitions, "A", strings.TrimSpace(line), models)
+		library = append(library, pin(t, libraryMetamodel, libraryDefinitions, "A", strings.TrimSpace(line), models))
 	}
-	specs["library"] = spectest.Spec(t, libraryMetamodel, library)
+	specs["library"] = spectest.Spec(t, libraryMetamodel, strings.Join(library, ""))
 	for seed := *firstSeed; seed < *firstSeed+*randomSpecs; seed++ {
 		drawn := draw(spectest.RandomValue, seed)
 		definitions, inv, _ := strings.Cut(drawn[1], " inv: let v = ")

@@ -204,7 +204,7 @@ func (p *plan) derivedGetter(c *class, f *property) method {
 func (p *plan) invariantMethod(c *class, inv *invariant) (m method, declaration string) {
 	t := p.translator(c)
 	t.vars[inv.Self] = p.lang.self(c)
-	m = method{member: inv.member, doc: "Evaluates the invariant " + inv.String() + ".", ocl: inv.Body.Pos.Text(), result: p.lang.typeOf(boolean)}
+	m = method{member: inv.member, doc: "Evaluates the invariant " + inv.String() + ".", ocl: source(inv.Body), result: p.lang.typeOf(boolean)}
 	m.body = p.returns(t.test(inv.Body, true), boolean)
 	return m, p.lang.invariant(c, p.lang.quote(inv.String()), inv.name, t.message(inv.Message)...)
 }

@@ -71,6 +71,11 @@ func Generate(contracts *contract.Contracts, language Language, name string) (*P
 	for _, e := range p.enums {
 		project.Files = append(project.Files, p.lang.enumFile(e))
 	}
+	for _, m := range helpers {
+		if m.toWrite != "" {
+			project.Open = append(project.Open, m.toWrite)
+		}
+	}
 	if len(helpers) > 0 {
 		project.Files = append(project.Files, p.lang.helperFile(helpers))
 	}
@@ -128,8 +133,10 @@ func (p *plan) translateAll() (classes []*classText, helpers []method) {
 	inPlan := p.unsupported
 	for p.unsettled = true; p.unsettled; {
 		classes, helpers, p.unsettled, p.unsupported = nil, nil, false, maps.Clone(inPlan)
-		for i := 0; i < len(p.helpers); i++ {
-			helpers = append(helpers, p.routineMethod(p.helpers[i], nil))
+		for _, r := range p.helpers {
+			if helpers = append(helpers, p.routineMethod(r, nil)); r.own != nil {
+				helpers = append(helpers, p.ownHelperMethod(r))
+			}
 		}
 		for _, c := range p.classes {
 			classes = append(classes, p.classText(c))

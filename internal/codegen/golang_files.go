@@ -143,7 +143,7 @@ func (g golang) interfaceType(out *page, c *classText) {
 		for _, m := range c.methods {
 			if m.owner == c.class && m.access != private && isPublic == (m.access == public) {
 				if isPublic {
-					g.comment(out, m.name, m.doc, "")
+					g.comment(out, m.name, m.doc, m.ocl)
 				}
 				out.lines(goSignature(m))
 			}
@@ -189,7 +189,7 @@ func (g golang) helperFile(functions []method) output.Source {
 	for _, m := range functions {
 		g.function(&out, "", m)
 	}
-	return g.file(g.helperName, ".go", out.String(), "")
+	return g.file(g.helperName, ".go", out.String(), g.helperName)
 }
 
 func (g golang) testStyle() testStyle {

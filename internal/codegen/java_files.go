@@ -14,7 +14,8 @@ const javaWidth = 120
 
 // file puts the package and the imports before some code. A name is qualified only where a class of
 // the model hides it.
-func (j java) file(folder, name, code string, hasRegions bool) output.Source {
+func (j java) file(folder, name, code, region string) output.Source {
+	hasRegions := region != ""
 	imports := map[string]bool{}
 	code = resolveImports(code, func(qualified string) string {
 		simple := qualified[strings.LastIndex(qualified, ".")+1:]
@@ -36,7 +37,7 @@ func (j java) file(folder, name, code string, hasRegions bool) output.Source {
 		out.line("import %s;", name)
 	}
 	if hasRegions {
-		out.lines(output.Region(name + " imports")...)
+		out.lines(output.Region(region + " imports")...)
 	}
 	if hasRegions || len(imports) > 0 {
 		out.line("")
@@ -186,8 +187,8 @@ func (j java) classFiles(c *classText) (files []output.Source) {
 		j.method(&out, name, override+"public ")
 	}
 	out.line("")
-	out.lines(append(output.Region(c.impl+" members"), "}")...)
-	return append(files, j.file("main", c.impl, strings.Replace(out.String(), "{\n\n", "{\n", 1), true))
+	out.lines(append(output.Region(c.name+" members"), "}")...)
+	return append(files, j.file("main", c.impl, strings.Replace(out.String(), "{\n\n", "{\n", 1), c.name))
 }
 
 func (j java) classHead(out *page, c *classText, interfaces []string) {
@@ -218,13 +219,13 @@ func (j java) interfaceFile(c *classText, supers []string) output.Source {
 	for _, m := range c.methods {
 		if isInInterface(m) && m.owner == c.class {
 			out.line("")
-			j.comment(&out, m.doc, "")
+			j.comment(&out, m.doc, m.ocl)
 			out.line("%s;", javaSignature(m))
 		}
 	}
 	out.line("")
-	out.lines(append(output.Region(c.name+" members"), "}")...)
-	return j.file("main", c.name, strings.Replace(out.String(), "{\n\n", "{\n", 1), true)
+	out.lines(append(output.Region(c.name+" interface members"), "}")...)
+	return j.file("main", c.name, strings.Replace(out.String(), "{\n\n", "{\n", 1), c.name+" interface")
 }
 
 func (j java) enumFile(e *enum) output.Source {
@@ -239,7 +240,7 @@ func (j java) enumFile(e *enum) output.Source {
 	out.lines(strings.Join(constants, ",\n")+";", "", "private final "+name+" literal;", "", e.name+"("+name+" literal) {", "this.literal = literal;", "}", "")
 	out.lines("/** Returns the name that the literal has in the model. */", "@"+imported("java.lang.Override"))
 	out.lines("public "+name+" toString() {", "return literal;", "}", "}")
-	return j.file("main", e.name, out.String(), false)
+	return j.file("main", e.name, out.String(), "")
 }
 
 func (j java) helperFile(functions []method) output.Source {
@@ -249,7 +250,7 @@ func (j java) helperFile(functions []method) output.Source {
 		j.method(&out, m, "static ")
 	}
 	out.line("}")
-	return j.file("main", j.helperName, out.String(), false)
+	return j.file("main", j.helperName, out.String(), j.helperName)
 }
 
 func (j java) assertion(name string) string {
@@ -274,7 +275,7 @@ func (j java) testFile(name string, c *class, tests []method) output.Source {
 		j.method(&out, m, "@"+imported("org.junit.jupiter.api.Test")+"\n")
 	}
 	out.line("}")
-	return j.file("test", name, strings.Replace(out.String(), "{\n\n", "{\n", 1), false)
+	return j.file("test", name, strings.Replace(out.String(), "{\n\n", "{\n", 1), "")
 }
 
 func (j java) projectFiles(tests []string) []output.Source {
@@ -293,7 +294,7 @@ func (j java) projectFiles(tests []string) []output.Source {
 		name := j.typeName(upperName(last, "suite"))
 		out.lines("/** Runs all the generated tests. */", "@"+imported(api+"Suite"), "@"+imported(api+"SelectClasses")+"({")
 		out.lines(strings.Join(tests, ".class,\n")+".class", "})", "public class "+name+" {}")
-		files = append(files, j.file("test", name, out.String(), false))
+		files = append(files, j.file("test", name, out.String(), ""))
 	}
 	return files
 }

@@ -3,8 +3,12 @@ package codegen
 import (
 	"fmt"
 	"iter"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
 // Code names what it must import between two marks, which no quoted text or comment can hold.
@@ -100,11 +104,9 @@ func wrap(line string, width int, afterOperators bool) []string {
 	return append([]string{line[:best]}, wrap(line[best+1:], width, afterOperators)...)
 }
 
-// commentLines returns a text as the lines of a comment: without their common indentation, and without
-// characters that cannot be seen.
+// commentLines returns a text as the lines of a comment, without characters that cannot be seen.
 func commentLines(text string) []string {
 	lines := strings.FieldsFunc(strings.ReplaceAll(text, "\t", "    "), func(r rune) bool { return r == '\n' || r == '\r' })
-	indent := len(text) * 4
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(strings.Map(func(r rune) rune {
 			if unicode.IsPrint(r) {
@@ -112,16 +114,21 @@ func commentLines(text string) []string {
 			}
 			return ' '
 		}, line), " ")
-		if i > 0 && lines[i] != "" {
-			indent = min(indent, len(lines[i])-len(strings.TrimLeft(lines[i], " ")))
-		}
-	}
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = "  " + lines[i][indent:]
-		}
 	}
 	return lines
+}
+
+// source returns the OCL of an expression, with its later lines indented by two.
+func source(e *core.Expr) string {
+	lines := slices.DeleteFunc(commentLines(e.Pos.Text()), func(line string) bool { return line == "" })
+	indent := math.MaxInt
+	for i := 1; i < len(lines); i++ {
+		indent = min(indent, len(lines[i])-len(strings.TrimLeft(lines[i], " ")))
+	}
+	for i := 1; i < len(lines); i++ {
+		lines[i] = "  " + lines[i][indent:]
+	}
+	return strings.Join(lines, "\n")
 }
 
 // A page collects the lines of a file.

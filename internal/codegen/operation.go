@@ -58,6 +58,12 @@ func (v *version) resultType() string {
 
 func (v *version) publicMethod() method {
 	m := method{member: v.operation.call, doc: "Runs " + v.op.String() + " as one change, if its contract allows.", result: v.resultType(), canFail: true}
+	var clauses []string
+	for _, g := range slices.Concat(v.op.Pre, v.op.Post) {
+		keyword := strings.TrimSuffix(g.Kind.String(), "condition")
+		clauses = append(clauses, keyword+" "+shortName(g)+": "+source(g.Body))
+	}
+	m.ocl = strings.Join(clauses, "\n")
 	args := codes(v.args)
 	for i, arg := range v.args {
 		m.params = append(m.params, param{arg.code, v.lang.argumentType(arg.shape)})
@@ -118,9 +124,9 @@ func (v *version) contractMethods() (m method, conditions []method) {
 func (v *version) conditionMethod(g *contract.Guard) (m method, call value) {
 	key := conditionKey{v.host, g}
 	if v.conditions[key].name == "" {
-		v.conditions[key] = v.member(private, []*meta.Class{v.host.Class}, v.op.Declared.Name, g.Name[strings.LastIndex(g.Name, ":")+1:])
+		v.conditions[key] = v.member(private, []*meta.Class{v.host.Class}, v.op.Declared.Name, shortName(g))
 	}
-	m = method{member: v.conditions[key], doc: "Evaluates the " + g.Kind.String() + " " + g.Name + ".", ocl: g.Body.Pos.Text(), result: v.lang.typeOf(boolean)}
+	m = method{member: v.conditions[key], doc: "Evaluates the " + g.Kind.String() + " " + g.Name + ".", ocl: source(g.Body), result: v.lang.typeOf(boolean)}
 	inputs, args := append(slices.Clone(v.inputs), param{v.translator.contract, v.contractType}), append(codes(v.args), v.translator.contract)
 	translate := func() value { return v.test(g.Body, true) }
 	var body value
@@ -144,6 +150,8 @@ func (v *version) conditionMethod(g *contract.Guard) (m method, call value) {
 	return m, call
 }
 
+func shortName(g *contract.Guard) string { return g.Name[strings.LastIndex(g.Name, ":")+1:] }
+
 type conditionKey struct {
 	host  *class
 	guard *contract.Guard
@@ -158,7 +166,7 @@ func (v *version) bodyMethod() method {
 		}
 		m.doc = "Does the work of " + v.op.Declared.Name + ", which the model does not say. Write it between the markers."
 		m.toWrite = v.op.Declared.Name
-		m.body = output.Region(v.host.name+"."+v.operation.call.name, format(v.stub, results))
+		m.body = output.Region(v.regionName(), format(v.stub, results))
 		return m
 	}
 	if v.op.Derived {
@@ -175,12 +183,27 @@ func (v *version) bodyMethod() method {
 			m.body = v.returns(*result, *v.operation.result, v.null)
 		}
 		if !v.op.Derived && v.op.Value != nil {
-			m.ocl = v.op.Value.Pos.Text()
+			m.ocl = source(v.op.Value)
 		}
 		return m
 	}
 	m.body = v.updates(result)
 	return m
+}
+
+// regionName tells overloads apart by their types, since their numbers change when one is removed.
+func (v *version) regionName() string {
+	name := v.host.name + "." + v.operation.call.name
+	if slices.ContainsFunc(v.contracts.Of(v.host.Class), func(other *contract.Operation) bool {
+		return other != v.op && upperName(other.Declared.Name) == upperName(v.op.Declared.Name)
+	}) {
+		var types []string
+		for _, param := range v.op.Params {
+			types = append(types, upperName(param.Type.String()))
+		}
+		return invocation(name, types...)
+	}
+	return name
 }
 
 // query returns the value of the operation: a call of its routine, if OCL needs that anyway.

@@ -27,6 +27,7 @@ type subject struct {
 }
 
 func subjectOf(tb testing.TB, spec *core.Spec) subject {
+	tb.Helper()
 	contracts := contract.Read(spec)
 	return subject{contracts, cases.Choose(tb.Context(), contracts).Cases}
 }

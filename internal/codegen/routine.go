@@ -7,6 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
+	"github.com/modelsmith-dev/modelsmith/internal/output"
 )
 
 // A routine is a function that OCL calls, with its overrides. OCL may pass it null, or an integer of
@@ -19,6 +20,13 @@ type routine struct {
 	result      shape
 	canFail     bool
 	isRecursive bool
+	own         *ownHelper
+}
+
+// An ownHelper is the developer's body for an operation that OCL calls on a class, and not on an object.
+type ownHelper struct {
+	*operation
+	name string
 }
 
 type routineKey struct {
@@ -64,7 +72,11 @@ func (p *plan) routine(key routineKey) *routine {
 	}
 	if p.routines[key], p.unsettled = r, true; p.isHelper(key) {
 		r.name, r.access, r.params = take(lowerName("compute", f.Name), p.globals), internal, append(r.params, shape{})
-		p.helpers = append(p.helpers, r)
+		if p.helpers = append(p.helpers, r); key.isStatic && f.Owner != nil {
+			if op := p.operationFor(f, p.class(f.Owner)); op != nil {
+				r.own = &ownHelper{p.operations[op], take(lowerName(f.Owner.Name, f.Name, "body"), p.globals)}
+			}
+		}
 		return r
 	}
 	r.member = p.member(internal, []*meta.Class{f.Owner}, "compute", f.Name)
@@ -133,8 +145,10 @@ func (p *plan) routineMethod(r *routine, host *class) method {
 	var body value
 	if op := p.operationFor(f, host); op != nil {
 		m.doc, body = "Lets OCL call "+f.Name+".", t.callOperation(op, f)
+	} else if r.own != nil {
+		m.doc, body = "Lets OCL call the static operation "+f.Name+".", t.callOwn(r, f)
 	} else {
-		m.doc, m.ocl, body = "Evaluates "+f.Name+".", f.Body.Pos.Text(), t.value(dispatch(r, f, host))
+		m.doc, m.ocl, body = "Evaluates "+f.Name+".", source(f.Body), t.value(dispatch(r, f, host))
 	}
 	if f.Body.Name == core.Stored {
 		m.ocl = ""
@@ -187,11 +201,35 @@ func (t *translator) callOperation(op *contract.Operation, f *core.Function) val
 	for i, v := range f.Params {
 		args = append(args, t.argument(t.coerce(t.vars[v], o.params[i])))
 	}
-	v := derive(*o.result, invocation(t.vars[f.Self].far()+o.call.name, codes(args)...)).failing()
-	if t.hasErrors {
-		v.code = t.lang.support("Ocl.must", nil, v.code)
+	return t.resultOf(o, invocation(t.vars[f.Self].far()+o.call.name, codes(args)...))
+}
+
+func (t *translator) callOwn(r *routine, f *core.Function) value {
+	args := []string{t.model}
+	for i, v := range f.Params {
+		args = append(args, t.coerce(t.vars[v], r.own.params[i]).code)
 	}
-	return v
+	return t.resultOf(r.own.operation, invocation(r.own.name, args...))
+}
+
+func (p *plan) resultOf(o *operation, call string) value {
+	if p.hasErrors {
+		call = p.lang.support("Ocl.must", nil, call)
+	}
+	return derive(*o.result, call).failing()
+}
+
+func (p *plan) ownHelperMethod(r *routine) method {
+	t, name := p.translator(nil), r.function.Owner.Name+"::"+r.function.Name
+	m := method{
+		member: member{name: r.own.name, access: virtual}, doc: "Does the work of the static " + name + ". Write it between the markers.",
+		params: []param{{t.model, p.modelType}}, result: p.lang.typeOf(*r.own.result), canFail: true, toWrite: "static " + name,
+		body: output.Region("static "+r.own.name, format(p.stub, "result, ")),
+	}
+	for i, v := range r.function.Params {
+		m.params = append(m.params, t.param(t.variable(v.Name, r.own.params[i])))
+	}
+	return m
 }
 
 // argument returns a value as public methods take it.

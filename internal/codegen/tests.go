@@ -230,7 +230,7 @@ func (t test) outcome() (lines []string) {
 
 func (t test) count(v value) string {
 	if v.form != collectionForm {
-		v = t.generic("OclCollections.oclAsSet", v.shape, nil, v)
+		v = t.generic("OclCollections.asSet", v.shape, nil, v)
 	}
 	return v.dot() + t.size
 }

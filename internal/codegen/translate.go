@@ -102,7 +102,7 @@ func (t *translator) value(e *core.Expr) value {
 	case core.Get:
 		return t.get(e)
 	case core.Container:
-		return t.call("Ocl.oclContainer", t.anyObject().withNull(true), t.object(e.Args[0], t.spec.Meta.Object))
+		return t.call("Ocl.container", t.anyObject().withNull(true), t.object(e.Args[0], t.spec.Meta.Object))
 	case core.AllInstances:
 		return derive(collectionOf(objectOf(e.Class)), format(t.allInstances, t.model, t.lang.typeOf(objectOf(e.Class))))
 	case core.IsKind, core.IsType, core.Cast:
@@ -132,7 +132,7 @@ func (t *translator) value(e *core.Expr) value {
 	case core.AsSet:
 		v := t.value(e.Args[0])
 		elem := v.withNull(t.isPointer(v.shape))
-		return t.generic("OclCollections.oclAsSet", collectionOf(elem), []shape{elem}, v)
+		return t.generic("OclCollections.asSet", collectionOf(elem), []shape{elem}, v)
 	case core.Convert:
 		source := t.items(e.Args[0])
 		return t.call("OclCollections.convert", source.shape, t.kindOf(e.Type.Kind), source)
@@ -212,7 +212,7 @@ func (t *translator) classTest(e *core.Expr) value {
 	case e.Op == core.Cast:
 		return t.coerce(v, wanted.withNull(v.nullable))
 	case e.Op == core.IsType:
-		return t.lang.sameText(t.call("Ocl.oclType", text, v), t.textOf(t.spec.Meta.ClassName(e.Class)))
+		return t.lang.sameText(t.call("Ocl.typeOf", text, v), t.textOf(t.spec.Meta.ClassName(e.Class)))
 	case !v.nullable || e.Variant == core.NullIsFalse:
 		return t.lang.isKind(v, e.Class)
 	}

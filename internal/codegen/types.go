@@ -15,7 +15,7 @@ func isSimpleType(t *core.Type) bool { return core.VoidType <= t.Kind && t.Kind 
 func (t *translator) typeTest(e *core.Expr) value {
 	v, static, wanted := t.value(e.Args[0]), e.Args[0].Type, typeConstant(e.Args[len(e.Args)-1])
 	hasName := isSimpleType(static) || static.Kind == core.ObjectType || static.Kind == core.AnyType
-	actual := func(v value) value { return t.call("Ocl.oclType", text, v) }
+	actual := func(v value) value { return t.call("Ocl.typeOf", text, v) }
 	switch {
 	case e.Name == "oclType" && hasName:
 		return actual(v)
@@ -109,7 +109,7 @@ func (t *translator) aboutType(e *core.Expr) value {
 		return t.once(v, func(v value) value {
 			item := t.variable("", *all.elem)
 			defer t.forget(item)
-			return t.call("Iterations.select", all.shape, all, t.lambda(loop{item, t.conforms(t.call("Ocl.oclType", text, item), v)}, boolean))
+			return t.call("Iterations.select", all.shape, all, t.lambda(loop{item, t.conforms(t.call("Ocl.typeOf", text, item), v)}, boolean))
 		})
 	}
 	return t.refuse(e.Pos, "%s of a type that only the run can tell", e.Name)

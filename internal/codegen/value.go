@@ -76,7 +76,7 @@ func (v value) binding(l level) value {
 
 // operand returns the code for a place that needs at least that tight a binding.
 func (v value) operand(l level) string {
-	if v.level > l {
+	if v.level > l || v.level == conjunction && l == disjunction { // the latter only for the reader
 		return "(" + v.code + ")"
 	}
 	return v.code

@@ -4,8 +4,8 @@ import "slices"
 
 // The operations on collections change none of their arguments, and count positions from 1.
 
-// OclAsSet returns the Set of one value, which is empty if that is nil.
-func OclAsSet[T any](value T) *Collection[T] {
+// AsSet returns the Set of one value, which is empty if that is nil.
+func AsSet[T any](value T) *Collection[T] {
 	if plain(value) == nil {
 		return Of[T](Set)
 	}

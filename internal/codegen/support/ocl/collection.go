@@ -124,7 +124,10 @@ func (c *Collection[T]) ContainsAll(other collection) bool {
 // Values yields the values in order. Range over Slice instead if the loop changes the feature.
 func (c *Collection[T]) Values() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for i := 0; i < len(c.list) && yield(As[T](c.list[i])); i++ {
+		for _, value := range c.list {
+			if !yield(As[T](value)) {
+				return
+			}
 		}
 	}
 }

@@ -67,8 +67,8 @@ func (b *Base) heldBy() *feature {
 	return nil
 }
 
-// OclContainer returns the object that contains another, or nil.
-func OclContainer(object Entity) Entity {
+// Container returns the object that contains another, or nil.
+func Container(object Entity) Entity {
 	if holder := object.base().heldBy(); holder != nil {
 		return holder.owner.self
 	}

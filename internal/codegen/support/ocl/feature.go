@@ -127,7 +127,7 @@ func (f *feature) link(value any) error {
 
 // release takes a future part out of its container.
 func (f *feature) release(part *Base) error {
-	for whole := f.owner.self; whole != nil; whole = OclContainer(whole) {
+	for whole := f.owner.self; whole != nil; whole = Container(whole) {
 		if whole == part.self {
 			return &ViolationError{[]Violation{{Containment, f.name, f.owner.self, part.String() + " would contain itself"}}}
 		}
@@ -154,8 +154,8 @@ func (f *feature) unlink(index int) {
 }
 
 func (f *feature) removeIf(unwanted func(value any) bool) {
-	for i := len(f.values.list) - 1; i >= 0; i-- {
-		if unwanted(f.values.list[i]) {
+	for i, value := range slices.Backward(f.values.list) {
+		if unwanted(value) {
 			f.unlink(i)
 		}
 	}

@@ -14,7 +14,7 @@ type Number = any
 // Finite returns a real, and is invalid if it is not finite.
 func Finite(x float64) float64 {
 	require(!math.IsInf(x, 0) && !math.IsNaN(x), "a number is not finite")
-	return float64(x) //nolint:unconvert // it rounds, so that no processor fuses two operations
+	return float64(x) // the conversion rounds, so that no processor fuses two operations
 }
 
 // Infinity returns the infinity with a sign. The positive one is OCL's *.
@@ -119,7 +119,7 @@ func BigDecimal(digits string) *big.Rat {
 	return x
 }
 
-func isInteger(n Number) bool { return OclType(n) == "Integer" }
+func isInteger(n Number) bool { return TypeOf(n) == "Integer" }
 
 func isWhole(n Number) bool {
 	x := nearestReal(n)
@@ -209,7 +209,7 @@ func numberKey(n Number) any {
 // convertNumber returns a number as a value of a type if it fits, and anything else as it is.
 func convertNumber(n any, to reflect.Type) any {
 	switch {
-	case !isInteger(n) && OclType(n) != "Real":
+	case !isInteger(n) && TypeOf(n) != "Real":
 		return n
 	case to == reflect.TypeFor[float64]():
 		return nearestReal(n)

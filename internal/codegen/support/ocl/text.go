@@ -98,7 +98,7 @@ func Spell(value any) string {
 	if value = plain(value); value == nil {
 		return "null"
 	}
-	if OclType(value) != "Real" {
+	if TypeOf(value) != "Real" {
 		return fmt.Sprint(value)
 	}
 	switch x := nearestReal(value); {

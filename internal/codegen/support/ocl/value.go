@@ -162,8 +162,8 @@ func IsKindOf[T Entity](value any) bool {
 	return ok
 }
 
-// OclType returns the name of the most specific type of a value.
-func OclType(value any) string {
+// TypeOf returns the name of the most specific type of a value.
+func TypeOf(value any) string {
 	switch value := plain(value).(type) {
 	case nil:
 		return "OclVoid"

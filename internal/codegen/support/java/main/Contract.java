@@ -29,7 +29,7 @@ public final class Contract {
 
     /** Bounds each value of an integer argument. */
     public void range(String name, Object argument, long min, long max) {
-        Collection<?> values = argument instanceof Collection<?> many ? many : OclCollections.oclAsSet(argument);
+        Collection<?> values = argument instanceof Collection<?> many ? many : OclCollections.asSet(argument);
         before.add(new Check(Violation.Kind.RANGE, name, receiver,
                 () -> Feature.inRange(values, min, max), () -> Feature.outOfRange(min, max)));
     }

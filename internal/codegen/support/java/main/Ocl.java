@@ -165,7 +165,7 @@ public final class Ocl {
     }
 
     /** Returns the name of the most specific type of a value. */
-    public static String oclType(Object value) {
+    public static String typeOf(Object value) {
         if (value instanceof Entity object) {
             return object.className();
         }
@@ -197,7 +197,7 @@ public final class Ocl {
     }
 
     /** Returns the object that contains another, or null. */
-    public static Entity oclContainer(Entity object) {
+    public static Entity container(Entity object) {
         return ((AbstractEntity) object).container();
     }
 

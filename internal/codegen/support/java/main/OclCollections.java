@@ -27,7 +27,7 @@ public final class OclCollections {
     }
 
     /** Returns the Set of one value, which is empty if that is null. */
-    public static <T> Collection<T> oclAsSet(T value) {
+    public static <T> Collection<T> asSet(T value) {
         return value == null ? new Items<>(Kind.SET) : Items.of(Kind.SET, List.of(value));
     }
 
