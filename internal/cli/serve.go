@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -68,5 +69,7 @@ func (a *app) serve(cmd *cobra.Command, dir string, opts web.Options) error {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Open that address to see %s. Ctrl-C stops the workbench.\n", printable(input.RealPath(".")))
+	// Untouched memory spaces out the collections of a small heap, and does not multiply that of large models.
+	defer runtime.KeepAlive(make([]byte, 64<<20))
 	return server.Serve(cmd.Context())
 }

@@ -2,6 +2,7 @@
 package floors_test
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -98,17 +99,21 @@ func breaches(t *testing.T, tree fs.FS) (found []string) {
 	return found
 }
 
-// importsOf returns the folders of this module that a file imports.
-func importsOf(t *testing.T, tree fs.FS, file string) (dirs []string) {
+func parse(t *testing.T, tree fs.FS, file string, mode parser.Mode) *ast.File {
 	text, err := fs.ReadFile(tree, file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	parsed, err := parser.ParseFile(token.NewFileSet(), file, text, parser.ImportsOnly)
+	parsed, err := parser.ParseFile(token.NewFileSet(), file, text, mode)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, spec := range parsed.Imports {
+	return parsed
+}
+
+// importsOf returns the folders of this module that a file imports.
+func importsOf(t *testing.T, tree fs.FS, file string) (dirs []string) {
+	for _, spec := range parse(t, tree, file, parser.ImportsOnly).Imports {
 		imported, _ := strconv.Unquote(spec.Path.Value)
 		if rest, ours := strings.CutPrefix(imported, module); ours {
 			dirs = append(dirs, path.Clean("."+rest))

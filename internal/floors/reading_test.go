@@ -3,7 +3,6 @@ package floors_test
 import (
 	"go/ast"
 	"go/parser"
-	"go/token"
 	"io/fs"
 	"os"
 	"path"
@@ -55,15 +54,7 @@ func trespasses(t *testing.T, tree fs.FS) (found []string) {
 }
 
 func selectorsIn(t *testing.T, tree fs.FS, file string) (names []string) {
-	text, err := fs.ReadFile(tree, file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	parsed, err := parser.ParseFile(token.NewFileSet(), file, text, parser.SkipObjectResolution)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for node := range ast.Preorder(parsed) {
+	for node := range ast.Preorder(parse(t, tree, file, parser.SkipObjectResolution)) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			if left, ok := selector.X.(*ast.Ident); ok {
 				names = append(names, left.Name+"."+selector.Sel.Name)

@@ -22,9 +22,9 @@ function phaseAt({ steps, phases }, phase, at) {
 }
 
 /** @param {Trace} trace @param {(step: number) => void} go */
-function stepList({ steps, skipped, loop }, go) {
-  const rows = steps.map((step, i) => h("button", { class: `row step is-${step.kind}`, title: step.text, "data-key": `step ${i}`, onclick: () => go(i) },
-    h("span", "muted number", i && i + (skipped ?? 0)), h("span", "grow", step.name || step.kind), step.kind !== "rule" && h("span", "badge", step.kind)));
+function stepList({ steps, phases, skipped, loop }, go) {
+  const rows = steps.map((step, i) => h("button", { class: "row step", title: step.text, "data-key": `step ${i}`, onclick: () => go(i) },
+    h("span", "muted number", i && i + (skipped ?? 0)), h("span", `grow ${step.kind === "rule" ? "" : "muted"}`, step.name || step.kind), step.kind === "phase" && h("span", "badge", phases[step.phase]?.kind)));
   const list = h("ul", "index", rows.map((row, i) => [
     i === 1 && skipped ? h("li", "gap", `${count(skipped, "step")} left out`) : null, i > 0 && i === loop && h("li", "gap", "from here it repeats for ever"), h("li", "", row)]));
   return { rows, list: arrowKeys(list, "button", control => control.click()) };
