@@ -2,8 +2,22 @@ package meta
 
 import "github.com/modelsmith-dev/modelsmith/internal/diag"
 
-// LayoutSource marks the EAnnotation whose keys are spatial relations.
-const LayoutSource = "modelsmith/layout"
+// The sources of the annotations that modelsmith reads.
+const (
+	LayoutSource   = "modelsmith/layout"   // its keys are spatial relations
+	ReactiveSource = "modelsmith/reactive" // its keys say what is state
+)
+
+// ReactiveKey returns "runtime" or "event" for a word that means one of them, and otherwise "".
+func ReactiveKey(word string) string {
+	switch word {
+	case "runtime", "Runtime", "rt":
+		return "runtime"
+	case "event", "Event", "ev":
+		return "event"
+	}
+	return ""
+}
 
 // An Annotation is one key of an EAnnotation, or with no Key, one that has none.
 type Annotation struct {

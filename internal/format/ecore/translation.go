@@ -77,6 +77,14 @@ func (w *Translation) Annotation(source string, details ...string) {
 	w.Close("eAnnotations")
 }
 
+// Annotations writes one annotation for each key.
+func (w *Translation) Annotations(all []meta.Annotation) {
+	for _, a := range all {
+		w.Mark(a.Pos)
+		w.Annotation(a.Source, a.Key, "")
+	}
+}
+
 // Delegates tells Eclipse which engines run the OCL of the open package.
 func (w *Translation) Delegates(engines string) {
 	w.Annotation(meta.EcoreURI, "invocationDelegates", engines, "settingDelegates", engines, "validationDelegates", engines)

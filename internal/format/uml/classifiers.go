@@ -102,7 +102,7 @@ func (t *translator) classifierOf(e *element) *classifier {
 	}
 	c := &classifier{named: nameOf(e, "Unnamed"), kind: classKind, pack: t.packageOf(e)}
 	t.types[e], t.classifiers, c.pack.classifiers = c, append(t.classifiers, c), append(c.pack.classifiers, c)
-	c.isInterface = kindOf(e) == "Interface"
+	c.isInterface, c.annotations = kindOf(e) == "Interface", t.annotationsOf(e, "runtime")
 	c.abstract = c.isInterface || flag(e, "isAbstract")
 	switch kindOf(e) {
 	case "Enumeration":

@@ -1,11 +1,13 @@
 package uml
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/ecore"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 type document struct {
@@ -101,6 +103,23 @@ func (t *translator) hasStereotype(e *element, name string) bool {
 		}
 	}
 	return false
+}
+
+// annotationsOf returns the annotations of ours that an element has. Its stereotypes may stand for some keys.
+func (t *translator) annotationsOf(e *element, keys ...string) (all []meta.Annotation) {
+	for annotation := range e.Named("eAnnotations") {
+		if source := annotation.Get("source"); source == meta.LayoutSource || source == meta.ReactiveSource {
+			for detail := range annotation.Named("details") {
+				all = append(all, meta.Annotation{Source: source, Key: detail.Get("key"), Pos: detail.Pos})
+			}
+		}
+	}
+	for _, application := range t.stereotypes[e] {
+		if key := meta.ReactiveKey(application.Name.Local); slices.Contains(keys, key) {
+			all = append(all, meta.Annotation{Source: meta.ReactiveSource, Key: key, Pos: application.Pos})
+		}
+	}
+	return all
 }
 
 // A reference is the URI or bare id of an element, with the place where it is written.

@@ -2,7 +2,6 @@ package uml
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -69,11 +68,7 @@ func (t *translator) featureOf(e *element) *feature {
 		f.derived = f.derived || c.key != "initial" && c.key != "init"
 		f.clauses = append(f.clauses, c)
 	}
-	for annotation := range e.Named("eAnnotations") {
-		if annotation.Get("source") == meta.LayoutSource {
-			f.spatial = slices.AppendSeq(f.spatial, annotation.Named("details"))
-		}
-	}
+	f.annotations = t.annotationsOf(e, "runtime", "event")
 	if value := e.Child("defaultValue"); value != nil {
 		t.setDefault(f, value)
 	}

@@ -1,6 +1,9 @@
 package uml
 
-import "github.com/modelsmith-dev/modelsmith/internal/diag"
+import (
+	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+)
 
 // These types are Ecore's packages, classifiers and features while they are still being shaped.
 
@@ -14,10 +17,12 @@ type pack struct {
 
 // named is something with a name in Ecore, and the element that it comes from.
 type named struct {
-	element  *element
-	name     string
-	original string // its name in UML, which may be no identifier
-	clauses  []clause
+	element     *element
+	name        string
+	original    string // its name in UML, which may be no identifier
+	clauses     []clause
+	annotations []meta.Annotation
+	repeats     map[string]int // how often each key of a clause has been taken again
 }
 
 // A clause is a piece of OCL under its key in an annotation.
@@ -75,10 +80,9 @@ type feature struct {
 	containment, derived, static bool
 	defaultLiteral               string
 	opposite                     *feature
-	redefined                    *feature   // the inherited feature that holds its values
-	supplies                     bool       // that feature is derived, so this one holds the values of both
-	merged                       bool       // it has that feature's name too, so Ecore has just the one
-	spatial                      []*element // the details that name its spatial relations
+	redefined                    *feature // the inherited feature that holds its values
+	supplies                     bool     // that feature is derived, so this one holds the values of both
+	merged                       bool     // it has that feature's name too, so Ecore has just the one
 	overrides                    []override
 }
 

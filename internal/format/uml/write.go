@@ -38,6 +38,7 @@ func (w *writer) named(tag string, n *named, attributes ...string) {
 	}
 	w.clauses(ecore.PivotSource, n, false)
 	w.clauses(ecore.ClassicSource, n, true)
+	w.Annotations(n.annotations)
 }
 
 func (w *writer) clauses(source string, n *named, classic bool) {
@@ -166,10 +167,6 @@ func (w *writer) feature(f *feature) {
 		"defaultValueLiteral", f.defaultLiteral, "containment", when(f.containment, "true"), "eOpposite", opposite)
 	if f.static {
 		w.Annotation(ecore.UMLSource, "isStatic", "true")
-	}
-	for _, relation := range f.spatial {
-		w.Mark(relation.Pos)
-		w.Annotation(meta.LayoutSource, relation.Get("key"), "")
 	}
 	w.SpareAccessors(f.name, w.operations)
 	w.Close("eStructuralFeatures")

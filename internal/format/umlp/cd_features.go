@@ -24,7 +24,7 @@ type feature struct {
 	initial         string
 	ordered, unique bool
 	derived, static bool
-	spatial         []string
+	annotations     []meta.Annotation
 
 	lower, upper int
 	containment  bool
@@ -98,7 +98,7 @@ func (t *translator) associate(a *association) {
 	var made [2]*feature
 	for _, side := range [...]int{1, 0} {
 		e, far := &a.ends[side], &a.ends[1-side]
-		f := &feature{owner: types[1-side], of: types[side], ordered: e.ordered, unique: true, spatial: e.spatial}
+		f := &feature{owner: types[1-side], of: types[side], ordered: e.ordered, unique: true, annotations: e.annotations}
 		f.Member = meta.Member{
 			Name: cmp.Or(e.role.text, defaultRole(lastPart(e.of.text))), Association: a.text, Lower: e.lower, Upper: e.upper,
 			Navigable: a.left == a.right || a.right == (side == 1), Composite: a.composition && side == 1 && f.of.isClass(),
@@ -107,7 +107,7 @@ func (t *translator) associate(a *association) {
 			t.qualify(f, far.qualifier)
 		}
 		f.Mandatory = !f.of.isClass() && f.Lower > 0
-		says := f.Composite || f.spatial != nil || e.role.text != "" || f.Lower > 0 || f.Upper != meta.Unbounded
+		says := f.Composite || f.annotations != nil || e.role.text != "" || f.Lower > 0 || f.Upper != meta.Unbounded
 		if f.owner.isClass() && (f.Navigable || says && f.of.isClass()) {
 			made[side], t.features = f, append(t.features, f)
 		}
@@ -226,12 +226,18 @@ func (t *translator) constrain() {
 // constrainSingletons gives the invariant to each class with no supertype, so that it holds of any
 // model, even one that lacks the singleton.
 func (t *translator) constrainSingletons() {
+	const maxSingletonInvariants = 100_000
+	made := 0
 	for _, single := range t.classifiers {
 		if !single.singleton || !single.isClass() {
 			continue
 		}
 		for _, c := range t.classifiers {
 			if c.isClass() && len(c.supers) == 0 {
+				if made++; made > maxSingletonInvariants {
+					t.errors = append(t.errors, diag.Limit(single.pos, "the singletons times the classes with no supertype are more than the limit of %d", maxSingletonInvariants))
+					return
+				}
 				c.imply(strings.Join(append(single.pack.path()[1:], single.text, "singleton"), "_"), single.pos, "%s.allInstances()->size() = 1", t.inOCL(single))
 			}
 		}

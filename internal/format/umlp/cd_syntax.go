@@ -199,7 +199,7 @@ func (p *parser) atCardinality() bool {
 func (p *cdParser) leftEnd() (e associationEnd) {
 	start := p.Token.Start
 	e.ordered = p.ordered()
-	e.spatial = p.skipModifiers()
+	e.annotations = p.skipModifiers()
 	e.lower, e.upper = p.cardinality()
 	e.of, e.qualifier, e.role = p.qualifiedName(), p.qualifier(), p.role()
 	e.pos = p.Since(start)
@@ -210,7 +210,7 @@ func (p *cdParser) rightEnd() (e associationEnd) {
 	start := p.Token.Start
 	e.role, e.qualifier, e.of = p.role(), p.qualifier(), p.qualifiedName()
 	e.lower, e.upper = p.cardinality()
-	e.spatial = p.skipModifiers()
+	e.annotations = p.skipModifiers()
 	e.ordered = p.ordered()
 	e.pos = p.Since(start)
 	return e

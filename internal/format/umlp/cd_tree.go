@@ -2,6 +2,7 @@ package umlp
 
 import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
 // A unit is one .cd file.
@@ -72,7 +73,7 @@ type association struct {
 }
 
 type associationEnd struct {
-	spatial      []string
+	annotations  []meta.Annotation
 	of           name
 	class        *classifier // set if the association stands in the class's body
 	role         name

@@ -193,7 +193,7 @@ func (t *translator) inherit() {
 
 // typed returns the feature that holds values of a type. Generics are names that stand for any type.
 func (t *translator) typed(a attribute, in *classifier, generics []string) *feature {
-	f := &feature{name: a.name, owner: in, unique: true, spatial: a.spatial, Member: meta.Member{Name: a.text, Lower: 1, Upper: 1, Navigable: true}}
+	f := &feature{name: a.name, owner: in, unique: true, annotations: a.annotations, Member: meta.Member{Name: a.text, Lower: 1, Upper: 1, Navigable: true}}
 	element := a.of
 	switch container := strings.TrimPrefix(a.of.text, "java.util."); {
 	case a.of.dimensions > 0:

@@ -82,6 +82,7 @@ func (w *ecoreWriter) class(c *classifier) {
 	}
 	w.named("eClassifiers", c.name, "xsi:type", "ecore:EClass", "abstract", only(c.abstract || c.kind == interfaceKind, "true"),
 		"interface", only(c.kind == interfaceKind, "true"), "eSuperTypes", strings.Join(supers, " "))
+	w.Annotations(slices.DeleteFunc(slices.Clone(c.annotations), func(a meta.Annotation) bool { return a.Key != "runtime" })) // the others are for features
 	if c.invariants != nil {
 		w.Open("eAnnotations", "source", ecore.PivotSource)
 		for _, inv := range c.invariants {
@@ -137,9 +138,7 @@ func (w *ecoreWriter) feature(f *feature) {
 	if f.static {
 		w.Annotation(ecore.UMLSource, "isStatic", "true")
 	}
-	for _, relation := range f.spatial {
-		w.Annotation(meta.LayoutSource, relation, "")
-	}
+	w.Annotations(f.annotations)
 	w.SpareAccessors(f.text, w.methods)
 	w.Close("eStructuralFeatures")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/layout"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 )
 
@@ -50,7 +51,7 @@ func (p *parser) end() error {
 
 type modifiers struct {
 	abstract, derived, static, singleton bool
-	spatial                              []string // the stereotypes that name spatial relations
+	annotations                          []meta.Annotation // from the stereotypes that name spatial relations or state
 }
 
 // modifiers leaves a word such as "final" alone where it can only be a name.
@@ -64,13 +65,13 @@ func (p *parser) modifiers() (m modifiers) {
 	return m
 }
 
-// skipModifiers passes over all but the stereotypes that name spatial relations.
-func (p *parser) skipModifiers() (spatial []string) {
+// skipModifiers passes over all but the stereotypes that become annotations.
+func (p *parser) skipModifiers() []meta.Annotation {
 	var m modifiers
 	for p.stereotypes(&m); p.isModifier(); {
 		p.Advance()
 	}
-	return m.spatial
+	return m.annotations
 }
 
 func (p *parser) isModifier() bool {
@@ -96,10 +97,12 @@ func (p *parser) stereotypes(m *modifiers) {
 	for p.At("<") && p.ahead("<<") {
 		p.skip(len("<<"))
 		for more := true; more; more = p.Accept(",") {
-			word := p.name().text
-			m.singleton = m.singleton || strings.EqualFold(word, "singleton")
-			if slices.Contains(layout.Names(), word) {
-				m.spatial = append(m.spatial, word)
+			word := p.name()
+			m.singleton = m.singleton || strings.EqualFold(word.text, "singleton")
+			if slices.Contains(layout.Names(), word.text) {
+				m.annotations = append(m.annotations, meta.Annotation{Source: meta.LayoutSource, Key: word.text, Pos: word.pos})
+			} else if key := meta.ReactiveKey(word.text); key != "" {
+				m.annotations = append(m.annotations, meta.Annotation{Source: meta.ReactiveSource, Key: key, Pos: word.pos})
 			}
 			if p.Accept("=") {
 				p.skipTo(",", ">")
