@@ -85,8 +85,8 @@ type RulesResult struct {
 	Fault        *Diagnostic   `json:"fault,omitempty"`
 	Violations   []Violation   `json:"violations,omitempty"`
 	Explanations []Explanation `json:"explanations,omitempty"`
-	// Elsewhere names the files, besides the model's first, in which objects have changed.
-	Elsewhere []string `json:"elsewhere,omitempty"`
+	// Joined names the model's other files that do not fit the last state, which holds their objects itself.
+	Joined []string `json:"joined,omitempty"`
 	Final     *Model   `json:"-"` // the last state, which need not be valid without Check
 	Trace     *Trace   `json:"-"` // if the options ask for it
 }
@@ -126,7 +126,9 @@ func (r *Rules) Run(ctx context.Context, start *Model, opts RulesOptions) (*Rule
 		m.ClearErr()
 		result.Explanations = append(result.Explanations, explain(m, rule))
 	}
-	result.Elsewhere = start.changedElsewhere(store)
+	if result.Final.read != nil {
+		result.Joined = result.Final.read.Layout.Joined()
+	}
 	return result, nil
 }
 
@@ -177,24 +179,8 @@ func (m *Model) later(store *model.Model, names []string) *Model {
 	state := &Model{spec: m.spec, store: store}
 	if m.read != nil {
 		read := *m.read
-		read.Model, read.Layout, read.Sources = store, read.Layout.Evolved(store), nil
+		read.Model, read.Layout, read.Sources = store, read.Layout.Evolved(m.store, store), nil
 		read.Names, state.read = rewrite.Names(store, names), &read
 	}
 	return state
-}
-
-func (m *Model) changedElsewhere(later *model.Model) (files []string) {
-	if m.read == nil || len(m.read.Layout.Documents) == 1 {
-		return nil
-	}
-	for o := range m.store.Objects() {
-		changed := !later.Exists(o)
-		for _, f := range m.store.Class(o).Features {
-			changed = changed || !slices.Equal(m.store.Values(o, f), later.Values(o, f))
-		}
-		if document := m.read.Layout.Document(o); changed && document > 0 {
-			files = append(files, m.read.Layout.Documents[document].Source.Name)
-		}
-	}
-	return slices.Compact(files)
 }

@@ -31,7 +31,7 @@ func (a *app) reportRun(run *rulesRun) error {
 	if err := run.out.Flush(); err != nil {
 		return err
 	}
-	if len(run.flags.outputs) > 0 && !run.flags.check && run.status() == exitYes {
+	if len(run.flags.outputs) > 0 && (!run.flags.check || run.Joined != nil) && run.status() == exitYes {
 		if run.Violations = run.Final.Validate(modelsmith.ValidateOptions{Limit: 20}).Violations; len(run.Violations) > 0 {
 			run.Status = modelsmith.RunInvalid
 		}
@@ -130,8 +130,8 @@ func (a *app) summarise(run *rulesRun) {
 func (a *app) saveRun(run *rulesRun) error {
 	if len(run.flags.outputs) > 0 && run.status() == exitYes {
 		path := run.flags.outputs[0]
-		if len(run.Elsewhere) > 0 {
-			return diag.New(diag.Pos{}, "rules/unsupported", "the run has changed objects in %s, and -o writes only the model's first file", diag.Series(run.Elsewhere, "and"))
+		if len(run.Joined) > 0 && !a.json {
+			fmt.Fprintf(a.stderr, "the last state also holds the objects of %s, which the run has left out of date\n", printable(diag.Series(run.Joined, "and")))
 		}
 		data, err := run.Final.Encode(path)
 		if err == nil {

@@ -24,6 +24,7 @@ type Layout struct {
 	offsets   []int                   // of each object's tag
 	ids       map[model.Object]string // xmi:id
 	fragments map[model.Object]string // by which another document refers to an object
+	joined    map[int]bool            // the documents that have become part of the first
 	asides
 }
 
@@ -42,6 +43,14 @@ type Document struct {
 
 // Document returns the index of the document that holds an object.
 func (l *Layout) Document(o model.Object) int {
+	if origin := l.origin(o); origin > 0 && !l.joined[origin] {
+		return origin
+	}
+	return 0
+}
+
+// origin returns the index of the document that an object was read from.
+func (l *Layout) origin(o model.Object) int {
 	if o < l.Documents[0].end || o >= l.Documents[len(l.Documents)-1].end {
 		return 0
 	}
@@ -50,5 +59,5 @@ func (l *Layout) Document(o model.Object) int {
 
 // Pos returns the start of an object's tag.
 func (l *Layout) Pos(o model.Object) diag.Pos {
-	return l.Documents[l.Document(o)].Source.At(l.offsets[o], l.offsets[o])
+	return l.Documents[l.origin(o)].Source.At(l.offsets[o], l.offsets[o])
 }
