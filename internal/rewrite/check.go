@@ -48,7 +48,7 @@ func (m *Machine) Check() *Checker {
 	c.env.Reads = &c.reads
 	for _, inv := range m.Spec.Invariants {
 		for _, conjunct := range inv.Body.Conjuncts() {
-			if m.mayBreak(inv.Context, conjunct) {
+			if m.mayChange(inv.Context, conjunct) {
 				c.addDuty(inv, conjunct)
 			}
 		}
@@ -71,16 +71,6 @@ func (m *Machine) Check() *Checker {
 		c.watches.Wake(m.Model.Index(place), func(r watch.Reader) { c.due = append(c.due, r) })
 	}
 	return c
-}
-
-func (l *Language) mayBreak(context *meta.Class, condition *core.Expr) bool {
-	fleeting := func(c *meta.Class) bool { return slices.ContainsFunc(c.Concrete, l.Roles.Transient) }
-	for e := range condition.Reachable() {
-		if e.Op == core.Get && l.Roles.Varies(e.Feature) || e.Op == core.AllInstances && fleeting(e.Class) || e.Op == core.Container || e.Op == core.Library {
-			return true
-		}
-	}
-	return fleeting(context)
 }
 
 func (c *Checker) addDuty(inv *core.Invariant, e *core.Expr) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/match"
@@ -121,4 +122,20 @@ func (l *Language) Pattern(w *written.Pattern, given ...match.Label) (*match.Pat
 // Deterministic reports whether the schedule leaves no choice.
 func (l *Language) Deterministic() bool {
 	return !slices.ContainsFunc(l.Nodes, func(n Node) bool { return n.AnyMatch || len(n.Rules) > 1 })
+}
+
+// mayChange reports whether a run may change the value of an expression for some object of a class.
+func (l *Language) mayChange(context *meta.Class, value *core.Expr) bool {
+	for e := range value.Reachable() {
+		if e.Op == core.Get && l.Roles.Varies(e.Feature) || e.Op == core.AllInstances && l.Roles.AdmitsTransient(e.Class) ||
+			e.Op == core.Container || e.Op == core.Library {
+			return true
+		}
+	}
+	return l.Roles.AdmitsTransient(context)
+}
+
+// lasts reports whether a derived feature or an operation follows from the design alone.
+func (l *Language) lasts(f *core.Function) bool {
+	return f.Owner != nil && !l.mayChange(f.Owner, &core.Expr{Op: core.Call, Func: f})
 }

@@ -20,6 +20,8 @@ func walks() []walk {
 		{"flag-declared-last", `rule r { m : Node  n : Node { on = true  next = m } ` + pass, ""},
 		{"under-the-root", `rule r { w : Net { nodes = m, n }  m : Node  n : Node { on = true  next = m } ` + pass, ""},
 		{"condition", `rule r { m : Node { next = n : Node } where m.next.on and m.next.next <> null ` + pass, ""},
+		{"derived", `rule r { m : Node  n : Node { on = true  after = m  rank = m.id } ` + pass, ""},
+		{"navigation", `rule r { m : Node  n : Node { on = true } where n.next.next = m ` + pass, ""},
 		{"key", `rule r { n : Node { id = w.time }  w : Net then w { time = n.next.id } }`, ""},
 		{"negative", `rule r { n : Node { next = m : Node } unless { n { on = false } } ` + pass, ""},
 		{"failing-first", `rule never { k : Token { at = n : Node } where n.load > n.next.load }
@@ -57,7 +59,7 @@ func steps(tb testing.TB, m *rewrite.Machine, checker *rewrite.Checker, n int) {
 func TestLocalStepsTryAsManyCandidatesInALargerModel(t *testing.T) {
 	for _, w := range walks() {
 		var tried []int
-		for _, size := range []int{50, 2000} {
+		for _, size := range []int{250, 2500} {
 			m := w.start(t, size)
 			steps(t, m, nil, 5)
 			before := m.Work()

@@ -55,7 +55,7 @@ func (l *Language) NewMachine(store *model.Model, names []string) *Machine {
 		Language: l, Model: store, Names: names, Fired: make([]int, len(l.Rules)), MaxSteps: DefaultMaxSteps, MaxObjects: DefaultMaxObjects,
 		matcher: match.New(l.Spec, store), programs: make([]*program, len(l.Rules)), events: map[*Rule]*program{}, texts: map[text]meta.Cell{},
 	}
-	m.matcher.Named = m.Object
+	m.matcher.Named, m.matcher.Env.Lasting = m.Object, l.lasts
 	m.Reset()
 	return m
 }

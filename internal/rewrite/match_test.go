@@ -107,21 +107,20 @@ func (w *world) randomPattern(outer []*meta.Class, labels, depth int) *reference
 }
 
 func (w *world) randomTest(p *reference, a, b int) {
-	f := w.features[pick(w, "on", "load", "load", "time", "next", "peers", "held", "nodes", "tokens", "at")]
+	f := w.features[pick(w, "on", "load", "load", "time", "next", "peers", "held", "nodes", "tokens", "at", "rank", "weight", "after", "lit")]
 	if !p.classes[a].Is(f.Owner) {
 		return
 	}
-	m, operator := w.Model, pick(w, "=", "=", "=", "<>")
-	value := func(o model.Object, f *meta.Feature) meta.Cell { cell, _ := m.Value(o, f); return cell }
+	operator, value := pick(w, "=", "=", "=", "<>"), w.value
 	add := func(text string, equal func(match []model.Object) bool) {
 		p.text += fmt.Sprintf("l%d { %s %s %s } ", a, f.Name, operator, text)
 		p.tests = append(p.tests, func(match []model.Object) bool { return equal(match) == (operator != "<>") })
 	}
 	switch n, key := meta.Cell(w.IntN(2)), w.features[pick(w, "id", "load", "time")]; {
 	case f.Target != nil && w.IntN(6) == 0:
-		add("null", func(match []model.Object) bool { return m.Len(match[a], f) == 0 })
+		add("null", func(match []model.Object) bool { return len(w.targets(match[a], f)) == 0 })
 	case f.Target != nil && p.classes[b].Is(f.Target):
-		add(fmt.Sprint("l", b), func(match []model.Object) bool { return slices.Contains(m.Values(match[a], f), match[b].Cell()) })
+		add(fmt.Sprint("l", b), func(match []model.Object) bool { return slices.Contains(w.targets(match[a], f), match[b].Cell()) })
 	case f.Target != nil:
 	case f.Name == "on":
 		add(fmt.Sprint(n == 1), func(match []model.Object) bool { return value(match[a], f) == n })
@@ -131,6 +130,28 @@ func (w *world) randomTest(p *reference, a, b int) {
 		operator = ">"
 		add(fmt.Sprint(n), func(match []model.Object) bool { return value(match[a], f) > n })
 	}
+}
+
+// value and targets compute the derived features too.
+func (w *world) value(o model.Object, f *meta.Feature) meta.Cell {
+	switch all := w.features; f.Name {
+	case "rank":
+		return w.value(model.Object(w.value(o, all["next"])), all["id"])
+	case "weight":
+		return w.value(o, all["load"]) + meta.Cell(w.Model.Len(o, all["held"]))
+	}
+	cell, _ := w.Model.Value(o, f)
+	return cell
+}
+
+func (w *world) targets(o model.Object, f *meta.Feature) []meta.Cell {
+	switch all := w.features; f.Name {
+	case "after":
+		return w.targets(o, all["next"])
+	case "lit":
+		return slices.DeleteFunc(slices.Clone(w.targets(o, all["peers"])), func(peer meta.Cell) bool { return w.value(model.Object(peer), all["on"]) == 0 })
+	}
+	return w.Model.Values(o, f)
 }
 
 // matches tries every assignment, in order.
@@ -198,6 +219,7 @@ func TestCheckerAgreesWithTheValidator(t *testing.T) {
 		"context Hub inv: held->forAll(k | k.at.load < 2)",
 		"context Net inv: Token.allInstances()->forAll(k | not k.at.on)",
 		"context Net inv: Token.allInstances()->size() < 3",
+		"context Node inv: weight < 4 and lit->size() < 2",
 		"context Token inv: oclContainer() <> at",
 	} {
 		languages = append(languages, net(t, "rule r {}", ocl))

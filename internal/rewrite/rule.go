@@ -1,7 +1,9 @@
 package rewrite
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -105,9 +107,11 @@ func (b *binder) checkDeletable(class *meta.Class, pos diag.Pos) {
 }
 
 func (b *binder) static(pos, declared diag.Pos, format string, element any) {
+	mark := "an annotation " + meta.ReactiveSource + " with the key runtime"
 	if declared.Source != nil {
-		declared = declared.Source.At(declared.Start, declared.Start)
+		if declared = declared.Source.At(declared.Start, declared.Start); strings.EqualFold(filepath.Ext(declared.Source.Name), ".cd") {
+			mark = "the stereotype <<runtime>>"
+		}
 	}
-	b.Errors.Add(pos, "rules/static", format, element).Notes =
-		[]diag.Note{{Pos: declared, Message: "if rules are to change it, give it an annotation " + role.Source + " with the key runtime"}}
+	b.Errors.Add(pos, "rules/static", format, element).Notes = []diag.Note{{Pos: declared, Message: "if rules are to change it, give it " + mark}}
 }

@@ -34,6 +34,7 @@ func TestWhatRulesDo(t *testing.T) {
 		{`n : Node unless { k : Token { at = n } } then n { load = 1 }`, "b.load = 1"},
 		{`n : Node { id > 1 } unless { m : Node { next = n } unless { k : Token { at = m } } } then n { load = 1 }`, "b.load = 1"},
 		{`n : Hub unless { m : Hub } then n { load = 1 }`, "c.load = 1"},
+		{`n : Node { weight = 6  lit = null } then n { on = (on and rank > 2)  load = weight }`, "a.on = false; a.load = 6"},
 		{`n, m : Hub then n { load = 1 }`, "no match"},
 		{`n : Node where n.next.next.next.id = 1 then n { load = 1 }`, "no match"},
 		{`n : Hub then n { held += k : Token { age = n.id  at = n } }`, "create token#1 : Token; c.held += token#1; token#1.age = 3; token#1.at = c"},
@@ -83,6 +84,11 @@ func TestMistakesAreFoundAtLoad(t *testing.T) {
 		{`rule r { n : Node then k : Token  n { load = k.age } }`, "rules/reads-new", "k.age"},
 		{`rule r { n : Node then where true }`, "rules/misplaced", "where"},
 		{`rule r { @n : Node }`, "rules/misplaced", "r"},
+		{`rule r { n : Node then n { weight = 1 } }`, "sketch/derived", "weight"},
+		{`rule r { n : Node { on = true and load > 3 } }`, "rules/ambiguous", "true and load > 3"},
+		{`rule r { n : Node then n { on = (on) or load = 3 } }`, "rules/ambiguous", "(on) or load = 3"},
+		{`rule r {} schedule { r then end  end: r }`, "rules/ambiguous", "end"},
+		{`rule r { n : Node then n { held += Token { age = 1 } } }`, "sketch/unknown-object", "Token { age = 1 }"},
 		{`rule r {} rule r {}`, "rules/duplicate-rule", "r"},
 		{`rule r {} schedule { s }`, "rules/unknown-rule", "s"},
 		{`rule r {} schedule { r then s }`, "rules/unknown-node", "s"},
@@ -138,5 +144,14 @@ func TestExplain(t *testing.T) {
 		if got := fmt.Sprint(m.Explain(m.Rules[0].Left)); !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
+	}
+}
+
+func TestResetForgetsWhatFollowedFromTheDesign(t *testing.T) {
+	m, _, nodes := ring(net(t, "rule r { n : Node { rank = 7 } }", ""), 3)
+	before := m.Holds(m.Rules[0].Left)
+	m.Model.Set(nodes[1], feature(m, "Node", "id"), 7)
+	if m.Reset(); before || !m.Holds(m.Rules[0].Left) {
+		t.Error("the rank does not follow the id")
 	}
 }

@@ -36,11 +36,22 @@ func (env *Env) Callee(call *core.Expr, receiver Value) *core.Function {
 
 // call compiles a body only once it is needed, which also ends the compilation of recursion.
 func (env *Env) call(e *core.Expr) Code {
-	args := env.operands(e.Args)
+	args, invoke := env.operands(e.Args), env.invoker(e)
+	if known := env.lastingOf(e); known != nil {
+		return env.remembered(known, args[0], invoke)
+	}
+	return func() Value {
+		mark := env.arena.used
+		return invoke(mark, env.pushAll(args))
+	}
+}
+
+// invoker returns what runs a call on the arguments that lie on the stack from a height, and frees the arena
+// down to a mark if it can.
+func (env *Env) invoker(e *core.Expr) func(mark, height int) Value {
 	var last *core.Function
 	var r *routine
-	return func() Value {
-		mark, height := env.arena.used, env.pushAll(args)
+	return func(mark, height int) Value {
 		values, result := env.stack[height:], InvalidValue()
 		if (values[0].kind != Null || e.Variant == core.Static) && !slices.ContainsFunc(values, isInvalid) {
 			if f := env.Callee(e, values[0]); f != last {

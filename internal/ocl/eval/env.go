@@ -35,11 +35,14 @@ type Env struct {
 	HostObjects int
 	// Before is the state that @pre reads, or nil. Its objects keep their ids in the model.
 	Before *model.Model
+	// Lasting, unless nil, tells the functions whose value for an object no edit changes, until Forget.
+	Lasting func(*core.Function) bool
 
 	model    *model.Model
 	cells    map[*core.Var]*Value
 	nodes    map[*core.Expr]*node
 	routines map[*core.Function]*routine
+	lasting  map[*core.Function]*lasting
 
 	arena     arena
 	stack     []Value

@@ -68,17 +68,16 @@ func Language(kind Kind, project *load.Project) (*Derived, error) {
 	}
 	name := filepath.Base(project.Files[0])
 	d := &Derived{File: strings.TrimSuffix(name, filepath.Ext(name)) + "-" + string(kind) + ".ecore", domain: mm, roles: roles}
-	if kind == Runtime {
+	switch kind {
+	case Runtime:
 		d.Ecore, d.Meta = project.Metamodel.Export(), mm
-		return d, nil
+	case Design:
+		err = d.design(project.Spec)
+	default:
+		err = d.read(newPlan(kind, mm, roles, nil))
 	}
-	p := newPlan(kind, mm, roles)
-	if err := d.read(p); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	if kind == Design {
-		p.carryInvariants(project.Spec, d)
-		d.Ecore = p.ecore()
 	}
 	return d, nil
 }

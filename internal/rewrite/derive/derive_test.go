@@ -142,6 +142,7 @@ func TestPatternsMeanTheSameAfterARoundTrip(t *testing.T) {
 		`{ e : Elevator { buttons <> b } b : Button where b.pressed }`,
 		`{ e : Elevator { buttons = a : Button, b : ElevatorButton } where a.requests.nr > b.requests.nr }`,
 		`{ f : Floor  e : Elevator { currentfloor = currentfloor.next.oclAsType(Floor) } }`,
+		`{ b : Button { pressed = (requests.nr = 1 or requests.nr = 2) } }`,
 		`{ f : Floor unless { f { nr = 0 } } unless { @u1 : UpButton { requests = f } } }`,
 	} {
 		into := model.New(d.Meta)
@@ -158,6 +159,7 @@ func TestPatternsMeanTheSameAfterARoundTrip(t *testing.T) {
 
 // TestCorpus demands that EMF accepts the languages of each metamodel, whatever it says of that one.
 func TestCorpus(t *testing.T) {
+	t.Parallel()
 	corpus := os.Getenv("MODELSMITH_CORPUS")
 	if corpus == "" {
 		t.Skip("MODELSMITH_CORPUS does not name the folder of the corpus")
@@ -188,6 +190,7 @@ func TestCorpus(t *testing.T) {
 
 // TestCorpusTraces demands that EMF accepts each valid model as the state of a trace.
 func TestCorpusTraces(t *testing.T) {
+	t.Parallel()
 	corpus := os.Getenv("MODELSMITH_CORPUS")
 	if corpus == "" {
 		t.Skip("MODELSMITH_CORPUS does not name the folder of the corpus")

@@ -104,8 +104,8 @@ func (p *plan) ecore() []byte {
 		prefix = "_" + name
 	}
 	w.element("ecore:EPackage", func() {
-		if slices.ContainsFunc(p.classes, func(c *class) bool { return c.invariants != nil }) {
-			w.annotation(meta.EcoreURI, [2]string{"validationDelegates", ecore.PivotSource})
+		if len(p.derivations) > 0 || slices.ContainsFunc(p.classes, func(c *class) bool { return c.invariants != nil }) {
+			w.annotation(meta.EcoreURI, [2]string{"settingDelegates", ecore.PivotSource}, [2]string{"validationDelegates", ecore.PivotSource})
 		}
 		for _, c := range p.classes {
 			w.class(c)
@@ -160,8 +160,14 @@ func (w *document) feature(f *feature) {
 	if f.defaultValue != nil {
 		defaultValue = *f.defaultValue
 	}
-	w.element("eStructuralFeatures", nil, "xsi:type", kind, "name", f.name, "ordered", flag(!f.unordered, true), "unique", flag(!f.repeats, true),
+	derived := flag(f.derivation != "", false)
+	w.element("eStructuralFeatures", func() {
+		if f.derivation != "" {
+			w.annotation(ecore.PivotSource, [2]string{"derivation", f.derivation})
+		}
+	}, "xsi:type", kind, "name", f.name, "ordered", flag(!f.unordered, true), "unique", flag(!f.repeats, true),
 		"lowerBound", unless(strconv.Itoa(f.lower), "0"), "upperBound", unless(upper, "1"), "eType", f.typ, "defaultValueLiteral", defaultValue,
+		"volatile", derived, "transient", derived, "derived", derived,
 		"unsettable", flag(f.unsettable, false), "iD", flag(f.id, false), "containment", flag(f.containment, false), "eOpposite", f.opposite)
 }
 

@@ -5,9 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
-	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/role"
 )
 
@@ -20,6 +18,7 @@ type plan struct {
 	enums   []*enum
 	names   namespace // of classifiers
 
+	derivations map[*meta.Feature]string // of the derived features that it keeps
 	copies      map[*meta.Class]*class
 	enumCopies  map[*meta.DataType]*enum
 	featureName map[*meta.Class]namespace // by the domain's class
@@ -42,6 +41,7 @@ type feature struct {
 	lower, upper int
 	reference    bool
 	opposite     string
+	derivation   string
 	defaultValue *string
 
 	containment, unordered, repeats, unsettable, id bool
@@ -79,9 +79,9 @@ func title(name string) string {
 	return strings.ToUpper(string(runes[:min(1, len(runes))])) + string(runes[min(1, len(runes)):])
 }
 
-func newPlan(kind Kind, mm *meta.Metamodel, roles *role.Roles) *plan {
+func newPlan(kind Kind, mm *meta.Metamodel, roles *role.Roles, derivations map[*meta.Feature]string) *plan {
 	p := &plan{
-		kind: kind, domain: mm, roles: roles, names: namespace{}, everywhere: namespace{},
+		kind: kind, domain: mm, roles: roles, derivations: derivations, names: namespace{}, everywhere: namespace{},
 		copies: map[*meta.Class]*class{}, enumCopies: map[*meta.DataType]*enum{}, featureName: map[*meta.Class]namespace{},
 	}
 	for _, c := range mm.Classes {
@@ -118,7 +118,7 @@ func (p *plan) keepsClass(c *meta.Class) bool {
 	return p.kind != Design && p.kind != Input || !p.roles.Transient(c)
 }
 
-// keepsFeature leaves out what is computed, except from patterns, which may ask about it.
+// keepsFeature leaves out what it cannot compute, except from patterns, which may ask about it.
 func (p *plan) keepsFeature(f *meta.Feature) bool {
 	switch stated := p.roles.Of(f); {
 	case f.Hidden || f.Auxiliary || f.Static || p.copies[f.Owner] == nil || f.Fault == meta.NoType || f.Data != nil && f.Data.Kind == meta.FeatureMap:
@@ -128,7 +128,7 @@ func (p *plan) keepsFeature(f *meta.Feature) bool {
 	case p.kind == Design && stated != role.Static, p.kind == Input && stated == role.Runtime:
 		return false
 	}
-	return !f.Derived || f.Group != nil
+	return !f.Derived || f.Group != nil || p.derivations[f] != ""
 }
 
 func (p *plan) copyFeatures() {
@@ -158,7 +158,7 @@ func (p *plan) copyFeatures() {
 }
 
 func (p *plan) copyFeature(f *meta.Feature) *feature {
-	copied := &feature{upper: max(f.Upper, 1), reference: f.Target != nil}
+	copied := &feature{upper: max(f.Upper, 1), reference: f.Target != nil, derivation: p.derivations[f]}
 	if f.Target != nil {
 		copied.typ = p.classURI(f.Target)
 	}
@@ -193,35 +193,4 @@ func (p *plan) classURI(c *meta.Class) string {
 		return "ecore:EClass " + meta.EcoreURI + "#//EObject"
 	}
 	return "#//" + p.copies[c].name
-}
-
-// carryInvariants keeps those that mean something without the runtime elements.
-func (p *plan) carryInvariants(spec *core.Spec, d *Derived) {
-	design, err := core.Compile(d.Meta, nil, nil, core.Options{})
-	if err != nil {
-		return
-	}
-	taken := map[*class]namespace{}
-	for _, clause := range spec.Clauses {
-		c := p.copies[clause.Context.Class]
-		if clause.Kind != core.InvariantClause || c == nil || p.readsState(clause.Body) {
-			continue
-		}
-		text := clause.Text()
-		if _, _, err := design.Expression(&diag.Source{Text: text}, d.classes[c.origin]); err == nil {
-			if taken[c] == nil {
-				taken[c] = namespace{}
-			}
-			c.invariants = append(c.invariants, [2]string{claim(clause.Name, "also", taken[c]), text})
-		}
-	}
-}
-
-func (p *plan) readsState(condition *core.Expr) bool {
-	for e := range condition.Reachable() {
-		if e.Op == core.Get && p.roles.Varies(e.Feature) || e.Op == core.AllInstances && slices.ContainsFunc(e.Class.Concrete, p.roles.Transient) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,8 @@ package derive
 // testTemplate follows patternTemplate in the test language.
 const testTemplate = `
 TestEngine
+	language EString
+	constraints EString*
 	running RunningTestCase* contains
 	testcases TestCase* contains
 RunningTestCase

@@ -141,6 +141,10 @@ func (b *Binder) Expression(p *Pattern, self int, e *syntax.Expr) *core.Expr {
 // Value checks a value of a feature, or a collection of them. A literal of an enumeration may be bare.
 // It returns nil after a mistake.
 func (b *Binder) Value(p *Pattern, self int, f *meta.Feature, e *syntax.Expr) *core.Expr {
+	if f.Target != nil && e.Form == syntax.Shadow {
+		b.Errors.Add(e.Pos, sketch.UnknownObject, "an object needs a label, as in x : %s { ... }", e.Type.Pos.Text())
+		return nil
+	}
 	name := written.Bare(e)
 	if name != "" && p.Find(name) < 0 && (self < 0 || p.Labels[self].Class.Feature(name) == nil || isLiteralOf(f, name)) {
 		if f.Target != nil {

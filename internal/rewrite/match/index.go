@@ -66,6 +66,7 @@ func (m *Matcher) Commit() {
 // Reset follows a change of the model that bypassed the journal.
 func (m *Matcher) Reset() {
 	m.Model.Commit()
+	m.Env.Forget()
 	m.seen, m.Err = m.Model.Mark(), nil
 	for _, d := range m.dormitories {
 		d.wakeAll(m)
@@ -155,6 +156,7 @@ type pool struct {
 	label       int // that its checks speak of
 	checks      []*check
 	members     objects
+	listed      []meta.Cell // the members in order, unless it is empty
 	dormitories []*dormitory
 }
 
@@ -171,11 +173,21 @@ func (p *pool) update(m *Matcher, o model.Object) {
 
 func (p *pool) set(m *Matcher, o model.Object, member bool) {
 	if p.members.put(o, member) {
+		p.listed = p.listed[:0]
 		for _, d := range p.dormitories {
 			d.admit(m, o, member)
 		}
 		m.wake(indexPlace(p.id))
 	}
+}
+
+func (p *pool) list() []meta.Cell {
+	if len(p.listed) == 0 {
+		for o := p.members.after(model.None); o != model.None; o = p.members.after(o) {
+			p.listed = append(p.listed, o.Cell())
+		}
+	}
+	return p.listed
 }
 
 // poolFor returns the pool of a step. For a small class that is all its objects, which costs edits nothing.

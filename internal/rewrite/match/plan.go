@@ -25,6 +25,7 @@ type step struct {
 	pinned   bool
 	ways     []way
 	keys     []key
+	sources  []source
 	distinct []int    // the bound labels whose objects could be its own
 	typed    bool     // its first way leads only to objects of its class
 	possible []*check // the checks that it makes possible
@@ -50,6 +51,12 @@ type key struct {
 	feature *meta.Feature
 	value   Formula
 	table   *table
+}
+
+// A source is OCL over the bound labels, such as a derived reference, whose value holds a label's object.
+type source struct {
+	value Formula
+	list  []meta.Cell
 }
 
 func (m *Matcher) newSearch(p *Pattern, bound *[MaxLabels]model.Object, known, goal labels, tests []*test) *Search {
@@ -108,6 +115,10 @@ func (s *Search) newStep(before labels, label int) *step {
 		} else if c.kind == general && c.expr.Op == core.Equal {
 			s.addKey(st, c.expr.Args[0], c.expr.Args[1])
 			s.addKey(st, c.expr.Args[1], c.expr.Args[0])
+			s.addSource(st, c.expr.Args[0], c.expr.Args[1])
+			s.addSource(st, c.expr.Args[1], c.expr.Args[0])
+		} else if c.kind == general && c.expr.Op == core.Includes && c.expr.Args[0].Type.IsCollection() {
+			s.addSource(st, c.expr.Args[1], c.expr.Args[0])
 		}
 	}
 	var ensured *check
@@ -159,5 +170,11 @@ func (s *Search) addKey(st *step, read, value *core.Expr) {
 	if read.Op == core.Get && p.labelOf(read.Args[0]) == st.label && read.Feature.Data != nil && !read.Feature.Many() &&
 		value.Op != core.Const && !p.needs(value).has(st.label) {
 		st.keys = append(st.keys, key{feature: read.Feature, value: s.Formula(p, value)})
+	}
+}
+
+func (s *Search) addSource(st *step, object, value *core.Expr) {
+	if p := s.pattern; p.labelOf(object) == st.label && !p.needs(value).has(st.label) {
+		st.sources = append(st.sources, source{value: s.Formula(p, value)})
 	}
 }

@@ -22,16 +22,34 @@ func (s *Search) extend(g *stage) bool {
 		o := s.only(first)
 		return o != model.None && (first.typed || s.Model.Class(o).Is(first.class)) && s.try(first, o, &first.beyond)
 	}
-	if p := first.everyone; p != nil && p.members.size <= s.few && first.ways == nil && s.want <= anyOne {
-		s.readIndex(p.id)
-		for o, left := model.None, p.members.size; left > 0; left-- {
-			if o = p.members.after(o); s.try(first, o, &first.checks) {
-				return true
-			}
+	if s.want > anyOne {
+		return s.branch(g)
+	}
+	if len(first.ways) > 0 {
+		w := &first.ways[0]
+		if list := s.Model.Values(s.bound[w.from], w.feature); len(list) <= s.few && first.typed && slices.IsSorted(list) {
+			s.read(model.FeaturePlace(s.bound[w.from], w.feature))
+			return s.tryFew(first, list, &first.beyond)
 		}
-		return false
+	} else if p := first.everyone; p != nil && p.members.size <= s.few {
+		s.readIndex(p.id)
+		return s.tryFew(first, p.list(), &first.checks)
 	}
 	return s.branch(g)
+}
+
+// tryFew tries a short list in order. Most candidates fail on their first range, which takes no call to see.
+func (s *Search) tryFew(st *step, list []meta.Cell, checks *checklist) bool {
+	sifts := len(checks.ranges) > 0 && !s.reading
+	for _, cell := range list {
+		o := model.Object(cell)
+		if sifts && !checks.ranges[0].admits(s.Model.Value(o, checks.ranges[0].feature)) {
+			s.work--
+		} else if s.try(st, o, checks) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Search) branch(g *stage) bool {
@@ -142,6 +160,11 @@ func (s *Search) candidates(st *step) (c candidates) {
 			}
 			s.readIndex(k.table.id)
 		}
+		for i := 0; i < len(st.sources) && (!c.listed || c.size > s.few); i++ {
+			if list := s.objectsOf(&st.sources[i]); !c.listed || len(list) < c.size {
+				c.size, c.list, c.listed = len(list), list, true
+			}
+		}
 	}
 	if from.Object != model.None {
 		s.read(from)
@@ -154,6 +177,21 @@ func (s *Search) candidates(st *step) (c candidates) {
 		c.size = c.pool.size
 	}
 	return c
+}
+
+func (s *Search) objectsOf(from *source) []meta.Cell {
+	value := s.Evaluate(&from.value, s.bound[:])
+	items := []eval.Value{value}
+	if value.IsCollection() {
+		items = value.Items()
+	}
+	from.list = from.list[:0]
+	for _, item := range items {
+		if item.Kind() == eval.Object {
+			from.list = append(from.list, item.Object().Cell())
+		}
+	}
+	return from.list
 }
 
 // scan tries candidates by rising id, until it has a match that ends the search or its patience is spent.

@@ -8,9 +8,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
-// Source marks the EAnnotation whose key is runtime or event.
-const Source = "modelsmith/reactive"
-
 // A Role says who may change a feature.
 type Role uint8
 
@@ -65,7 +62,7 @@ func (r *Roles) place(f *meta.Feature, errs *diag.List) {
 	case fleeting:
 		role = Runtime
 	}
-	varies := role != Static || r.admitsTransient(f.Owner) || f.Target != nil && r.admitsTransient(f.Target)
+	varies := role != Static || r.AdmitsTransient(f.Owner) || f.Target != nil && r.AdmitsTransient(f.Target)
 	for _, end := range [...]*meta.Feature{f, f.Inverse} {
 		if end != nil {
 			r.features[end.ID], r.varies[end.ID] = max(r.features[end.ID], role), r.varies[end.ID] || varies
@@ -73,23 +70,24 @@ func (r *Roles) place(f *meta.Feature, errs *diag.List) {
 	}
 }
 
-func (r *Roles) admitsTransient(c *meta.Class) bool {
+// AdmitsTransient reports whether some instances of a class may come and go.
+func (r *Roles) AdmitsTransient(c *meta.Class) bool {
 	return slices.ContainsFunc(c.Concrete, r.Transient)
 }
 
 func stated(annotations []meta.Annotation, errs *diag.List) (role Role, pos diag.Pos) {
 	for _, a := range annotations {
-		if a.Source != Source {
+		if a.Source != meta.ReactiveSource {
 			continue
 		}
-		switch pos = a.Pos; a.Key {
-		case "runtime", "rt":
+		switch pos = a.Pos; meta.ReactiveKey(a.Key) {
+		case "runtime":
 			role = max(role, Runtime)
-		case "event", "ev":
+		case "event":
 			role = Event
 		default:
 			errs.Add(a.Pos, "rules/annotation", "the key of a %s annotation is runtime or event, and not %q%s",
-				Source, a.Key, diag.Suggest(a.Key, []string{"runtime", "event"}))
+				a.Source, a.Key, diag.Suggest(a.Key, []string{"runtime", "event"}))
 		}
 	}
 	return role, pos

@@ -101,6 +101,9 @@ func parseNode(p *notation.Parser) *Node {
 	if n.Name.Text == "" {
 		n.Name = n.Groups[0].Rules[0]
 	}
+	if n.Name.Pos.Source != nil && n.Name.Pos.Text() == "end" {
+		p.Fail(n.Name.Pos, "rules/ambiguous", `an edge to "end" ends the run, so this line needs another name, as in last: ...`)
+	}
 	if p.Accept("then") {
 		n.Then.parse(p)
 	}

@@ -142,9 +142,23 @@ func slotFollows(p *notation.Parser) bool {
 	return notation.IsName(next) && (operatorAt(p, 2) != "" || (next.Is("attr") || next.Is("ref")) && operatorAt(p, 3) != "")
 }
 
+// parseOCLValue refuses { on = true and load > 3 }, which looks like two features but would be one.
+func parseOCLValue(p *notation.Parser) *syntax.Expr {
+	start := p.Pos()
+	e := p.Expression()
+	if p.Err() != nil {
+		return e
+	}
+	if e.Form == syntax.Binary && e.Pos.Start == start.Start && slices.Contains([]string{"and", "or", "xor", "implies"}, e.Operator) {
+		p.Fail(e.Pos, "rules/ambiguous", `%q does not join features: list them one after another, use "where", or put this value in parentheses`, e.Operator)
+	}
+	e.Pos = p.Since(start) // with its parentheses, so that it prints as it parses
+	return e
+}
+
 func parseValue(p *notation.Parser, nested *[]*Object) *syntax.Expr {
 	if !atDeclaration(p) {
-		return p.Expression()
+		return parseOCLValue(p)
 	}
 	o := parseLabel(p)
 	*nested = append(*nested, o)
