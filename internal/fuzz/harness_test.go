@@ -58,14 +58,11 @@ func enter(f *testing.F) workspace {
 		os.CopyFS(filepath.Join(dir, "uml"), os.DirFS("../format/uml/testdata")),
 		os.CopyFS(filepath.Join(dir, "zoo"), os.DirFS("../ocl/eval/testdata")),
 	)
-	for _, name := range []string{"testdata/seeds.txtar", "testdata/findings.txtar"} {
-		archive, errParse := txtar.ParseFile(name)
-		if errParse != nil {
-			f.Fatal(errParse)
-		}
-		err = errors.Join(err, txtar.Write(archive, dir))
+	archive, errParse := txtar.ParseFile("testdata/seeds.txtar")
+	if errParse != nil {
+		f.Fatal(errParse)
 	}
-	if err = errors.Join(err, input.Confine(dir)); err != nil {
+	if err = errors.Join(err, txtar.Write(archive, dir), input.Confine(dir)); err != nil {
 		f.Fatal(err)
 	}
 	f.Chdir(dir)

@@ -99,7 +99,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	wide := ecore("m", class("A", "", reference("k", `containment="true" upperBound="-1"`)+times(2500, reference("r$i", ""))))
 	for want, files := range map[string][]string{
 		"10000 classes":               {"m.cd", cd(times(10_001, "class C$i;"))},
-		"5000000 generalizations":     {"m.ecore", ecore("m", times(150, class("A$i", "", ""))+class("B", times(150, "#//A$i "), "")+times(250, class("C$i", "#//B", ""))+class("D", times(250, "#//C$i "), "")+class("E", times(50_000, "#//D "), "")+times(100, class("F$i", "#//E", "")))},
+		"5000000 generalizations":     {"m.ecore", ecore("m", class("A", "", "")+class("B", times(10_000, "#//A "), "")+times(500, class("C$i", "#//B", "")))},
 		"A declares more":             {"m.ecore", ecore("m", class("A", "", times(10_001, reference("r$i", ""))))},
 		"own and inherited features":  {"m.ecore", ecore("m", class("A", "", times(2500, reference("r$i", "")))+times(2000, class("C$i", "#//A", "")))},
 		"20000 attributes":            {"m.xmi", `<m:A xmlns:m="m" ` + times(20_000, `a$i="" `) + "/>"},
@@ -107,6 +107,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"features in all, set or not": {"m.xmi", `<m:A xmlns:m="m">` + times(50_000, "<k/>") + "</m:A>", "m.ecore", wide},
 		"built on more":               {"m.ecore", ecore("m", times(20, dataType("T$i", "memberTypes", "T$n T$n"))+dataType("T20", "pattern", "a"))},
 		"the pattern of T":            {"m.ecore", ecore("m", dataType("T", "pattern", times(10_001, "a")))},
+		"the singletons times":        {"m.cd", cd(times(400, "<<singleton>> class C$i;"))},
 		"roles of A are named r":      {"m.cd", cd("class A;" + times(101, "association A -> (r) A;"))},
 		"nested more than 200 deep":   {"m.cd", cd("package a" + times(200, ".a") + " {}")},
 		"nested more than 2000 deep":  {"m.ocl", "context A inv: self" + times(2001, ".r") + " = null"},

@@ -20,7 +20,9 @@ func (p *Project) looseSketch(src *diag.Source) *sketch.Sketch {
 		return nil
 	}
 	l := loosen(p.Spec.Meta)
-	l.admit(top)
+	if l.admit(top); l.added > maxAdded {
+		return nil
+	}
 	mm, err := meta.Seal(l.packages, l.object)
 	if err != nil {
 		return nil
@@ -48,7 +50,11 @@ type looseMetamodel struct {
 	classes  map[xml.Name]*meta.Class
 	copies   []*meta.Class // by the original's ID
 	ids      map[string]bool
+	added    int // classes and features
 }
+
+// maxAdded is how much a file may use that its metamodel lacks. Beyond it, its faults are only reported.
+const maxAdded = 1000
 
 func loosen(mm *meta.Metamodel) *looseMetamodel {
 	l := &looseMetamodel{
@@ -126,6 +132,7 @@ func (l *looseMetamodel) class(name xml.Name) *meta.Class {
 		if at < 0 {
 			return nil
 		}
+		l.added++
 		c := &meta.Class{Name: name.Local}
 		l.classes[name], l.packages[at].Classes = c, append(l.packages[at].Classes, c)
 	}
@@ -137,23 +144,23 @@ func (l *looseMetamodel) admitObject(e *xmlfile.Element, c *meta.Class) {
 		return
 	}
 	for _, a := range e.Attrs {
-		if a.Name.Space != "" || a.Name.Local == "xmlns" || featureOf(c, a.Name.Local) != nil {
+		if l.added > maxAdded || a.Name.Space != "" || a.Name.Local == "xmlns" || featureOf(c, a.Name.Local) != nil {
 			continue
 		}
 		f := &meta.Feature{Name: a.Name.Local, Upper: 1, Data: l.text}
 		if l.areReferences(a.Value) {
 			f.Upper, f.Data, f.Target = meta.Unbounded, nil, l.object
 		}
-		c.Own = append(c.Own, f)
+		c.Own, l.added = append(c.Own, f), l.added+1
 	}
 	for _, child := range e.Children {
-		if xmlfile.IsXMI(child.Name.Space) {
+		if l.added > maxAdded || xmlfile.IsXMI(child.Name.Space) {
 			continue
 		}
 		f := featureOf(c, child.Name.Local)
 		if f == nil {
 			f = l.featureFor(child)
-			c.Own = append(c.Own, f)
+			c.Own, l.added = append(c.Own, f), l.added+1
 		}
 		if f.Containment && !isReference(child) {
 			l.admitObject(child, l.classOfPart(child, f))

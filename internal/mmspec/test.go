@@ -14,8 +14,12 @@ func Kind() mtest.Kind {
 	return mtest.Kind{Keywords: []string{"every", "no", "some", "strictly"}, Unmarked: true, Parse: func(p *notation.Parser) *mtest.Test {
 		property := Parse(p)
 		return &mtest.Test{Name: property.Name, Kind: "property", Check: func(f *mtest.File) (mtest.Run, error) {
-			check, err := property.Bind(NewUniverse(f.Project.Spec.Meta))
-			return check.result, err
+			bind := func() (*Check, error) { return property.Bind(NewUniverse(f.Project.Spec.Meta)) }
+			_, err := bind()
+			return func(ctx context.Context) *mtest.Result {
+				check, _ := bind() // again, or a file would hold a universe for each of its properties
+				return check.result(ctx)
+			}, err
 		}}
 	}}
 }

@@ -125,6 +125,9 @@ func (f *file) check() (runs []mtest.Run, errs diag.List) {
 	_, err := f.Bounds.Resolve(&f.File)
 	named, errs := map[string]*mtest.Test{}, diag.From(err)
 	for _, test := range f.tests {
+		if errs.Full() {
+			break
+		}
 		if first := named[test.Name.Text]; first != nil {
 			errs.Add(test.Name.Pos, "test/duplicate-name", "there is already a test %s", test.Name.Text).Notes =
 				[]diag.Note{{Pos: first.Name.Pos, Message: "the first"}}

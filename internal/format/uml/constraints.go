@@ -64,7 +64,13 @@ func (n *named) attach(c clause) {
 	}) {
 		return
 	}
-	c.key = unused(c.key, n.has)
+	for wanted := c.key; n.has(c.key); {
+		if n.repeats == nil {
+			n.repeats = map[string]int{}
+		}
+		n.repeats[wanted]++
+		c.key = wanted + "_" + strconv.Itoa(1+n.repeats[wanted])
+	}
 	n.clauses = append(n.clauses, c)
 }
 

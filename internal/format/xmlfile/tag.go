@@ -3,7 +3,6 @@ package xmlfile
 import (
 	"encoding/xml"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
 	"strconv"
@@ -109,11 +108,15 @@ func (t *Tag) Standalone(contentEnd int) string {
 	name := strings.IndexAny(text, " \t\r\n/>")
 	whole, declared := []byte(text[:name]), map[string]bool{}
 	for s := t.scope; s != nil; s = s.outer {
-		for _, prefix := range slices.Sorted(maps.Keys(s.uris)) {
-			if !declared[prefix] && t.Index("xmlns", prefix) < 0 && (prefix == "" || strings.Contains(text, prefix+":")) {
-				whole = fmt.Appendf(whole, ` %s="%s"`, strings.TrimSuffix("xmlns:"+prefix, ":"), AppendEscaped(nil, s.uris[prefix]))
+		var used []string
+		for prefix := range s.uris {
+			if (prefix == "" || strings.Contains(text, prefix+":")) && !declared[prefix] && t.Index("xmlns", prefix) < 0 {
+				used, declared[prefix] = append(used, prefix), true
 			}
-			declared[prefix] = true
+		}
+		slices.Sort(used)
+		for _, prefix := range used {
+			whole = fmt.Appendf(whole, ` %s="%s"`, strings.TrimSuffix("xmlns:"+prefix, ":"), AppendEscaped(nil, s.uris[prefix]))
 		}
 	}
 	return string(whole) + text[name:]

@@ -62,9 +62,14 @@ func IsInvariant(op *meta.Operation) bool {
 }
 
 func (c *compiler) gatherFile(file *syntax.File) {
+	unresolved := 0
 	for _, context := range file.Contexts {
 		head := unit{checker: checker{names: c.spec.names, imports: file.Imports}, Clause: Clause{selfName: context.Self}}
 		head.resolveContext(context)
+		if unresolved += len(head.errors); unresolved > diag.MaxErrors {
+			c.errors.Add(context.Path.Pos, "ocl/limit", "checking stops here, after %d mistakes in contexts", diag.MaxErrors)
+			return
+		}
 		for _, written := range context.Clauses {
 			u := head
 			u.errors, u.edits = slices.Clone(head.errors), nil

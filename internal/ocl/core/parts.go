@@ -17,9 +17,17 @@ func (e *Expr) Conjuncts() []*Expr {
 // Reachable yields the nodes of an expression, and those of every function that it may call, once.
 func (e *Expr) Reachable() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) {
-		called := map[*Function]bool{}
-		for pending := []*Expr{e}; len(pending) > 0; {
+		const many = 1 << 14 // nodes, after which shared ones come only once, or there could be exponentially many
+		called, seen := map[*Function]bool{}, map[*Expr]bool{}
+		for pending, n := []*Expr{e}, 0; len(pending) > 0; n++ {
 			node := pending[len(pending)-1]
+			if n > many {
+				if seen[node] {
+					pending = pending[:len(pending)-1]
+					continue
+				}
+				seen[node] = true
+			}
 			if !yield(node) {
 				return
 			}
