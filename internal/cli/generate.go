@@ -146,7 +146,8 @@ func (a *app) generate(cmd *cobra.Command, flags *generateFlags, args []string) 
 	}
 	bar.stop()
 	skipped := spec.Info().Skipped
-	heading, inputs := web.Heading{Title: "Generated suite", Subject: args[0], Caveat: flags.leftOut(skipped)}, append(spec.Info().Files, flags.from)
+	heading, inputs := web.Heading{Title: "Generated suite", Subject: args[0], Caveat: flags.leftOut(skipped)}, spec.Info().Files
+	inputs = append(inputs, flags.from)
 	if err != nil {
 		return cmp.Or(flags.html.writeRefusal(err, heading, inputs), a.tellVerdict(err, flags.leftOut(skipped)))
 	}

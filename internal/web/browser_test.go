@@ -45,7 +45,7 @@ type tab struct {
 	close func()
 }
 
-func openTab(t *testing.T, browser context.Context, address string) tab {
+func openTab(browser context.Context, t *testing.T, address string) tab {
 	ctx, cancel := chromedp.NewContext(browser)
 	messages, heard := chromedp.Console(ctx), make(chan struct{})
 	go func() {
@@ -144,12 +144,12 @@ func TestInABrowser(t *testing.T) {
 	} {
 		t.Run(flow.name, func(t *testing.T) {
 			workspace(t, strings.Fields(flow.examples)...)
-			flow.run(openTab(t, browser, serve(t).URL()+"#"+flow.hash))
+			flow.run(openTab(browser, t, serve(t).URL()+"#"+flow.hash))
 		})
 	}
 	t.Run("reports", func(t *testing.T) {
 		workspace(t, "library", "catalogue", "elevator")
-		opensReports(openTab(t, browser, "about:blank"))
+		opensReports(openTab(browser, t, "about:blank"))
 	})
 }
 

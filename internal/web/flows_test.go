@@ -153,7 +153,7 @@ func stopsSearches(p tab) {
 
 func drawsTests(p tab) {
 	p.sees(".empty", "nothing to show yet")
-	for _, name := range strings.Fields("house/house.ecore house/house.ocl house/house.legend.graphml " +
+	for name := range strings.FieldsSeq("house/house.ecore house/house.ocl house/house.legend.graphml " +
 		"elevator/elevator.ecore elevator/elevator.ocl elevator/elevator.legend.graphml elevator/elevator.rules elevator/three-floors.xmi") {
 		save(p, filepath.Base(name), read(p, filepath.Join(examples, name)))
 	}

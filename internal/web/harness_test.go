@@ -43,6 +43,7 @@ func must(tb testing.TB, err error) {
 
 // workspace makes a folder with copies of some examples, and works in it. It has a parent of its own.
 func workspace(tb testing.TB, folders ...string) {
+	tb.Helper()
 	dir := filepath.Join(tb.TempDir(), "served")
 	must(tb, os.Mkdir(dir, 0o700))
 	for _, name := range folders {
@@ -98,6 +99,7 @@ type bench struct {
 }
 
 func serve(tb testing.TB) bench {
+	tb.Helper()
 	server, err := web.Listen(web.Options{})
 	must(tb, err)
 	server.AddFaults()

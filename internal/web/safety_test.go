@@ -116,7 +116,7 @@ func outsiders(t *testing.T) {
 	} {
 		save(t, path, text)
 	}
-	for _, name := range strings.Fields("house.legend.graphml examples.mtest units.mtest properties.mtest") {
+	for name := range strings.FieldsSeq("house.legend.graphml examples.mtest units.mtest properties.mtest") {
 		must(t, os.Remove("house/"+name))
 	}
 	for link, target := range map[string]string{
@@ -230,7 +230,7 @@ func TestItRunsNoProgram(t *testing.T) {
 
 func TestItOutlivesPanicsAndBadFiles(t *testing.T) {
 	workspace(t, "library")
-	for _, extension := range strings.Fields("ecore uml cd ocl xmi graphml od mtest rules atl") {
+	for extension := range strings.FieldsSeq("ecore uml cd ocl xmi graphml od mtest rules atl") {
 		save(t, "bad/empty."+extension, "")
 		save(t, "bad/binary."+extension, "\xff\xfe<\x00?\x00\x01\x02{{{'")
 	}

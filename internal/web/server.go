@@ -60,9 +60,8 @@ func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + 
 
 // Serve answers until the context ends. From now on the process reads only inside the working folder.
 func (s *Server) Serve(ctx context.Context) error {
-	defer s.listener.Close()
 	if err := input.Confine("."); err != nil {
-		return err
+		return errors.Join(err, s.listener.Close())
 	}
 	go s.watcher.Current() // while the user turns to the browser
 	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
