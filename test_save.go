@@ -97,7 +97,7 @@ func (s *saver) file(file *mtest.Result) (err error) {
 		s.files[language.File] = language.Ecore
 	}
 	name := s.unique(meta.Identifier(strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name))))
-	s.files[name+".mtest"] = []byte(scenario.Header(s.dir, file.File.Language) + s.index.String())
+	s.files[name+".mtest"] = []byte(scenario.Header(s.dir, file.File.Language, file.File.Constraints...) + s.index.String())
 	return nil
 }
 

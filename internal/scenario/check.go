@@ -10,6 +10,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 )
 
@@ -122,45 +123,11 @@ func (p pair) run(ctx context.Context) *mtest.Result {
 	return p.runOnMany(ctx)
 }
 
-// runOnMany shows one model: the smallest of those with the worst result.
-func (p pair) runOnMany(ctx context.Context) *mtest.Result {
-	var shown *play.Result
-	var start play.Start
-	worst, alike, runs, fired := mtest.Passed, 0, 0, make([]int, len(p.Language.Rules))
-	err := p.each(ctx, p.file, func(next play.Start) {
-		r := p.play(ctx, next)
-		runs++
-		for i, n := range r.Fired {
-			fired[i] += n
-		}
-		status := statusOf(r, p.fails)
-		if status > worst {
-			worst, alike, shown = status, 0, nil
-		}
-		if status == worst {
-			if alike++; shown == nil || next.Model.Size() < start.Model.Size() {
-				shown, start = r, next
-			}
-		}
-	})
-	if err != nil && worst != mtest.Failed {
-		return noModels(err)
-	}
-	if shown == nil {
-		return &mtest.Result{Status: mtest.Failed, Outcome: play.NotExecuted, Summary: "not executed: no state of the model is valid"}
-	}
-	shown.Fired = fired
-	result := p.report(start, shown)
-	result.Model = &mtest.Model{Model: start.Model, Names: start.Names, Found: result.Counterexample == ""}
-	detail := result.Summary
-	if result.Summary = fmt.Sprintf("%v on %d of %s", worst, alike, p.counted(runs)); detail != worst.String() {
-		result.Summary += map[bool]string{true: "; on the first: ", false: "; on the smallest: "}[p.varied] + detail
-	}
-	return result
-}
-
 func (p pair) play(ctx context.Context, start play.Start) *play.Result {
 	if p.file.Timeout > 0 {
+		if p.Explores() {
+			explore.AwaitTurn(ctx) // before the clock starts
+		}
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, p.file.Timeout)
 		defer cancel()

@@ -1,8 +1,6 @@
 package scenario
 
 import (
-	"slices"
-
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
@@ -65,7 +63,9 @@ func (d *definition) note(err error) { d.errs = append(d.errs, diag.From(err)...
 func (d *definition) compilePhase(i int) {
 	var err error
 	p := &d.Phases[i]
-	if p.Kind == play.Event {
+	if d.borrowsLabel(i) {
+		return
+	} else if p.Kind == play.Event {
 		if p.Event, err = d.Language.Event(p.Written); err == nil {
 			p.Pattern = p.Event.Left
 		}
@@ -106,19 +106,6 @@ func (d *definition) compileClaim() {
 	if c.Shared = []int{first.Find(d.deleted.Text)}; c.Shared[0] < 0 {
 		d.errs.Add(d.deleted.Pos, "scenario/unknown-label", "whenever has no label %s%s", d.deleted.Text, diag.Suggest(d.deleted.Text, labels))
 	}
-}
-
-// following compiles a pattern that is given the labels that it names of an earlier one, which may be nil.
-func (d *definition) following(earlier *match.Pattern, later *written.Pattern) (p *match.Pattern, shared []int) {
-	var given []match.Label
-	for i := 0; earlier != nil && i < len(earlier.Labels); i++ {
-		if l := earlier.Labels[i]; slices.Contains(syntax.Words(later.String()), l.Name) {
-			given, shared = append(given, l), append(shared, i)
-		}
-	}
-	p, err := d.Language.Pattern(later, given...)
-	d.note(err)
-	return p, shared
 }
 
 func (d *definition) compileEnvironment() {
@@ -178,14 +165,4 @@ func valuesOf(mm *meta.Metamodel, f *meta.Feature) (values []string) {
 		values = append(values, "null")
 	}
 	return values
-}
-
-// checkPins refuses a pinned label that names no object of a model.
-func (d *definition) checkPins(start play.Start, model string) (errs diag.List) {
-	for _, pin := range d.Pins() {
-		if !slices.Contains(start.Names, pin.Name) {
-			errs.Add(pin.Pos, "scenario/unknown-object", "%s has no object by the name %s%s", model, pin.Name, diag.Suggest(pin.Name, start.Names))
-		}
-	}
-	return errs
 }

@@ -35,11 +35,22 @@ func (p pair) report(start play.Start, r *play.Result) *mtest.Result {
 	if !p.isProperty || r.Trace != nil {
 		result.Save = p.saver(start, r, result.Counterexample)
 	}
-	if r.Cause == play.Done && r.Vacuous {
-		result.Summary += "; but the pattern after whenever matches in no state"
-	}
-	result.Caveat = r.Cause == play.Done && (p.isProperty && p.mostInputs > 0 || r.Vacuous)
+	doubt := p.doubt(r)
+	result.Summary, result.Caveat = result.Summary+doubt, r.Cause == play.Done && p.isProperty && p.mostInputs > 0 || doubt != ""
 	return result
+}
+
+// doubt says why a pass may have tested less than its author meant, or is empty.
+func (d *definition) doubt(r *play.Result) (text string) {
+	for _, input := range r.NeverGiven {
+		if d.inputs != nil {
+			text += "; but no state allows input " + mtest.OneLine(input.Written.Pos)
+		}
+	}
+	if r.Vacuous {
+		text += "; but the pattern after whenever matches in no state"
+	}
+	return text
 }
 
 // Report words how a script ended.

@@ -27,8 +27,12 @@ func Relative(dir, file string) string {
 }
 
 // Header returns the first lines of a file of tests in a folder.
-func Header(dir string, language *rewrite.Language) string {
-	return "language " + strconv.Quote(Relative(dir, language.Files[0])) + "\n\n"
+func Header(dir string, language *rewrite.Language, constraints ...string) string {
+	text := "language " + strconv.Quote(Relative(dir, language.Files[0])) + "\n"
+	for _, file := range constraints {
+		text += "constraints " + strconv.Quote(Relative(dir, file)) + "\n"
+	}
+	return text + "\n"
 }
 
 // saver returns what saves a run: that of a scenario, or the counterexample to a property.
@@ -44,6 +48,10 @@ func (p pair) saver(start play.Start, r *play.Result, counterexample string) fun
 		}
 		w := &writer{instance: instance{language, model.New(language.Meta)}}
 		engine := w.m.Create(w.Template("TestEngine"))
+		w.set(engine, "TestEngine.language", Relative(dir, p.Language.Files[0]))
+		for _, file := range p.file.Constraints {
+			w.set(engine, "TestEngine.constraints", Relative(dir, file))
+		}
 		running, c := w.add(engine, "TestEngine.running", "RunningTestCase"), w.add(engine, "TestEngine.testcases", "TestCase")
 		w.set(running, "RunningTestCase.testcase", name)
 		w.set(running, "RunningTestCase.status", string(r.Status()))

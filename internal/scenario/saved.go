@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
+	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
@@ -17,6 +18,44 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/derive"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 )
+
+// IsSaved reports whether a path is named as a saved scenario is.
+func IsSaved(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xmi") }
+
+// Runner returns the text of a file of tests that, in the place of a saved file, runs all its test cases.
+// It reads plain XML, since the file's metamodel derives from the language that the file names.
+func Runner(file string) (*diag.Source, error) {
+	src, err := xmlfile.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	root, err := xmlfile.Parse(src)
+	if err != nil {
+		return nil, err
+	}
+	if root.Child("testcases") == nil {
+		return nil, diag.New(root.Pos, "test/no-tests", "this is no saved scenario: its root is no TestEngine with testcases")
+	} else if root.Get("language") == "" {
+		return nil, diag.New(root.Pos, "scenario/no-language", `the scenario needs rules to run: add language="NAME.rules" here`)
+	}
+	var text string
+	var starts []int // of its lines
+	var origins []diag.Pos
+	add := func(origin diag.Pos, line string) {
+		text, starts, origins = text+line+"\n", append(starts, len(text)), append(origins, origin)
+	}
+	add(root.AttrPos("language"), "language "+syntax.Quote(root.Get("language")))
+	for e := range root.Named("constraints") {
+		add(e.Pos, "constraints "+syntax.Quote(e.Content().Text))
+	}
+	for e := range root.Named("testcases") {
+		add(e.Pos, "scenario "+syntax.QuoteName(e.Get("name"))+" from "+syntax.Quote(filepath.Base(file)))
+	}
+	return &diag.Source{Name: file, Text: text, Outer: func(at int) diag.Pos {
+		next, _ := slices.BinarySearch(starts, at+1)
+		return origins[next-1]
+	}}, nil
+}
 
 // An instance is a model of the test language.
 type instance struct {

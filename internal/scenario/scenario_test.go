@@ -235,6 +235,42 @@ func powerOfThree(n int) int {
 }
 
 // Each fork is free or in one of two hands. Without names, states are necklaces, which Burnside's lemma counts.
+func TestALabelIsNotSharedWithAFeatureOrAVariableOfItsName(t *testing.T) {
+	language := example(t, "elevator")
+	for _, goal := range []string{
+		"unless { b : Button { requests = f : Floor { nr = 2 } } }",
+		"unless { f : Floor { nr = 2 } } where Button.allInstances()->forAll(b | b.requests <> null)",
+		"unless { f : Floor { nr = 2 } } where Floor.allInstances()->forAll(requests | requests.nr >= 0)",
+	} {
+		text := `property p { on "three-floors.xmi" no inputs whenever { requests : Floor { nr = 2 } } eventually { ` + goal + " } }"
+		if r := run(t, language, text); r.Played.Cause != play.Starved {
+			t.Errorf("%s: %s", goal, r.Summary)
+		}
+	}
+}
+
+func TestAPassSaysWhatItHasNotTested(t *testing.T) {
+	language := example(t, "elevator")
+	const never = "input { b : UpButton { pressed = true requests = f : Floor { nr = 2 } } }"
+	for body, want := range map[string]string{
+		`on "three-floors.xmi" ` + never + " always {}":                                                             "but no state allows " + never,
+		`on "three-floors.xmi" no inputs whenever { b : UpButton { pressed = true } } eventually {}`:                "matches in no state",
+		`on every state of "three-floors.xmi" no inputs whenever { b : UpButton { pressed = true } } eventually {}`: "",
+	} {
+		r := run(t, language, "property p { "+body+" }")
+		if r.Status != mtest.Passed || r.Caveat != (want != "") || !strings.Contains(r.Summary, want) {
+			t.Errorf("%s: %s", body, r.Summary)
+		}
+	}
+}
+
+func TestManyModelsDoNotEachRunToALimit(t *testing.T) {
+	r := runWithin(t, example(t, "elevator"), `property p { on every state of "three-floors.xmi" always {} }`, play.Limits{States: 10})
+	if want := "undecided on 4 of 1536 states of three-floors.xmi, and 1532 not run"; r.Status != mtest.Undecided || !strings.HasPrefix(r.Summary, want) {
+		t.Errorf("%v: %s", r.Status, r.Summary)
+	}
+}
+
 func TestPhilosophersHaveTheStatesOfTheClosedForms(t *testing.T) {
 	language := example(t, "philosophers")
 	for n := 2; n <= 7; n++ {
@@ -255,15 +291,16 @@ func TestStaticRules(t *testing.T) {
 	language := example(t, "elevator")
 	const press, on = "event { b : Button { pressed = true } }", `on "three-floors.xmi" `
 	for body, code := range map[string]string{
-		on:                                                  "scenario/last-phase",
-		on + press:                                          "scenario/last-phase",
-		on + "assert {} when {}":                            "scenario/last-phase",
-		on + "immediately assert {}":                        "scenario/immediate",
-		on + press + " immediately assert {}":               "scenario/immediate",
-		on + "assert {} within 1 steps":                     "scenario/short-time-out",
-		on + "assert {} within 0 ms":                        "scenario/short-time-out",
-		on + "assert {} within 3":                           "notation/syntax",
-		on + press + " within 5 steps":                      "scenario/event-time-out",
+		on:                                    "scenario/last-phase",
+		on + press:                            "scenario/last-phase",
+		on + "assert {} when {}":              "scenario/last-phase",
+		on + "immediately assert {}":          "scenario/immediate",
+		on + press + " immediately assert {}": "scenario/immediate",
+		on + "assert {} within 1 steps":       "scenario/short-time-out",
+		on + "assert {} within 0 ms":          "scenario/short-time-out",
+		on + "assert {} within 3":             "notation/syntax",
+		on + press + " within 5 steps":        "scenario/event-time-out",
+		on + press + " assert { b { pressed = false } }":    "scenario/unknown-label",
 		on + "event { b : Button } assert {}":               "rules/idle-event",
 		on + "assert { b : Buton }":                         "sketch/unknown-type",
 		on + "assert { f : Floor { nr = '' } }":             "sketch/wrong-type",

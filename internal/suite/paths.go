@@ -8,6 +8,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/input"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario"
 )
 
 const extension = ".mtest"
@@ -21,10 +22,8 @@ func testFiles(path string) (files []string, errs diag.List) {
 	case err != nil:
 		return nil, diag.List{xmlfile.FileError(path, err)}
 	case info.IsDir():
-	case IsTestFile(path):
+	case IsTestFile(path), scenario.IsSaved(path):
 		return []string{path}, nil
-	case strings.EqualFold(filepath.Ext(path), ".xmi"):
-		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", `%s is no %s file; a saved scenario runs from one that says: scenario NAME from "%s"`, path, extension, filepath.Base(path))}
 	default:
 		return nil, diag.List{diag.New(diag.Pos{}, "test/no-tests", "%s is neither a folder nor an %s file", path, extension)}
 	}

@@ -14,18 +14,29 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/notation"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario"
 )
 
-// read parses a file and loads its metamodel.
-func (r *runner) read(path string) (*file, error) {
+func readSource(path string) (*diag.Source, error) {
 	if info, err := input.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, xmlfile.FileError(path, os.ErrInvalid)
+	} else if scenario.IsSaved(path) {
+		return scenario.Runner(path)
 	}
 	text, err := load.ReadText(path)
 	if err != nil {
 		return nil, xmlfile.FileError(path, err)
 	}
-	f, errSyntax := parse(&diag.Source{Name: path, Text: text})
+	return &diag.Source{Name: path, Text: text}, nil
+}
+
+// read parses a file and loads its metamodel.
+func (r *runner) read(path string) (*file, error) {
+	src, err := readSource(path)
+	if err != nil {
+		return nil, err
+	}
+	f, errSyntax := parse(src)
 	var errs diag.List
 	locate := func(names ...notation.Name) (paths []string) {
 		for _, name := range names {

@@ -11,6 +11,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 )
 
 // Options say which tests to run, and how.
@@ -31,6 +32,7 @@ type runner struct {
 	inputs   []string
 	projects map[string]opened
 	slots    chan struct{} // holds a token for each test that is running
+	queue    explore.Queue
 	selected int
 	skipped  map[string]bool // those of Skip that some metamodel has
 }
@@ -123,8 +125,10 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 		result := &mtest.Result{}
 		file.tests, r.selected = append(file.tests, result), r.selected+1
 		r.slots <- struct{}{}
+		ctx, leave := r.queue.Join(ctx)
 		file.Go(func() {
 			defer func() { <-r.slots }()
+			defer leave()
 			defer diag.Catch(func(err error) {
 				*result = mtest.Result{Name: test.Name.Text, Kind: test.Kind, Pos: test.Name.Pos, Status: mtest.Failed, Summary: err.Error()}
 			})

@@ -4,27 +4,15 @@ package explore
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync"
 )
 
 // A System numbers its states from 0, the initial one, in the order in which it first names them.
 type System interface {
 	// Expand names the successors of a state, by Graph.Link. It reports whether the search should go on.
 	Expand(state int32, g *Graph) bool
-	// Spent returns the bytes that it holds and the work that it has done.
-	Spent() (bytes, work int)
+	Spent() Cost
 }
-
-// The limits of a search.
-const (
-	DefaultStates = 2_000_000
-	MaxStates     = 1 << idBits / 2
-	// Memory and work are limited in proportion to the states, and as for the default at least.
-	bytesPerState = 200
-	workPerState  = 1000
-)
 
 // A Tag is a set of up to three properties of an edge.
 type Tag uint8
@@ -44,43 +32,21 @@ type Graph struct {
 	parents []int32 // by state: the one from which it was first reached
 	ends    []int   // by expanded state: where its edges end
 	edges   []edge
+	tags    Tag // that some edge has
 }
 
-// turn lets one large search run at a time, so that many tests need no more memory than one. Each has
-// work for all cores.
-var turn = sync.OnceValue(func() chan struct{} { return make(chan struct{}, 1) })
-
 // Search expands states in the order of their numbers until none is left, the system or the context
-// says stop, or it has seen more than mostStates.
+// says stop, or it has seen more than mostStates, for which 0 is the default.
 func Search(ctx context.Context, system System, mostStates int) *Graph {
-	const large = 32 << 20
-	g, scale, hasTurn := &Graph{parents: []int32{-1}}, max(mostStates, DefaultStates), false
-	defer func() {
-		if hasTurn {
-			<-turn()
+	g, limits := &Graph{parents: []int32{-1}}, budget{asked: mostStates}
+	for more := true; more && len(g.ends) < len(g.parents); {
+		cost := system.Spent()
+		cost.Bytes += 4*len(g.parents) + 8*len(g.ends) + 4*len(g.edges)
+		if g.Limit = limits.reached(ctx, len(g.parents), cost); g.Limit != "" {
+			break
 		}
-	}()
-	for more := true; more && g.Limit == "" && len(g.ends) < len(g.parents); {
-		bytes, work := system.Spent()
-		switch bytes += 4*len(g.parents) + 8*len(g.ends) + 4*len(g.edges); {
-		case len(g.parents) > mostStates:
-			g.Limit = fmt.Sprintf("the limit of %d configurations", mostStates)
-		case bytes > scale*bytesPerState:
-			g.Limit = fmt.Sprintf("the limit of %d MB", scale*bytesPerState/1e6)
-		case work > scale*workPerState:
-			g.Limit = "the limit on work"
-		case ctx.Err() != nil:
-			g.Limit = "the time-out"
-		case bytes > large && !hasTurn:
-			select {
-			case turn() <- struct{}{}:
-				hasTurn = true
-			case <-ctx.Done():
-			}
-		default:
-			more = system.Expand(int32(len(g.ends)), g)
-			g.ends = Append(g.ends, len(g.edges))
-		}
+		more = system.Expand(int32(len(g.ends)), g)
+		g.ends = Append(g.ends, len(g.edges))
 	}
 	return g
 }
@@ -96,7 +62,7 @@ func Append[T any](list []T, item T) []T {
 
 // Link adds an edge from the state that is being expanded.
 func (g *Graph) Link(to int32, tag Tag) {
-	if g.edges = Append(g.edges, edge(tag)<<idBits|edge(to)); int(to) == len(g.parents) {
+	if g.edges, g.tags = Append(g.edges, edge(tag)<<idBits|edge(to)), g.tags|tag; int(to) == len(g.parents) {
 		g.parents = Append(g.parents, int32(len(g.ends)))
 	}
 }

@@ -2,7 +2,10 @@ package explore
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -14,7 +17,7 @@ type table struct {
 	seen  []int
 }
 
-func (s *table) Spent() (bytes, work int) { return 0, 0 }
+func (s *table) Spent() Cost { return Cost{} }
 
 func (s *table) Expand(state int32, g *Graph) bool {
 	for to, kind := range s.edges[s.seen[state]] {
@@ -78,15 +81,47 @@ func TestPathsAndLassosAreShortest(t *testing.T) {
 	})
 }
 
-type endless struct{ bytes, work int }
+type endless Cost
 
-func (s endless) Spent() (bytes, work int)          { return s.bytes, s.work }
+func (s endless) Spent() Cost                       { return Cost(s) }
 func (s endless) Expand(state int32, g *Graph) bool { g.Link(state+1, 0); return true }
 
 func TestLimits(t *testing.T) {
-	for want, s := range map[string]endless{"the limit of 10 configurations": {}, "the limit of 400 MB": {bytes: 1 << 30}, "the limit on work": {work: DefaultStates*workPerState + 1}} {
+	for want, s := range map[string]endless{"the limit of 10 configurations": {}, "the limit of 400 MB": {Bytes: 1 << 30}, "the limit on work": {Work: DefaultStates*workPerState + 1}} {
 		if got := Search(context.Background(), s, 10).Limit; got != want {
 			t.Errorf("ended at %q, want %q", got, want)
 		}
+	}
+}
+
+// A line is a system with so many states, each of which takes a thousand times the work that one may.
+type line struct{ length, at int }
+
+func (s *line) Spent() Cost { return Cost{Work: s.at * 1000 * workPerState} }
+
+func (s *line) Expand(state int32, g *Graph) bool {
+	if s.at++; s.at < s.length {
+		g.Link(state+1, 0)
+	}
+	return true
+}
+
+func TestEachExplosionLowersTheDefaultLimitsOfLaterTests(t *testing.T) {
+	const endless = 1 << 20
+	tests := []struct{ length, asked int }{{1500, 0}, {endless, 0}, {400, 0}, {endless, 0}, {1500, DefaultStates}, {400, 0}, {endless, 0}, {endless, 0}, {30, 0}}
+	var queue Queue
+	var running sync.WaitGroup
+	got := make([]string, len(tests))
+	for i, test := range tests {
+		ctx, leave := queue.Join(t.Context())
+		running.Go(func() {
+			defer leave()
+			g := Search(ctx, &line{length: test.length}, test.asked)
+			got[i] = fmt.Sprint(g.States(), map[bool]string{true: "!"}[g.Limit != ""], map[bool]string{true: "!"}[strings.Contains(g.Limit, "lowered")])
+		})
+	}
+	running.Wait()
+	if want := "[1500 2002! 400 502!! 1500 127!! 33!! 33!! 30]"; fmt.Sprint(got) != want {
+		t.Errorf("the searches saw %v states, want %s", got, want)
 	}
 }

@@ -6,6 +6,9 @@ import "slices"
 // or nil if there is none. Together with the Path to it, it is the shortest that a few passes over the
 // graph can find, and in a small graph the shortest of all.
 func (g *Graph) Lasso(tag Tag) (best []int32) {
+	if g.tags&tag != tag {
+		return nil
+	}
 	component := g.components(tag)
 	if component == nil {
 		return nil

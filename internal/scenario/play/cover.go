@@ -1,7 +1,6 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,12 +8,11 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/syntax"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
-	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 )
 
 // Reach returns, for each rule, a shortest run that applies it and goes on to the next input point, or nil.
 func (s *Script) Reach(ctx context.Context, start Start, limits Limits) []*Trace {
-	x, _ := s.search(ctx, start, cmp.Or(limits.States, explore.DefaultStates), true)
+	x, _ := s.search(ctx, start, limits.States, true)
 	traces := make([]*Trace, len(x.uses))
 	for i, use := range x.uses {
 		if use.rule == nil || use.cause != running {

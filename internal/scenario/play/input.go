@@ -96,16 +96,16 @@ func (w *walker) listInputs(c *cursor) {
 	if w.offer(nil, nil); int(c.spent) == w.Environment.Most {
 		return
 	}
-	for _, input := range w.Environment.Inputs {
+	for i, input := range w.Environment.Inputs {
 		from := len(w.listed)
-		if w.list(input.Event, true); input.Guard == nil {
-			continue
+		if w.list(input.Event, true); input.Guard != nil {
+			allowed := slices.DeleteFunc(w.listed[from:], func(option rewrite.Choice) bool {
+				w.shared = pickOut(w.shared[:0], option.Match, input.Shared)
+				return !w.m.Holds(input.Guard, w.shared...)
+			})
+			w.listed = w.listed[:from+len(allowed)]
 		}
-		allowed := slices.DeleteFunc(w.listed[from:], func(option rewrite.Choice) bool {
-			w.shared = pickOut(w.shared[:0], option.Match, input.Shared)
-			return !w.m.Holds(input.Guard, w.shared...)
-		})
-		w.listed = w.listed[:from+len(allowed)]
+		w.offered[i] = w.offered[i] || len(w.listed) > from
 	}
 	w.options = w.listed
 }

@@ -51,7 +51,9 @@ type link struct {
 }
 
 func (s *Script) newProduct(start Start, store *state.Store) *product {
-	return &product{walker: s.newWalker(start), store: store, movable: map[*rewrite.Rule]bool{}}
+	p := &product{walker: s.newWalker(start), store: store, movable: map[*rewrite.Rule]bool{}}
+	p.m.Restless()
+	return p
 }
 
 // judge says whether the present state breaks an always or a never.

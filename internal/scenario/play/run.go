@@ -7,7 +7,6 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
-	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 )
 
 // Limits end a run that would not end. Zero stands for the default.
@@ -29,34 +28,45 @@ type Result struct {
 	Fired []int // by rule
 	// Vacuous tells that the trigger of the claim never matched.
 	Vacuous bool
-	Space   *Space // nil unless it was explored
+	// NeverGiven are the inputs of the environment that no state allows, if all states were seen.
+	NeverGiven []Input
+	Space      *Space // nil unless it was explored
 }
+
+// Explores reports whether running the script is an exploration.
+func (s *Script) Explores() bool { return s.Paths != FirstPath || s.Claim != nil }
 
 // Run runs a script on a copy of a model. If the context ends, that is a Limit.
 func (s *Script) Run(ctx context.Context, start Start, limits Limits) *Result {
-	if s.Paths != FirstPath || s.Claim != nil {
-		return s.explore(ctx, start, cmp.Or(limits.States, explore.DefaultStates))
+	if s.Explores() {
+		_, result := s.search(ctx, start, limits.States, false)
+		return result
 	}
 	w, c, began := s.newWalker(start), cursor{}, time.Now()
 	if w.now = limits.Now; w.now == nil {
 		w.now = func() time.Duration { return time.Since(began) }
 	}
 	w.startClock(&c)
-	const movesPerGlance = 1 << 10
+	const workPerStep = 200
 	r, most := &Result{Trace: &Trace{Script: s, Start: start}}, cmp.Or(limits.Steps, rewrite.DefaultMaxSteps)
-	for idling := 0; r.Cause == running; idling++ {
-		if idling >= most {
-			r.Cause, r.Limit = Limit, "the limit of "+diag.Count(most, "step")
-			break
-		} else if r.Trace.moves%movesPerGlance == 0 && ctx.Err() != nil {
-			r.Cause, r.Limit = Limit, "the time-out"
+	for idling, workBefore := 0, 0; r.Cause == running; idling++ {
+		switch {
+		case idling >= most:
+			r.Limit = "the limit of " + diag.Count(most, "step")
+		case (w.m.Work()-workBefore)/workPerStep > max(most, rewrite.DefaultMaxSteps):
+			r.Limit = "the limit on work"
+		case ctx.Err() != nil:
+			r.Limit = "the time-out"
+		}
+		if r.Limit != "" {
+			r.Cause = Limit
 			break
 		}
 		if r.Cause, r.Trace.moves = w.prepare(&c), r.Trace.moves+1; r.Cause == running {
 			r.Cause = w.take(&c, w.options[0])
 		}
 		if r.Cause == running && w.input && (w.progress || s.Phases[c.phase].Steps > 0 || s.Phases[c.phase].Time > 0) {
-			idling = -1
+			idling, workBefore = -1, w.m.Work()
 		}
 	}
 	r.Phase, r.Err, r.Fired, r.Trace.Cause = int(c.phase), w.m.Err(), w.m.Fired, r.Cause

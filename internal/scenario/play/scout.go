@@ -31,9 +31,9 @@ type report struct {
 
 // A finding is on one spot.
 type finding struct {
-	links                      []link
-	work                       int
-	resting, biased, triggered bool
+	links           []link
+	work, matching  int
+	resting, biased bool
 }
 
 const (
@@ -62,7 +62,7 @@ func (x *search) round(from int32) {
 	reports := (len(x.spots) - int(from) + spotsInReport - 1) / spotsInReport
 	scouts := min(runtime.GOMAXPROCS(0), (reports+1)/2)
 	for len(x.scouts) < scouts {
-		x.scouts = append(x.scouts, &scout{product: x.newProduct(x.start, x.store.Fork()), at: -1, worn: -1})
+		x.scouts = append(x.scouts, &scout{product: x.newProduct(x.start, x.store.Fork()), at: state.AtBase, worn: -1})
 	}
 	x.reports = make([]report, 0, min(reports, scouts*reportsInRound))
 	for i := range cap(x.reports) {
@@ -95,7 +95,7 @@ func (s *scout) patrol(x *search, next *atomic.Int32) {
 		r := &x.reports[i]
 		start, end := len(s.findings), min(r.from+spotsInReport, int32(len(x.spots)))
 		for id := r.from; id < end && !s.tired(x.ctx); id++ {
-			s.findings = append(s.findings, s.visit(x.spots[id], x.first[x.spots[id].model] == id))
+			s.findings = append(s.findings, s.visit(x.spots[id], x.isFirst(id)))
 		}
 		r.finder, r.findings = s.store, s.findings[start:]
 	}
@@ -108,8 +108,8 @@ func (s *scout) tired(ctx context.Context) bool {
 
 // visit also judges the model, at the first spot that has it.
 func (s *scout) visit(from spot, first bool) (f finding) {
-	const costOfMatching = 20
-	start, cause := len(s.found), running
+	const costOfMatching, costOfLink = 20, 30
+	start, cause, matched := len(s.found), running, s.m.Work()
 	s.work, s.store.Work, s.biased = 0, 0, false
 	s.m.ClearErr()
 	if judges := first && s.Claim != nil; judges || !s.passesBlindly(from.cursor) {
@@ -126,13 +126,14 @@ func (s *scout) visit(from spot, first bool) (f finding) {
 	}
 	err := s.m.Err()
 	if s.store.Work > workOfSpot {
-		s.at, cause, err = -1, Limit, diag.New(diag.Pos{}, "rules/limit", "the states that follow one state take more than %d MB", workOfSpot>>20)
+		s.at, s.worn, cause, err = state.AtBase, -1, Limit, diag.New(diag.Pos{}, "rules/limit", "the states that follow one state take more than %d MB", workOfSpot>>20)
 	}
 	if cause != running {
 		s.found = append(s.found, link{pick: noMove, cause: cause, err: err, to: from})
 	}
-	f.links, f.work, f.biased, f.triggered = s.found[start:], s.store.Work+costOfMatching*s.work, s.biased, s.triggered
-	if s.spent += f.work; s.worn >= 0 {
+	f.links, f.matching, f.biased = s.found[start:], s.m.Work()-matched, s.biased
+	f.work = s.store.Work + costOfMatching*s.work + costOfLink*len(f.links)
+	if s.spent += f.work + f.matching; s.worn >= 0 {
 		s.worn += f.work
 	}
 	return f
@@ -149,11 +150,12 @@ func (s *scout) load(number int32) {
 		s.m.Commit()
 		s.m.Model.CopyFrom(s.store.Base())
 		s.m.Reset()
-		s.base, s.worn = s.m.Mark(), 0
+		s.base, s.worn, s.at = s.m.Mark(), 0, state.AtBase
 	case !s.store.Stable():
 		s.m.Undo(s.base)
+		s.at = state.AtBase
 	}
-	s.at, s.marks = number, s.store.Restore(number, s.m.Model, s.marks[:0])
+	s.at, s.marks = number, s.store.Restore(s.at, number, s.m.Model, s.marks[:0])
 }
 
 // passesBlindly reports whether the next move is an input point at which nothing looks at the model.

@@ -2,8 +2,8 @@ package play
 
 import (
 	"context"
+	"slices"
 
-	"github.com/modelsmith-dev/modelsmith/internal/mutate/graph"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/state"
@@ -26,35 +26,28 @@ type search struct {
 	ctx   context.Context
 	start Start
 	store *state.Store
-	index state.Index
-	spots []spot
-	first []int32 // by model: the first spot with it
+	atlas
 	space Space
 	graph *explore.Graph
-	work  int
+
+	work, matching int
 
 	scouts  []*scout
 	reports []report // of the spots that come next
 
-	ending    *ending // that decides, or else the one that came furthest
-	decided   bool
-	biased    bool // as in a product
-	triggered bool
-	fired     []int    // by rule
-	uses      []ending // by rule: its first application; the zero ending if none
-	unused    int      // rules whose use is still sought; negative if none is
-	resting   map[int32]bool
+	ending  *ending // that decides, or else the one that came furthest
+	decided bool
+	biased  bool     // as in a product
+	fired   []int    // by rule
+	uses    []ending // by rule: its first application; the zero ending if none
+	unused  int      // rules whose use is still sought; negative if none is
+	resting map[int32]bool
 }
 
 // An ending is the last link of a path.
 type ending struct {
 	from int32
 	link
-}
-
-func (s *Script) explore(ctx context.Context, start Start, mostStates int) *Result {
-	_, result := s.search(ctx, start, mostStates, false)
-	return result
 }
 
 // search takes states up to isomorphism, unless the language proves to tell isomorphic ones apart. If it is
@@ -83,36 +76,18 @@ func (s *Script) search(ctx context.Context, start Start, mostStates int, forUse
 	}
 }
 
-// number returns the number of a spot, which is new if it has none.
-func (x *search) number(s spot) int32 {
-	flags := uint64(0)
-	for _, flag := range [...]bool{s.atInput, s.quiet, s.owing, s.through} {
-		if flags <<= 1; flag {
-			flags++
-		}
-	}
-	hash := graph.Mix(uint64(s.model)<<32^uint64(s.node+1)<<4^flags, uint64(s.phase)<<44^uint64(s.age)<<22^uint64(s.spent))
-	if int(s.model) == len(x.first) {
-		x.first = explore.Append(x.first, int32(len(x.spots)))
-	} else if id := x.first[s.model]; x.spots[id] == s { // as it mostly is
-		return id
-	} else if id = x.index.Find(hash, func(id int32) bool { return x.spots[id] == s }); id >= 0 {
-		return id
-	}
-	x.spots = explore.Append(x.spots, s)
-	return x.index.Add(hash)
-}
-
 // Spent is for explore.System.
-func (x *search) Spent() (bytes, work int) {
-	const spotBytes = 24
-	return x.store.Bytes() + x.index.Bytes() + spotBytes*len(x.spots) + 4*len(x.first), x.store.Work + x.work
+func (x *search) Spent() explore.Cost {
+	return explore.Cost{
+		Bytes: x.store.Bytes() + x.bytes(),
+		Work:  x.store.Work + x.work, Matching: x.matching,
+	}
 }
 
 // Expand is for explore.System.
 func (x *search) Expand(id int32, g *explore.Graph) bool {
 	finder, found := x.scouted(id)
-	x.work, x.biased, x.triggered = x.work+found.work, found.biased, x.triggered || found.triggered
+	x.work, x.matching, x.biased = x.work+found.work, x.matching+found.matching, found.biased
 	if found.resting {
 		x.resting[x.spots[id].model] = true
 	}
@@ -142,7 +117,7 @@ func (x *search) end(e ending) {
 }
 
 func (x *search) conclude() *Result {
-	r := &Result{Cause: Done, Fired: x.fired, Space: new(x.space), Vacuous: x.Claim != nil && x.Claim.Trigger != nil && !x.triggered}
+	r := &Result{Cause: Done, Fired: x.fired, Space: new(x.space)}
 	if e := x.ending; e != nil && (x.decided || x.graph.Limit == "") {
 		r.Cause, r.Phase, r.Err, r.Trace = e.cause, int(e.to.phase), e.err, x.traceTo(e)
 		if x.Paths == SomePath && !x.biased { // the paths that were given up test nothing
@@ -160,6 +135,13 @@ func (x *search) conclude() *Result {
 	}
 	if x.graph.Limit != "" {
 		r.Cause, r.Limit = Limit, x.graph.Limit
+		return r
+	}
+	r.Vacuous = x.Claim != nil && x.Claim.Trigger != nil && !slices.ContainsFunc(x.scouts, func(s *scout) bool { return s.triggered })
+	for i, input := range x.inputs() {
+		if x.Environment.Most != 0 && !slices.ContainsFunc(x.scouts, func(s *scout) bool { return s.offered[i] }) {
+			r.NeverGiven = append(r.NeverGiven, input)
+		}
 	}
 	return r
 }

@@ -35,6 +35,7 @@ type walker struct {
 	objects []model.Object
 	shared  []model.Object
 	work    int
+	offered []bool // by input of the environment: it has been an option
 }
 
 // A move is what prepare has found.
@@ -47,7 +48,7 @@ type move struct {
 }
 
 func (s *Script) newWalker(start Start) *walker {
-	return &walker{Script: s, m: start.machine(s.Language), first: s.Paths == FirstPath}
+	return &walker{Script: s, m: start.machine(s.Language), first: s.Paths == FirstPath, offered: make([]bool, len(s.inputs()))}
 }
 
 // prepare takes the cursor to the next move and lists its options, or ends the run. It leaves the

@@ -10,16 +10,22 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
-// A coder turns states into bytes and back. The bytes are numbers: the count and the classes of the
-// movable objects that are listed, the marks, which mortal objects exist, the given slots, and the slots
-// of the movable objects. Those are numbered on from the base's. One that is not listed gets its number
-// where it is first met, and its class follows.
+// A coder turns states into bytes. Those are pieces, each after its length: a head, one piece for each
+// part, and the marks. The head has the classes of the objects that are listed, and says which mortal ones
+// exist. Each piece ends with the slots of the objects that it is the first to meet.
+//
+// An object of the base is written as itself, and any other by how long ago it was met, with its class the
+// first time. So a piece reads the same wherever it stands, unless the state is tangled.
 type coder struct {
 	bytes   []byte
 	numbers []model.Object // by object: its own for one of the base, and None for one that is not yet met
 	met     []model.Object
+	earlier int  // how many of those earlier pieces have met
 	astray  bool // it has met objects in no order
+	tangled bool // a piece names an object that another has met
 	cells   []meta.Cell
+	// renaming, unless nil, has other numbers for the objects of the base.
+	renaming []model.Object
 }
 
 // values returns what a slot reads as. The list is valid until the next call.
@@ -52,13 +58,25 @@ func (c *coder) put(n uint64) {
 }
 
 func (s *Store) putObject(m *model.Model, o model.Object) {
-	if number := s.numbers[o]; number != model.None {
+	switch number, end := s.number(o), s.base.End(); {
+	case number == model.None:
+		s.meet(o)
+		s.put(uint64(end))
+		s.put(uint64(m.ClassID(o)))
+	case number < end:
 		s.put(uint64(number))
-		return
+	default:
+		place := int(number - end)
+		s.tangled = s.tangled || place < s.earlier
+		s.put(uint64(int(end) + len(s.met) - place))
 	}
-	s.meet(o)
-	s.put(uint64(s.numbers[o]))
-	s.put(uint64(m.ClassID(o)))
+}
+
+func (c *coder) number(o model.Object) model.Object {
+	if int(o) < len(c.renaming) && c.renaming[o] != model.None {
+		return c.renaming[o]
+	}
+	return c.numbers[o]
 }
 
 func (s *Store) meet(o model.Object) {
@@ -67,26 +85,30 @@ func (s *Store) meet(o model.Object) {
 
 // encode returns bytes that are valid until its next call. They are nil if the order in which it meets the
 // objects that are not listed is open, or if it does not meet them all.
-func (s *Store) encode(m *model.Model, marks []model.Object, slots []slot, listed []model.Object) []byte {
+func (s *Store) encode(m *model.Model, marks []model.Object, parts []part, listed []model.Object) []byte {
+	s.start(m)
+	lasting := s.putHead(m, listed)
+	for i := 0; i < len(parts) && !s.astray; i++ {
+		s.putPart(m, parts[i])
+	}
+	s.putMarks(m, marks)
+	s.Work += len(s.bytes)
+	return s.finish(m.Size() - lasting)
+}
+
+func (s *Store) start(m *model.Model) {
 	for o := model.Object(len(s.numbers)); o < m.End(); o++ {
 		s.numbers = append(s.numbers, s.ownNumber(o))
 	}
-	s.bytes, s.met, s.astray = s.bytes[:0], s.met[:0], false
-	lasting := s.putHead(m, marks, listed)
-	for _, at := range slots {
-		if !s.astray && (s.mortal == nil || m.Exists(at.object)) {
-			s.putSlot(m, at.object, at.feature)
-		}
-	}
-	for i := 0; i < len(s.met) && !s.astray; i++ {
-		for _, f := range s.features[m.ClassID(s.met[i])] {
-			s.putSlot(m, s.met[i], f)
-		}
-	}
+	s.bytes, s.met, s.earlier, s.astray, s.tangled = s.bytes[:0], s.met[:0], 0, false, false
+}
+
+// finish returns the bytes, if it has met so many objects in one order.
+func (s *Store) finish(objects int) []byte {
 	for _, o := range s.met {
 		s.numbers[o] = s.ownNumber(o)
 	}
-	if s.Work += len(s.bytes); s.astray || lasting+len(s.met) < m.Size() {
+	if s.astray || len(s.met) < objects {
 		return nil
 	}
 	return s.bytes
@@ -99,13 +121,36 @@ func (s *Store) ownNumber(o model.Object) model.Object {
 	return model.None
 }
 
-// putHead writes what comes before the slots, and returns the number of lasting objects.
-func (s *Store) putHead(m *model.Model, marks, listed []model.Object) (lasting int) {
+// putHead returns the number of lasting objects.
+func (s *Store) putHead(m *model.Model, listed []model.Object) (lasting int) {
+	start := s.openPiece()
 	s.put(uint64(len(listed)))
 	for _, o := range listed {
 		s.meet(o)
 		s.put(uint64(m.ClassID(o)))
 	}
+	lasting = s.base.Size()
+	for _, o := range s.mortal {
+		if s.put(uint64(meta.BoolCell(m.Exists(o)))); !m.Exists(o) {
+			lasting--
+		}
+	}
+	s.closePiece(m, start)
+	return lasting
+}
+
+func (s *Store) putPart(m *model.Model, p part) {
+	start := s.openPiece()
+	if m.Exists(p.owner) {
+		for _, f := range p.features {
+			s.putSlot(m, p.owner, f)
+		}
+	}
+	s.closePiece(m, start)
+}
+
+func (s *Store) putMarks(m *model.Model, marks []model.Object) {
+	start := s.openPiece()
 	s.put(uint64(len(marks)))
 	for _, o := range marks {
 		if m.Exists(o) {
@@ -114,13 +159,27 @@ func (s *Store) putHead(m *model.Model, marks, listed []model.Object) (lasting i
 			s.put(uint64(model.None))
 		}
 	}
-	lasting = s.base.Size()
-	for _, o := range s.mortal {
-		if s.put(uint64(meta.BoolCell(m.Exists(o)))); !m.Exists(o) {
-			lasting--
+	s.closePiece(m, start)
+}
+
+func (c *coder) openPiece() (start int) {
+	c.bytes = append(c.bytes, 0)
+	return len(c.bytes)
+}
+
+func (s *Store) closePiece(m *model.Model, start int) {
+	for i := s.earlier; i < len(s.met) && !s.astray; i++ {
+		for _, f := range s.features[m.ClassID(s.met[i])] {
+			s.putSlot(m, s.met[i], f)
 		}
 	}
-	return lasting
+	s.earlier = len(s.met)
+	if length := len(s.bytes) - start; length < 0x80 {
+		s.bytes[start-1] = byte(length)
+	} else {
+		var room [binary.MaxVarintLen64]byte
+		s.bytes = slices.Replace(s.bytes, start-1, start, binary.AppendUvarint(room[:0], uint64(length))...)
+	}
 }
 
 func (s *Store) putSlot(m *model.Model, o model.Object, f *meta.Feature) {
@@ -150,7 +209,7 @@ func (c *coder) sortedValues(m *model.Model, f *meta.Feature, values []meta.Cell
 	case f.Target != nil:
 		const half = 32
 		for i, cell := range c.cells {
-			c.cells[i] |= meta.Cell(c.numbers[cell]) << half
+			c.cells[i] |= meta.Cell(c.number(model.Object(cell))) << half
 		}
 		slices.Sort(c.cells)
 		c.astray = c.astray || c.cells[1]>>half == 0
@@ -163,82 +222,4 @@ func (c *coder) sortedValues(m *model.Model, f *meta.Feature, values []meta.Cell
 		slices.Sort(c.cells)
 	}
 	return c.cells
-}
-
-type reader []byte
-
-func (r *reader) number() uint64 {
-	n, width := binary.Uvarint(*r)
-	*r = (*r)[width:]
-	return n
-}
-
-// object reads one, and creates it if this is where it is first met.
-func (r *reader) object(m *model.Model) model.Object {
-	o := model.Object(r.number())
-	if o == m.End() {
-		m.Create(m.Meta.Classes[r.number()])
-	}
-	return o
-}
-
-func (s *Store) decode(data reader, m *model.Model, marks []model.Object) []model.Object {
-	for range data.number() {
-		m.Create(m.Meta.Classes[data.number()])
-	}
-	for range data.number() {
-		marks = append(marks, data.object(m))
-	}
-	for _, o := range s.mortal {
-		if data.number() == 0 {
-			m.Delete(o)
-		}
-	}
-	for _, at := range s.varying {
-		if s.mortal == nil || m.Exists(at.object) {
-			s.fill(&data, m, at.object, at.feature)
-		}
-	}
-	for o := s.base.End(); o < m.End(); o++ {
-		for _, f := range s.features[m.ClassID(o)] {
-			s.fill(&data, m, o, f)
-		}
-	}
-	return marks
-}
-
-// fill gives a slot the values that come next, with few edits. Those that it makes at the other end of a
-// link agree with the state too, so no slot that is filled already is disturbed.
-func (s *Store) fill(data *reader, m *model.Model, o model.Object, f *meta.Feature) {
-	count := int(data.number())
-	for i := range count {
-		var cell meta.Cell
-		if f.Target != nil {
-			cell = data.object(m).Cell()
-		} else {
-			cell = meta.Cell(data.number())
-		}
-		rest := m.Values(o, f)[i:]
-		if f.Target == nil && f.Data.Kind.IsText() {
-			text := (*data)[:cell]
-			if *data = (*data)[cell:]; len(rest) > 0 && m.Text(rest[0]) == string(text) {
-				continue
-			}
-			cell = m.NewTextBytes(text)
-		}
-		at := slices.Index(rest, cell)
-		switch {
-		case at < 0 && !f.Many() && count == 1:
-			m.Set(o, f, cell)
-		case at < 0:
-			at = len(rest)
-			m.Add(o, f, cell)
-		}
-		if at > 0 {
-			m.Move(o, f, i+at, i)
-		}
-	}
-	for i := m.Len(o, f) - 1; i >= count; i-- {
-		m.RemoveAt(o, f, i)
-	}
 }

@@ -50,9 +50,7 @@ func (s *Store) arrange(m *model.Model, marks, movable []model.Object) (hash uin
 			s.gather(m, o, f)
 		}
 	}
-	for _, at := range s.keySlots {
-		s.gather(m, at.object, at.feature)
-	}
+	s.gatherParts(m, s.keyParts)
 	for i, o := range marks {
 		if mark := graph.Mix(uint64(i), markLabel); m.Exists(o) && s.node[o] >= 0 {
 			s.colours[s.node[o]] += mark
@@ -92,6 +90,14 @@ func (s *Store) begin(m *model.Model, nodes []model.Object) {
 func (s *Store) end(nodes []model.Object) {
 	for _, o := range nodes {
 		s.node[o] = -1
+	}
+}
+
+func (s *Store) gatherParts(m *model.Model, parts []part) {
+	for _, p := range parts {
+		for _, f := range p.features {
+			s.gather(m, p.owner, f)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ func (s *Store) draw(g *graph.Graph, data []byte) int {
 	}
 	m := s.other
 	m.CopyFrom(s.base)
-	marks := s.decode(data, m, nil)
+	marks := s.decode(s.baseData, data, m, nil, &s.otherAnchor)
 	s.Work += costOfObject * m.Size()
 	g.Reset()
 	g.AsDeclared = true

@@ -16,16 +16,37 @@ type layout struct {
 	transient []*meta.Class
 	pinned    []model.Object
 	mortal    []model.Object // lasting, but of a transient class
-	varying   []slot         // of all lasting objects
+	parts     []part         // what varies of the lasting objects
+	partOf    []int32        // by lasting object, or -1
+	written   []bool         // by feature: it is among the features
+	baseData  []byte
 
 	symmetric        []model.Object // lasting, but movable
 	symmetricClasses []*meta.Class
-	keySlots         []slot // of fixed objects: those that vary, or lead to movable objects
+	keyParts         []part     // of fixed objects: the slots that vary, or lead to movable objects
+	group            []symmetry // all of them, or nil if they are many
 }
 
-type slot struct {
-	object  model.Object
-	feature *meta.Feature
+// A part is some slots of a lasting object.
+type part struct {
+	owner    model.Object
+	features []*meta.Feature
+}
+
+// partsWhere returns the slots of the base that pass a test.
+func (l *layout) partsWhere(test func(model.Object, *meta.Feature) bool) (parts []part) {
+	for o := range l.base.Objects() {
+		var features []*meta.Feature
+		for _, f := range l.features[l.base.ClassID(o)] {
+			if test(o, f) {
+				features = append(features, f)
+			}
+		}
+		if features != nil {
+			parts = append(parts, part{o, features})
+		}
+	}
+	return parts
 }
 
 func (s *Store) plan(initial *model.Model, roles Roles, opts Options) {
@@ -37,16 +58,19 @@ func (s *Store) plan(initial *model.Model, roles Roles, opts Options) {
 		}
 	}
 	s.strip(initial, roles)
-	for o := range s.base.Objects() {
-		for _, f := range s.features[s.base.ClassID(o)] {
-			if roles.Varies(f) || roles.Transient(s.base.Class(o)) {
-				s.varying = append(s.varying, slot{o, f})
-			}
-		}
+	for _, f := range initial.Meta.Features {
+		s.written = append(s.written, !f.Hidden && !s.redundant(f))
 	}
-	if s.keySlots = s.varying; !s.ordered {
-		s.findSymmetry(roles)
+	varies := func(o model.Object, f *meta.Feature) bool { return roles.Varies(f) || roles.Transient(s.base.Class(o)) }
+	s.parts, s.partOf = s.partsWhere(varies), slices.Repeat([]int32{-1}, int(s.base.End()))
+	for i, p := range s.parts {
+		s.partOf[p.owner] = int32(i)
 	}
+	s.baseData = slices.Clone(s.encode(s.base, nil, s.parts, nil))
+	if s.keyParts = s.parts; !s.ordered {
+		s.findSymmetry(varies)
+	}
+	s.Work = 0
 }
 
 // redundant reports whether the other features say all that one says.
@@ -60,8 +84,12 @@ func (l *layout) inOrder(f *meta.Feature) bool { return f.Ordered || l.ordered }
 func (s *Store) strip(initial *model.Model, roles Roles) {
 	s.base = model.New(initial.Meta)
 	s.base.CopyFrom(initial)
-	// Restoring makes objects anew, after the lasting ones, so where order counts one pin keeps them all.
-	keepAll := s.ordered && slices.ContainsFunc(s.pinned, func(o model.Object) bool { return roles.Transient(initial.Class(o)) })
+	// Restoring makes objects anew, after the lasting ones. Where order counts, that must move none.
+	keepAll, passed := false, false
+	for o := range initial.Objects() {
+		passes := roles.Transient(initial.Class(o)) && !slices.Contains(s.pinned, o)
+		keepAll, passed = keepAll || s.ordered && passed && !passes, passed || passes
+	}
 	var passing []model.Object
 	for o := range initial.Objects() {
 		switch {
@@ -80,23 +108,20 @@ func (s *Store) strip(initial *model.Model, roles Roles) {
 }
 
 // findSymmetry colours the lasting objects by the static part. One with a colour of its own is fixed.
-func (s *Store) findSymmetry(roles Roles) {
+func (s *Store) findSymmetry(varies func(model.Object, *meta.Feature) bool) {
 	const mostWork = 100_000_000 // to stop early only leaves more objects movable
 	m, lasting := s.base, slices.Collect(s.base.Objects())
+	static := s.partsWhere(func(o model.Object, f *meta.Feature) bool { return !varies(o, f) })
 	s.begin(m, lasting)
+	defer s.end(lasting)
 	for i, o := range lasting {
 		s.colours[i] = uint64(m.ClassID(o))
-		for _, f := range s.features[m.ClassID(o)] {
-			if !roles.Varies(f) && !roles.Transient(m.Class(o)) {
-				s.gather(m, o, f)
-			}
-		}
 	}
+	s.gatherParts(m, static)
 	for i, o := range s.pinned {
 		s.colours[s.node[o]] += graph.Mix(uint64(i), pinLabel)
 	}
 	s.refine(mostWork)
-	s.end(lasting)
 	movable := make([]bool, m.End())
 	for i, packed := range s.sorted {
 		o := lasting[packed&nodeMask]
@@ -104,17 +129,20 @@ func (s *Store) findSymmetry(roles Roles) {
 			s.symmetric = append(s.symmetric, o)
 		}
 	}
-	s.keySlots, s.Work = nil, 0
-	for _, o := range lasting {
-		if movable[o] && !slices.Contains(s.symmetricClasses, m.Class(o)) {
+	if s.symmetric == nil {
+		return
+	}
+	for _, o := range s.symmetric {
+		if !slices.Contains(s.symmetricClasses, m.Class(o)) {
 			s.symmetricClasses = append(s.symmetricClasses, m.Class(o))
 		}
-		for _, f := range s.features[m.ClassID(o)] {
-			leadsToMovable := f.Target != nil && slices.ContainsFunc(m.Values(o, f), func(c meta.Cell) bool { return movable[c] })
-			if !movable[o] && (roles.Varies(f) || roles.Transient(m.Class(o)) || leadsToMovable) {
-				s.keySlots = append(s.keySlots, slot{o, f})
-			}
-		}
+	}
+	s.keyParts = s.partsWhere(func(o model.Object, f *meta.Feature) bool {
+		leadsToMovable := f.Target != nil && slices.ContainsFunc(m.Values(o, f), func(c meta.Cell) bool { return movable[c] })
+		return !movable[o] && (varies(o, f) || leadsToMovable)
+	})
+	if s.mortal == nil {
+		s.group = s.findGroup(lasting, static)
 	}
 }
 

@@ -7,6 +7,10 @@
 // meets them all in one way only, that is the order. Otherwise colour refinement finds one. If colours
 // tie, the order is a guess, and isomorphic states may have different keys. They still have
 // the same hash, and package graph then decides. So no collision of hashes changes a number.
+//
+// Two short cuts serve the states in which each passing object belongs to one lasting object. The key of a
+// successor is spliced from that of the state before it. And where the static part has few symmetries, as
+// a ring has, the key is the least of their images.
 package state
 
 import (
@@ -43,11 +47,14 @@ type Store struct {
 	layout
 	colouring
 	coder
+	orbits
+	anchor anchor
 	drafts []draft
 	paper  []byte // of the drafts
 
-	other  *model.Model // for the exact test
-	graphs [2]graph.Graph
+	other       *model.Model // for the exact test
+	otherAnchor anchor
+	graphs      [2]graph.Graph
 }
 
 type table struct {
@@ -101,15 +108,15 @@ func (s *Store) Number(m *model.Model, marks []model.Object) int32 {
 // Find returns the number of a state if that is plain to see, and otherwise a negative number that stands
 // for it until Forget. It adds no state.
 func (s *Store) Find(m *model.Model, marks []model.Object) int32 {
-	key, hash, tied := s.key(m, marks)
+	key, hash, tied, restores := s.key(m, marks)
 	d := draft{key: key, hash: hash & s.hashMask, tied: tied}
 	if id := s.lookUp(&d); id >= 0 {
 		return id
 	}
 	d.key = s.keep(key)
-	if d.restorable = d.key; s.symmetric != nil {
+	if d.restorable = d.key; !restores {
 		work := s.Work // which must not depend on what the store holds so far
-		d.restorable, s.Work = s.keep(s.encode(m, marks, s.varying, s.movables(m, nil))), work
+		d.restorable, s.Work = s.keep(s.encode(m, marks, s.parts, s.movables(m, nil))), work
 	}
 	s.drafts = append(s.drafts, d)
 	return -int32(len(s.drafts))
@@ -166,19 +173,24 @@ func (s *Store) Same(a, b int32) bool {
 	return d.hash == other.hash && (bytes.Equal(d.key, other.key) || d.tied && s.isomorphic(d.restorable, other.restorable))
 }
 
-// key returns a description of a state. Isomorphic states have the same hash, and the same key unless it is tied.
-func (s *Store) key(m *model.Model, marks []model.Object) (key []byte, hash uint64, tied bool) {
-	if s.ordered {
-		key = s.encode(m, marks, s.keySlots, s.movables(m, nil))
-	} else if s.symmetric == nil {
-		key = s.encode(m, marks, s.keySlots, nil)
+// key returns a description of a state. Isomorphic states have the same hash, and the same key unless it is
+// tied. It also reports whether Restore can read the key.
+func (s *Store) key(m *model.Model, marks []model.Object) (key []byte, hash uint64, tied, restores bool) {
+	if s.ordered && !s.Stable() {
+		key = s.encode(m, marks, s.parts, s.movables(m, nil))
+	} else if s.symmetric == nil || s.group != nil {
+		if key = s.splice(m, marks); key == nil {
+			key = s.encode(m, marks, s.parts, nil)
+		}
 	}
-	if key != nil {
-		return key, xxhash.Sum64(key), false
+	if key != nil && s.group != nil && !s.tangled {
+		key = s.least(m, marks, key)
+	} else if key == nil || s.group != nil {
+		movable := s.movables(m, s.symmetric)
+		hash, tied = s.arrange(m, marks, movable)
+		return s.encode(m, marks, s.keyParts, movable), hash, tied, s.symmetric == nil
 	}
-	movable := s.movables(m, s.symmetric)
-	hash, tied = s.arrange(m, marks, movable)
-	return s.encode(m, marks, s.keySlots, movable), hash, tied
+	return key, xxhash.Sum64(key), false, true
 }
 
 // Base returns the model from which Restore starts. It is read-only.
@@ -187,9 +199,19 @@ func (s *Store) Base() *model.Model { return s.base }
 // Stable reports whether Restore may also start from any other state, since no objects come or go.
 func (s *Store) Stable() bool { return s.transient == nil }
 
-// Restore edits a copy of Base into the state with that number, and appends its marks.
-func (s *Store) Restore(id int32, m *model.Model, marks []model.Object) []model.Object {
-	return s.decode(s.data(id), m, marks)
+// AtBase is no state, but a copy of Base.
+const AtBase = -1
+
+// Restore edits a model from one state into another, and appends its marks. Until the next Restore, its
+// journal must be kept: Find then takes time in proportion to the edits.
+func (s *Store) Restore(from, to int32, m *model.Model, marks []model.Object) []model.Object {
+	held := s.baseData
+	if from != AtBase {
+		held = s.data(from)
+	}
+	marks = s.decode(held, s.data(to), m, marks, &s.anchor)
+	s.anchor.m, s.anchor.mark = m, m.Mark()
+	return marks
 }
 
 func (s *Store) data(id int32) []byte {

@@ -123,8 +123,13 @@ func TestNumbersAreExactlyTheClassesOfIsomorphism(t *testing.T) {
 		store := newStore(initial, testRoles{}, Options{Pinned: pinned}, []uint64{^uint64(0), 1 << 63, 0}[r.IntN(3)])
 		numbers, m, restored := map[string]int32{}, model.New(spec.Meta), model.New(spec.Meta)
 		for range 60 {
-			m.CopyFrom(initial)
-			for range r.IntN(7) {
+			if m.CopyFrom(initial); len(numbers) > 0 && r.IntN(3) > 0 {
+				m.CopyFrom(store.Base())
+				store.Restore(AtBase, int32(r.IntN(len(numbers))), m, nil)
+			} else {
+				store.anchor.holds = false
+			}
+			for range r.IntN(1 + r.IntN(9)) {
 				edit(r, m, thing, varying)
 			}
 			marks := []model.Object{anyOf(r, m, thing), anyOf(r, m, site)}[:r.IntN(5)/2]
@@ -136,7 +141,7 @@ func TestNumbersAreExactlyTheClassesOfIsomorphism(t *testing.T) {
 				t.Fatalf("state %q has number %d, not %d", form, got, numbers[form])
 			}
 			restored.CopyFrom(store.Base())
-			if back := byAllPermutations(restored, store.Restore(numbers[form], restored, slices.Clone(pinned))); back != form {
+			if back := byAllPermutations(restored, store.Fork().Restore(AtBase, numbers[form], restored, slices.Clone(pinned))); back != form {
 				t.Fatalf("state %q came back as %q", form, back)
 			}
 		}
@@ -164,5 +169,19 @@ func TestStatesThatColoursCannotTellApart(t *testing.T) {
 	}
 	if want := "[0 0 0 1 2 3 3 4]"; fmt.Sprint(got) != want {
 		t.Errorf("the numbers are %v, want %s", got, want)
+	}
+}
+
+// A label of a common superclass would tell.
+func TestWhereOrderCountsAPassingObjectStaysBeforeALastingOne(t *testing.T) {
+	spec := spectest.Spec(t, things, "")
+	m := model.New(spec.Meta)
+	m.Create(spectest.Class(spec, "Thing"))
+	m.Create(spectest.Class(spec, "Site"))
+	store := NewStore(m, testRoles{}, Options{Ordered: true})
+	id := store.Number(m, nil)
+	m.CopyFrom(store.Base())
+	if store.Restore(AtBase, id, m, nil); m.Class(m.FirstRoot()).Name != "Thing" {
+		t.Errorf("the first object is a %v", m.Class(m.FirstRoot()))
 	}
 }
