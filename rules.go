@@ -5,6 +5,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/load"
@@ -55,8 +56,9 @@ type RulesOptions struct {
 	// MaxSteps and MaxObjects, of those that rules create, leave a run undecided. Zero stands for a million
 	// and for two million.
 	MaxSteps, MaxObjects int
-	Pause                *int // after so many steps
-	Random               bool // make the free choices at random, from Seed
+	Timeout              time.Duration // so does this, unless it is zero
+	Pause                *int          // after so many steps
+	Random               bool          // make the free choices at random, from Seed
 	Seed                 uint64
 	Trace                bool
 	Explain              []string          // rules to explain in the last state
@@ -87,8 +89,8 @@ type RulesResult struct {
 	Explanations []Explanation `json:"explanations,omitempty"`
 	// Joined names the model's other files that do not fit the last state, which holds their objects itself.
 	Joined []string `json:"joined,omitempty"`
-	Final     *Model   `json:"-"` // the last state, which need not be valid without Check
-	Trace     *Trace   `json:"-"` // if the options ask for it
+	Final  *Model   `json:"-"` // the last state, which need not be valid without Check
+	Trace  *Trace   `json:"-"` // if the options ask for it
 }
 
 // Run runs a model of the language's Spec, and leaves it unchanged. What goes wrong on the way is a result;
@@ -133,7 +135,7 @@ func (r *Rules) Run(ctx context.Context, start *Model, opts RulesOptions) (*Rule
 }
 
 func (opts *RulesOptions) plan() rewrite.Plan {
-	plan := rewrite.Plan{Check: opts.Check, Pause: -1}
+	plan := rewrite.Plan{Check: opts.Check, Pause: -1, Timeout: opts.Timeout}
 	if opts.Pause != nil {
 		plan.Pause = *opts.Pause
 	}

@@ -83,6 +83,9 @@ func excerpt(p modelsmith.Position, s style) string {
 
 // printable keeps users' text from steering the terminal, by spelling out its control characters.
 func printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		switch {

@@ -3,17 +3,14 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modelsmith-dev/modelsmith"
-	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite"
@@ -23,7 +20,6 @@ import (
 type rulesFlags struct {
 	input, trace, saveInput string
 	steps                   int
-	timeout                 time.Duration
 	verbose, quiet          bool
 	opts                    modelsmith.RulesOptions
 }
@@ -43,7 +39,7 @@ func (f *rulesFlags) register(cmd *cobra.Command) {
 	set.IntVar(&f.steps, "steps", 0, "rules: stop after `N` steps")
 	set.BoolVar(&f.opts.Random, "random", false, "rules: make the schedule's free choices at random, rather than take the first")
 	set.Uint64Var(&f.opts.Seed, "seed", 1, "rules: the same `N` gives the same --random run")
-	set.DurationVar(&f.timeout, "timeout", 0, "rules: leave the run undecided if it takes longer than `D`, such as 30s")
+	set.DurationVar(&f.opts.Timeout, "timeout", 0, "rules: leave the run undecided if it takes longer than `D`, such as 30s")
 	set.BoolVarP(&f.verbose, "verbose", "v", false, "rules: show events, and each step's match and changes")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "rules: do not list the steps")
 }
@@ -95,10 +91,12 @@ func (f *runFlags) checkRules(cmd *cobra.Command, models []string, json bool) er
 		return usageError(cmd, "name one model to run")
 	case len(f.outputs) > 1:
 		return usageError(cmd, "a run of rules has one output, the last state")
-	case own.steps < 0 || own.timeout < 0:
+	case own.steps < 0 || own.opts.Timeout < 0:
 		return usageError(cmd, "a limit cannot be negative")
 	case cmd.Flags().Changed("seed") && !own.opts.Random:
 		return usageError(cmd, "--seed is for --random")
+	case own.saveInput != "" && own.saveInput != "-" && !strings.EqualFold(filepath.Ext(own.saveInput), ".xmi"):
+		return usageError(cmd, "--save-input writes XMI, which --input reads only from a file that ends in .xmi")
 	case own.verbose && own.quiet:
 		return usageError(cmd, "--verbose and --quiet exclude each other")
 	case toStdout && (json || own.verbose || own.opts.Explain != nil):
@@ -128,16 +126,8 @@ func (a *app) runRules(cmd *cobra.Command, flags *runFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	ctx := cmd.Context()
-	if limit := flags.rules.timeout; limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
-	if run.RulesResult, err = rules.Run(ctx, start, opts); err != nil {
-		if _ = run.out.Flush(); ctx.Err() != nil && cmd.Context().Err() == nil {
-			return exit(exitUndecided, diag.New(diag.Pos{}, "rules/timeout", "the run has not ended after %v", flags.rules.timeout))
-		}
+	if run.RulesResult, err = rules.Run(cmd.Context(), start, opts); err != nil {
+		_ = run.out.Flush() // the steps so far; the error matters more than a failure here
 		return err
 	}
 	return a.reportRun(run)

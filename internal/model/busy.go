@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
+)
 
 // long is the length from which shifting a list costs more than avoiding it.
 const long = 64
@@ -19,6 +23,14 @@ func (m *Model) Rest() {
 		m.sweep(class)
 	}
 	m.lingering = nil
+}
+
+// Count returns the length of a class's Extent, without sweeping it.
+func (m *Model) Count(c *meta.Class) int {
+	if m.lingering != nil {
+		return len(m.extents[c.ID]) - m.lingering[c.ID]
+	}
+	return len(m.extents[c.ID])
 }
 
 func (m *Model) linger(class int32) {

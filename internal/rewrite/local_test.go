@@ -28,6 +28,8 @@ func walks() []walk {
 			rule blocked { n : Node unless { k : Token { at = n } } }
 			rule r { n : Node { on = true  next = m : Node } ` + pass, ""},
 		{"queue", `rule r { w : Net { tokens = k : Token { at = n : Node } } then w { tokens += j : Token { at = n } } delete k }`, ""},
+		{"counted-queue", `rule r { w : Net { tokens = k : Token { at = n : Node } } then w { tokens += j : Token { at = n } } delete k }`,
+			`context Net inv: Token.allInstances()->size() = nodes->size()`},
 		{"checked", `rule r { n : Node { on = true  next = m : Node } ` + pass,
 			`context Node inv: not (on and next.on) context Net inv: nodes->forAll(n | n.on implies n.load = 0)`},
 	}

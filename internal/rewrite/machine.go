@@ -92,7 +92,7 @@ func (m *Machine) fail(pos diag.Pos, code, format string, args ...any) {
 // Undecided reports whether a Machine's error is a limit, or something unsupported, and no fault of the rules.
 func Undecided(err error) bool {
 	d, ok := errors.AsType[*diag.Diagnostic](err)
-	return ok && (diag.IsUndecided(d.Code) || strings.HasPrefix(d.Code, "ocl/"))
+	return ok && (diag.IsUndecided(d.Code) || d.Code == timedOut || strings.HasPrefix(d.Code, "ocl/"))
 }
 
 // Apply rewrites a match of a rule or an event, apart from the schedule and the counts.

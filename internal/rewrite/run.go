@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 	"math/rand/v2"
+	"time"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/rewrite/written"
@@ -40,13 +41,16 @@ func (l *Language) ParseInputs(src *diag.Source) ([]Input, error) {
 	return inputs, errs.Err()
 }
 
+const timedOut = "rules/timeout"
+
 // A Plan says how to run.
 type Plan struct {
-	Inputs []Input
-	Check  bool       // the model, which must be valid, after each step and event
-	Pause  int        // after so many steps, unless negative
-	Random *rand.Rand // makes the free choices; if it is nil, the first is taken
-	Visit  func(*Rule)
+	Inputs  []Input
+	Check   bool       // the model, which must be valid, after each step and event
+	Pause   int        // after so many steps, unless negative
+	Random  *rand.Rand // makes the free choices; if it is nil, the first is taken
+	Visit   func(*Rule)
+	Timeout time.Duration // is a limit, unless it is zero
 }
 
 // An Ending says why a run is over.
@@ -85,9 +89,17 @@ func (m *Machine) Run(ctx context.Context, plan Plan) Outcome {
 		r.checker = m.Check()
 		defer func() { m.matcher.Changed = nil }()
 	}
+	limited := ctx
+	if plan.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, plan.Timeout)
+		defer cancel()
+	}
 	for over := false; !over; {
-		if r.Ending, over = r.advance(); ctx.Err() != nil {
-			r.Ending, over = Stopped, true
+		if r.Ending, over = r.advance(); !over && limited.Err() != nil {
+			if r.Ending, over = Stopped, true; ctx.Err() == nil {
+				m.fail(diag.Pos{}, timedOut, "the run has not ended after %v", plan.Timeout)
+			}
 		}
 	}
 	return r.Outcome

@@ -46,6 +46,15 @@ func TestHowRunsEnd(t *testing.T) {
 	}
 }
 
+func TestCountsStayRightWhileManyObjectsComeAndGo(t *testing.T) {
+	for _, w := range walks() {
+		if w.ocl != "" {
+			m := w.start(t, 200)
+			steps(t, m, m.Check(), 500)
+		}
+	}
+}
+
 func TestGuessesAreChoicesAndCoverThem(t *testing.T) {
 	language := net(t, `
 		rule r { n : Node { on = false  next = m : Hub } }

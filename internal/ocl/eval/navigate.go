@@ -73,7 +73,7 @@ func (env *Env) stored(e *core.Expr) Code {
 func (env *Env) population(class *meta.Class) (n int) {
 	env.read(model.ExtentPlace(class))
 	for _, c := range core.Instantiable(class) {
-		n += len(env.model.Extent(c))
+		n += env.model.Count(c)
 	}
 	return n
 }
