@@ -127,6 +127,9 @@ func (s *sealer) addAncestors(c *Class, ancestors []*Class) {
 }
 
 func (s *sealer) addSlots(c *Class, features []*Feature) {
+	if c.Slots == nil { // mostly the bulk of them
+		c.Slots = slices.Grow(c.Slots, len(features)+len(c.Own)+len(s.hidden[c.ID]))
+	}
 	for _, f := range features {
 		if s.seenBy[f.ID] == c {
 			continue
