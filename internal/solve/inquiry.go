@@ -42,9 +42,8 @@ func Inquire(ctx context.Context, spec *core.Spec, bounds count.Bounds, work *in
 	q := &Inquiry{work: work, stopped: stopper(ctx, time.Time{})}
 	q.Analysis = count.Read(spec, bounds).Under(func(r count.Reason) bool { return !isLimitation(r) })
 	for _, s := range q.Analysis.Slots {
-		const mostValues = 10_000
 		q.weight += 4 + (len(s.Targets)+len(s.Owners))/4
-		q.overfull = q.overfull || s.Min > mostValues && (s.Feature.Data != nil || !s.Feature.Unique)
+		q.overfull = q.overfull || s.Min > count.MaxValues && (s.Feature.Data != nil || !s.Feature.Unique)
 	}
 	for _, inv := range spec.Invariants {
 		*work -= 10 * len(inv.Context.Concrete)

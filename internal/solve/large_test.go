@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -74,5 +76,12 @@ func TestLinksReadBackwardsGiveTheSameValues(t *testing.T) {
 	}
 	if !seen[eval.Invalid] {
 		t.Error("no case was invalid")
+	}
+}
+
+func TestALowerBoundPastTheLimitIsUndecided(t *testing.T) {
+	_, err := Prepare(t.Context(), problemCase{metamodel: "Bin { codes:Int[2000000000,*] }"}.problem(t), 1)
+	if u, ok := errors.AsType[*Undecided](err); !ok || !strings.Contains(fmt.Sprintf("%#v", u.Blockers), "limit of 10000 values") {
+		t.Errorf("got %#v", err)
 	}
 }

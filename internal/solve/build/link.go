@@ -6,6 +6,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
+	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/trait"
 )
 
@@ -75,7 +76,7 @@ func (b *Builder) linkRequired(o model.Object, s *slotPlan) {
 		if missing == 0 {
 			return
 		}
-		if !b.linkOnce(o, s, of, true) {
+		if missing > count.MaxValues && !s.Feature.Unique || !b.linkOnce(o, s, of, true) {
 			b.whole = false
 			return
 		}

@@ -53,6 +53,7 @@ func (b *Builder) Furnish(o model.Object) {
 			b.m.Add(o, s.Feature, b.value(s))
 			continue
 		}
+		size = min(size, count.MaxValues)
 		for tries := 8*size + 16; size > 0 && tries > 0; tries-- {
 			if value := b.value(s); !s.Feature.Unique || IndexOf(b.m, o, s.Feature, value) < 0 {
 				b.m.Add(o, s.Feature, value)

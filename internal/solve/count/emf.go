@@ -2,13 +2,18 @@ package count
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
 // This file says what we keep out of models, not because the metamodel forbids it but because no
-// file could carry it into EMF. A "none" that rests on such a limitation is only an "undecided".
+// file could carry it into EMF, or it is past a limit. A "none" that rests on such a limitation
+// is only an "undecided".
+
+// MaxValues is the most that an attribute, or a reference that may repeat, is given to meet a lower bound.
+const MaxValues = 10_000
 
 // Limitation says why a feature is given no values, or is empty if it is given some.
 func Limitation(f *meta.Feature) string {
@@ -25,6 +30,8 @@ func Limitation(f *meta.Feature) string {
 		return "has a type whose Java class EMF cannot find"
 	case f.Data != nil && f.Data.Kind == meta.FeatureMap:
 		return "is a feature map"
+	case f.Lower > MaxValues && (f.Data != nil || !f.Unique):
+		return "must hold more than the limit of " + strconv.Itoa(MaxValues) + " values"
 	case !f.Written() && (f.Inverse == nil || !f.Inverse.Written()):
 		return "is not stored in files"
 	case f.Data != nil && (f.Data.Kind == meta.Opaque || f.Data.Facets != nil && len(Examples(f.Data)) == 0):
