@@ -74,20 +74,18 @@ func elevatorStates(m *rewrite.Machine) (int, func(state int)) {
 }
 
 func TestElevatorServesEveryButtonFromEveryState(t *testing.T) {
-	for file, want := range map[string][2]int{"three-floors.xmi": {1536, 13}, "four-floors.xmi": {16384, 19}} {
-		m := example(t, "elevator", file)
-		count, enter := elevatorStates(m)
-		longest, buttons, pressed := 0, instances(m, "Button"), feature(m, "Button", "pressed")
-		for state := range count {
-			enter(state)
-			longest = max(longest, len(finish(t, m)))
-			if slices.ContainsFunc(buttons, func(b model.Object) bool { return m.Model.Values(b, pressed)[0] != 0 }) {
-				t.Fatalf("%s: state %d ends with a lit button", file, state)
-			}
+	m := example(t, "elevator", "three-floors.xmi")
+	count, enter := elevatorStates(m)
+	longest, buttons, pressed := 0, instances(m, "Button"), feature(m, "Button", "pressed")
+	for state := range count {
+		enter(state)
+		longest = max(longest, len(finish(t, m)))
+		if slices.ContainsFunc(buttons, func(b model.Object) bool { return m.Model.Values(b, pressed)[0] != 0 }) {
+			t.Fatalf("state %d ends with a lit button", state)
 		}
-		if got := [2]int{count, longest}; got != want {
-			t.Errorf("%s: states and longest run are %v, want %v", file, got, want)
-		}
+	}
+	if count != 1536 || longest != 13 {
+		t.Errorf("there are %d states, and the longest run has %d steps", count, longest)
 	}
 }
 

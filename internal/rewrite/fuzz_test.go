@@ -51,13 +51,14 @@ func randomSlots(random *rand.Rand, operators ...string) string {
 
 // TestRulesKeepTheStoreSound applies random edits, which may undo and contradict each other.
 func TestRulesKeepTheStoreSound(t *testing.T) {
+	t.Parallel()
 	random, ran := rand.New(rand.NewPCG(1, 1)), 0
 	for range 150 {
-		rule := "rule r { n, m : Node  k : Token then j : Token "
-		for range 1 + random.IntN(4) {
-			rule += randomSlots(random, "=", "+=", "+=", "-=")
+		edits := make([]string, 1+random.IntN(4))
+		for i := range edits {
+			edits[i] = randomSlots(random, "=", "+=", "+=", "-=")
 		}
-		rule += [...]string{"", "", "delete k"}[random.IntN(3)] + " } schedule { any r then r }"
+		rule := "rule r { n, m : Node  k : Token then j : Token " + strings.Join(edits, "") + [...]string{"", "", "delete k"}[random.IntN(3)] + " } schedule { any r then r }"
 		language, err := loadNet(t, rule, "")
 		if err != nil {
 			continue

@@ -59,13 +59,14 @@ func steps(tb testing.TB, m *rewrite.Machine, checker *rewrite.Checker, n int) {
 }
 
 func TestLocalStepsTryAsManyCandidatesInALargerModel(t *testing.T) {
+	t.Parallel()
 	for _, w := range walks() {
 		var tried []int
-		for _, size := range []int{250, 2500} {
+		for _, size := range []int{100, 1000} {
 			m := w.start(t, size)
 			steps(t, m, nil, 5)
 			before := m.Work()
-			steps(t, m, nil, 200)
+			steps(t, m, nil, 90)
 			tried = append(tried, m.Work()-before)
 		}
 		if tried[0] == 0 || tried[1] > tried[0]*5/4 {

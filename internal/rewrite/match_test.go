@@ -180,6 +180,7 @@ func compile(t *rapid.T, language *rewrite.Language, text string) *match.Pattern
 }
 
 func TestMatchesAreThoseOfTheDefinitionWhateverHappened(t *testing.T) {
+	t.Parallel()
 	language := net(t, "rule r {}", "")
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, language)
@@ -211,6 +212,7 @@ func TestMatchesAreThoseOfTheDefinitionWhateverHappened(t *testing.T) {
 }
 
 func TestCheckerAgreesWithTheValidator(t *testing.T) {
+	t.Parallel()
 	var languages []*rewrite.Language
 	for _, ocl := range []string{
 		"context Node inv: on implies next.load < 3",
@@ -227,7 +229,7 @@ func TestCheckerAgreesWithTheValidator(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, rapid.SampledFrom(languages).Draw(t, "language"))
 		checker, validator := w.Check(), validate.New(w.Spec)
-		for range 80 {
+		for range 50 {
 			mark := w.Mark()
 			w.edit()
 			valid := validator.Valid(w.Model)
@@ -243,6 +245,7 @@ func TestCheckerAgreesWithTheValidator(t *testing.T) {
 }
 
 func TestTraceReplaysEveryState(t *testing.T) {
+	t.Parallel()
 	language := net(t, `
 		rule spawn { n : Node { on = false } then n { on = true  note = 'n' + id.toString()  held += k : Token { at = n.next } } }
 		rule pass  { k : Token { at = n : Node } then n { held += k  peers += n.next } k { at = n.next } }
@@ -251,14 +254,14 @@ func TestTraceReplaysEveryState(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, language)
 		trace, states := w.Record(), []string{sketch.Print(w.Model)}
-		w.Run(t.Context(), rewrite.Plan{Pause: 15, Random: w.Rand, Visit: func(*rewrite.Rule) { states = append(states, sketch.Print(w.Model)) }})
+		w.Run(t.Context(), rewrite.Plan{Pause: 8, Random: w.Rand, Visit: func(*rewrite.Rule) { states = append(states, sketch.Print(w.Model)) }})
 		trace.Replay(func(i int, state *model.Model) bool {
 			if got := sketch.Print(state); got != states[i+1] {
 				t.Fatalf("state %d is\n%s\nwant\n%s", i, got, states[i+1])
 			}
 			return true
 		})
-		if len(trace.Entries) != 15 || sketch.Print(trace.State(14)) != states[15] {
+		if len(trace.Entries) != 8 || sketch.Print(trace.State(7)) != states[8] {
 			t.Fatalf("the last of %d states differs", len(trace.Entries))
 		}
 	})

@@ -12,6 +12,7 @@ import (
 )
 
 func TestHowRunsEnd(t *testing.T) {
+	t.Parallel()
 	const off, spin = `rule off { n : Node { on = true } then n { on = false } }`, `rule spin { w : Net then w { time += 1 } }`
 	const press = `event { n : Hub { on = true } } `
 	for _, c := range []struct{ rules, input, want string }{
