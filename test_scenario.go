@@ -18,6 +18,7 @@ type RunLimits struct {
 	// and has no time-out that would end it.
 	MaxSteps int
 	// MaxStates bounds the configurations of one exploration, and with them its memory and its work.
+	// The default, unlike a number that is given, shrinks after each test that has reached it.
 	MaxStates int
 }
 

@@ -46,7 +46,8 @@ Exits 0 if every state was seen, 1 if a run ends in an error or a livelock, and 
 }
 
 func registerMaxStates(cmd *cobra.Command, states *int) {
-	cmd.Flags().IntVar(states, "max-states", modelsmith.DefaultMaxStates, "leave an exploration undecided after `N` configurations")
+	cmd.Flags().IntVar(states, "max-states", 0,
+		fmt.Sprintf("leave an exploration undecided after `N` configurations (default %d)", modelsmith.DefaultMaxStates))
 }
 
 func (a *app) explore(cmd *cobra.Command, flags *exploreFlags, args []string) error {

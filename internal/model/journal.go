@@ -2,7 +2,6 @@ package model
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
@@ -126,9 +125,15 @@ func (m *Model) Edits(mark Mark) iter.Seq[Change] {
 	}
 }
 
-// Populates reports whether an object has been created or deleted since the mark.
-func (m *Model) Populates(mark Mark) bool {
-	return slices.ContainsFunc(m.journal[mark:], func(e edit) bool { return e.kind >= created })
+// Populated yields the objects that have been created or deleted since the mark.
+func (m *Model) Populated(mark Mark) iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		for i := int(mark); i < len(m.journal); i++ {
+			if e := &m.journal[i]; e.kind >= created && !yield(e.object) {
+				return
+			}
+		}
+	}
 }
 
 // Changes yields the places changed since the mark, some more than once. Creating or deleting an

@@ -85,7 +85,12 @@ func (m *Matcher) Reset() {
 }
 
 func (m *Matcher) notice(since model.Mark) {
-	if !m.filtering && m.Changed == nil && !m.Model.Populates(since) {
+	if !m.filtering && m.Changed == nil {
+		for o := range m.Model.Populated(since) {
+			if concerned := m.byClass[m.Model.ClassID(o)]; len(concerned) > 0 {
+				m.stale = append(m.stale, staleEntry{o, concerned})
+			}
+		}
 		return
 	}
 	var last model.Place

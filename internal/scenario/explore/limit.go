@@ -12,8 +12,8 @@ const (
 	MaxStates     = 1 << idBits / 2
 	// All else is limited in proportion to the states.
 	bytesPerState    = 200
-	workPerState     = 700
-	matchingPerState = 200
+	workPerState     = 600
+	matchingPerState = 120
 	// A search within the limits for so many states is small: it waits for no turn.
 	smallStates = DefaultStates / 64
 )

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
@@ -20,10 +19,12 @@ type coder struct {
 	bytes   []byte
 	numbers []model.Object // by object: its own for one of the base, and None for one that is not yet met
 	met     []model.Object
-	earlier int  // how many of those earlier pieces have met
-	astray  bool // it has met objects in no order
-	tangled bool // a piece names an object that another has met
+	alike   []bool // of those: it was met among leaves that nothing told apart
+	earlier int    // how many of those earlier pieces have met
+	astray  bool   // it has met objects in no order
+	tangled bool   // a piece names an object that another has met
 	cells   []meta.Cell
+	leaves  []leaf
 	// renaming, unless nil, has other numbers for the objects of the base.
 	renaming []model.Object
 }
@@ -67,7 +68,7 @@ func (s *Store) putObject(m *model.Model, o model.Object) {
 		s.put(uint64(number))
 	default:
 		place := int(number - end)
-		s.tangled = s.tangled || place < s.earlier
+		s.tangled, s.astray = s.tangled || place < s.earlier, s.astray || s.alike[place]
 		s.put(uint64(int(end) + len(s.met) - place))
 	}
 }
@@ -80,7 +81,7 @@ func (c *coder) number(o model.Object) model.Object {
 }
 
 func (s *Store) meet(o model.Object) {
-	s.numbers[o], s.met = s.base.End()+model.Object(len(s.met)), append(s.met, o)
+	s.numbers[o], s.met, s.alike = s.base.End()+model.Object(len(s.met)), append(s.met, o), append(s.alike, false)
 }
 
 // encode returns bytes that are valid until its next call. They are nil if the order in which it meets the
@@ -100,7 +101,7 @@ func (s *Store) start(m *model.Model) {
 	for o := model.Object(len(s.numbers)); o < m.End(); o++ {
 		s.numbers = append(s.numbers, s.ownNumber(o))
 	}
-	s.bytes, s.met, s.earlier, s.astray, s.tangled = s.bytes[:0], s.met[:0], 0, false, false
+	s.bytes, s.met, s.alike, s.earlier, s.astray, s.tangled = s.bytes[:0], s.met[:0], s.alike[:0], 0, false, false
 }
 
 // finish returns the bytes, if it has met so many objects in one order.
@@ -188,6 +189,10 @@ func (s *Store) putSlot(m *model.Model, o model.Object, f *meta.Feature) {
 		values = s.values(m, o, f)
 	}
 	if s.put(uint64(len(values))); len(values) > 1 && !s.inOrder(f) {
+		if f.Target != nil {
+			s.putSet(m, values)
+			return
+		}
 		values = s.sortedValues(m, f, values)
 	}
 	for _, cell := range values {
@@ -201,25 +206,4 @@ func (s *Store) putSlot(m *model.Model, o model.Object, f *meta.Feature) {
 			s.put(uint64(cell))
 		}
 	}
-}
-
-func (c *coder) sortedValues(m *model.Model, f *meta.Feature, values []meta.Cell) []meta.Cell {
-	c.cells = append(c.cells[:0], values...)
-	switch {
-	case f.Target != nil:
-		const half = 32
-		for i, cell := range c.cells {
-			c.cells[i] |= meta.Cell(c.number(model.Object(cell))) << half
-		}
-		slices.Sort(c.cells)
-		c.astray = c.astray || c.cells[1]>>half == 0
-		for i := range c.cells {
-			c.cells[i] &= 1<<half - 1
-		}
-	case f.Data.Kind.IsText():
-		slices.SortFunc(c.cells, func(a, b meta.Cell) int { return strings.Compare(m.Text(a), m.Text(b)) })
-	default:
-		slices.Sort(c.cells)
-	}
-	return c.cells
 }

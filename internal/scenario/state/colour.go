@@ -107,6 +107,7 @@ func (s *Store) gather(m *model.Model, o model.Object, f *meta.Feature) {
 	if f.Ordered {
 		step = 1
 	}
+	s.Work += 4
 	for _, cell := range s.values(m, o, f) {
 		to, value := int32(-1), uint64(cell)
 		if f.Target != nil {
@@ -148,7 +149,7 @@ func (s *Store) refine(mostWork int) bool {
 				distinct++
 			}
 		}
-		if s.Work += len(s.arcs) + 2*len(s.sorted); distinct == len(s.sorted) || distinct <= before || len(s.arcs) == 0 || s.Work > mostWork {
+		if s.Work += 2*len(s.arcs) + 6*len(s.sorted); distinct == len(s.sorted) || distinct <= before || len(s.arcs) == 0 || s.Work > mostWork {
 			return distinct == len(s.sorted)
 		}
 		before = distinct

@@ -134,7 +134,7 @@ func (s *Store) least(m *model.Model, marks []model.Object, key []byte) []byte {
 			s.exchange(i, s.orbit(m, marks, i, piece))
 		}
 	}
-	s.Work += len(key)/2 + len(s.group)
+	s.Work += len(key) + 4*len(s.group)
 	var best []byte
 	lowest := slices.Min(s.sums)
 	for g, sum := range s.sums {
@@ -169,6 +169,8 @@ func (s *Store) orbit(m *model.Model, marks []model.Object, at int, piece []byte
 	if o := s.known[at][string(piece)]; o != nil {
 		return o
 	}
+	work := s.Work // which must not depend on what is remembered
+	defer func() { s.Work = work }()
 	const overhead = 40
 	o := &orbit{piece: slices.Clone(piece), images: make([][]byte, len(s.group)), hashes: make([]uint64, len(s.group))}
 	all := make([]byte, 0, len(s.group)*(len(piece)+1))
