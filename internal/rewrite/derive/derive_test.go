@@ -170,7 +170,8 @@ func TestCorpus(t *testing.T) {
 			return err
 		}
 		project, refusal := load.Open(path, load.Options{})
-		for _, kind := range []derive.Kind{derive.Design, derive.Input, derive.Trace, derive.Test} {
+		either := []derive.Kind{derive.Input, derive.Trace}[len(jobs)%2] // with no annotations, only their templates differ
+		for _, kind := range []derive.Kind{derive.Design, either, derive.Test} {
 			if refusal != nil {
 				break
 			} else if d, err := derive.Language(kind, project); err != nil {
