@@ -13,7 +13,7 @@ func (m *Model) Create(c *meta.Class) Object {
 	m.slots = append(m.slots, make([]slot, len(c.Slots))...)
 	m.extents[c.ID] = append(m.extents[c.ID], o)
 	m.size++
-	m.record(edit{kind: created, object: o, index: int32(c.ID)})
+	m.record(created, o, 0, int32(c.ID), 0)
 	return o
 }
 
@@ -31,7 +31,7 @@ func (m *Model) Delete(o Object) {
 			m.Clear(o, f)
 		}
 		m.setDeleted(o, true)
-		m.record(edit{kind: deleted, object: o})
+		m.record(deleted, o, 0, 0, 0)
 	}
 }
 
@@ -125,8 +125,8 @@ func (m *Model) Clear(o Object, f *meta.Feature) {
 // Set makes value the only value of a feature.
 func (m *Model) Set(o Object, f *meta.Feature, value meta.Cell) {
 	if s := &m.slots[m.slotIndex(o, f)]; f.Target == nil && s.length == 1 && s.capacity == 0 {
-		m.record(edit{kind: removed, object: o, feature: int32(f.ID), value: s.first[0]})
-		m.record(edit{kind: inserted, object: o, feature: int32(f.ID), value: value})
+		m.record(removed, o, int32(f.ID), 0, s.first[0])
+		m.record(inserted, o, int32(f.ID), 0, value)
 		s.first[0] = value
 		return
 	}
@@ -138,7 +138,7 @@ func (m *Model) Set(o Object, f *meta.Feature, value meta.Cell) {
 func (m *Model) Move(o Object, f *meta.Feature, from, to int) {
 	value := m.take(o, f, from)
 	m.insert(m.slotIndex(o, f), to, value)
-	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: int32(to), value: value})
+	m.record(inserted, o, int32(f.ID), int32(to), value)
 }
 
 // Detach takes an object out of its container, if it has one.
@@ -165,13 +165,13 @@ func (m *Model) Linked(o Object, f *meta.Feature, target Object) bool {
 
 func (m *Model) setContainer(o, container Object, via int32) {
 	h := &m.objects[o]
-	m.record(edit{kind: moved, object: o, feature: h.via, index: via, value: h.container.Cell() | container.Cell()<<32})
+	m.record(moved, o, h.via, via, h.container.Cell() | container.Cell()<<32)
 	h.container, h.via = container, via
 }
 
 func (m *Model) push(o Object, f *meta.Feature, value meta.Cell) {
 	s := &m.slots[m.slotIndex(o, f)]
-	m.record(edit{kind: inserted, object: o, feature: int32(f.ID), index: s.length, value: value})
+	m.record(inserted, o, int32(f.ID), s.length, value)
 	if s.length == 0 && s.capacity == 0 {
 		s.first[0], s.length = value, 1
 		return
@@ -182,7 +182,7 @@ func (m *Model) push(o Object, f *meta.Feature, value meta.Cell) {
 
 func (m *Model) take(o Object, f *meta.Feature, i int) meta.Cell {
 	value := m.cut(m.slotIndex(o, f), i)
-	m.record(edit{kind: removed, object: o, feature: int32(f.ID), index: int32(i), value: value})
+	m.record(removed, o, int32(f.ID), int32(i), value)
 	return value
 }
 

@@ -26,9 +26,12 @@ type edit struct {
 	value   meta.Cell
 }
 
-func (m *Model) record(e edit) {
+// record fills the entry in place: to copy one that has just been built stalls the processor.
+func (m *Model) record(kind editKind, o Object, feature, index int32, value meta.Cell) {
 	if m.recording {
-		m.journal = append(m.journal, e)
+		m.journal = append(m.journal, edit{})
+		e := &m.journal[len(m.journal)-1]
+		e.kind, e.object, e.feature, e.index, e.value = kind, o, feature, index, value
 	}
 }
 
@@ -47,7 +50,7 @@ func (m *Model) Commit() { m.recording, m.journal = false, m.journal[:0] }
 // Undo takes back every edit since the mark.
 func (m *Model) Undo(mark Mark) {
 	for i := len(m.journal) - 1; i >= int(mark); i-- {
-		e := m.journal[i]
+		e := &m.journal[i]
 		h := &m.objects[e.object]
 		switch e.kind {
 		case inserted:

@@ -46,6 +46,6 @@ func (l *Log) Redo(m *Model, from, to int) {
 		case deleted:
 			m.setDeleted(e.object, true)
 		}
-		m.record(e)
+		m.record(e.kind, e.object, e.feature, e.index, e.value)
 	}
 }
