@@ -9,7 +9,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 )
 
-// A reader holds what is left of a coder's bytes.
+// A reader holds what is left of a piece.
 type reader []byte
 
 func (r *reader) number() uint64 {
@@ -22,18 +22,20 @@ func (r *reader) number() uint64 {
 	return n
 }
 
-// piece returns the next, without its length.
-func (r *reader) piece() reader {
-	length := r.number()
-	piece := (*r)[:length]
-	*r = (*r)[length:]
-	return piece
+// pieceAt returns the piece that starts at an offset, without its length, and where it ends.
+func pieceAt(data []byte, start int) (piece []byte, end int) {
+	length, width := uint64(data[start]), 1
+	if length >= 0x80 {
+		length, width = binary.Uvarint(data[start:])
+	}
+	end = start + width + int(length)
+	return data[start+width : end], end
 }
 
 // A decoder edits a model into a state.
 type decoder struct {
 	*layout
-	reader  // of the piece at hand
+	reader
 	m       *model.Model
 	earlier model.Object // the first object that this piece may create
 	tangled bool
@@ -41,36 +43,48 @@ type decoder struct {
 
 // decode edits a model from one state into another, and appends its marks. It fills only the parts that
 // differ. Unless no objects come or go, the first state must be the base.
-func (s *Store) decode(from, to reader, m *model.Model, marks []model.Object, a *anchor) []model.Object {
+func (s *Store) decode(from, to []byte, m *model.Model, marks []model.Object, a *anchor) []model.Object {
 	d := decoder{layout: &s.layout, m: m, earlier: m.End()}
-	a.begin(to, s.partOf)
-	from.piece()
-	d.reader = to.piece()
-	for range d.number() {
-		m.Create(m.Meta.Classes[d.number()])
-	}
-	for _, o := range s.mortal {
-		if d.number() == 0 {
-			m.Delete(o)
-		}
-	}
-	d.closePiece()
-	for _, p := range s.parts {
-		a.closePiece(to, m.End())
-		if d.reader = to.piece(); !bytes.Equal(from.piece(), d.reader) && m.Exists(p.owner) {
+	a.begin(to, &s.layout)
+	_, passed := pieceAt(from, 0)
+	head, at := pieceAt(to, 0)
+	d.head(head)
+	a.adopt(-1, m.End())
+	for i := range s.parts {
+		a.starts[i], a.firsts[i] = int32(at), m.End()
+		old, next := pieceAt(from, passed)
+		piece, end := pieceAt(to, at)
+		passed, at = next, end
+		if p := &s.parts[i]; !bytes.Equal(old, piece) && m.Exists(p.owner) {
+			d.reader = piece
 			for _, f := range p.features {
 				d.fill(p.owner, f)
 			}
 			d.closePiece()
+			a.adopt(i, m.End())
 		}
 	}
-	a.closePiece(to, m.End())
-	a.holds, d.reader = !d.tangled && a.firsts[0] == s.base.End(), to.piece()
+	a.starts[len(s.parts)], a.firsts[len(s.parts)] = int32(at), m.End()
+	a.holds = !d.tangled && a.firsts[0] == s.base.End()
+	d.reader, _ = pieceAt(to, at)
 	for range d.number() {
 		marks = append(marks, d.object())
 	}
 	d.closePiece()
 	return marks
+}
+
+func (d *decoder) head(piece []byte) {
+	d.reader = piece
+	for range d.number() {
+		d.m.Create(d.m.Meta.Classes[d.number()])
+	}
+	for _, o := range d.mortal {
+		if d.number() == 0 {
+			d.m.Delete(o)
+		}
+	}
+	d.closePiece()
 }
 
 func (d *decoder) closePiece() {

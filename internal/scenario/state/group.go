@@ -126,11 +126,10 @@ func (s *Store) least(m *model.Model, marks []model.Object, key []byte) []byte {
 		s.orbits = orbits{known: make([]map[string]*orbit, len(s.parts)+1), present: make([]*orbit, len(s.parts)+1), sums: make([]uint64, len(s.group))}
 	}
 	s.sheets[0] = append(s.sheets[0][:0], key...)
-	data := reader(s.sheets[0])
-	data.piece()
-	head := len(key) - len(data)
-	for i, old := range s.present {
-		if piece := data.piece(); old == nil || !bytes.Equal(old.piece, piece) {
+	_, head := pieceAt(key, 0)
+	for i, at := 0, head; i < len(s.present); i++ {
+		piece, end := pieceAt(s.sheets[0], at)
+		if at = end; s.present[i] == nil || !bytes.Equal(s.present[i].piece, piece) {
 			s.exchange(i, s.orbit(m, marks, i, piece))
 		}
 	}

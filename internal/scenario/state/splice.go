@@ -20,19 +20,18 @@ type anchor struct {
 	edited []int32
 }
 
-func (a *anchor) begin(data []byte, partOf []int32) {
+func (a *anchor) begin(data []byte, l *layout) {
 	if a.owners == nil {
-		a.owners = slices.Clone(partOf)
+		a.owners, a.starts, a.firsts = slices.Clone(l.partOf), make([]int32, len(l.parts)+1), make([]model.Object, len(l.parts)+1)
 	}
-	a.data, a.starts, a.firsts, a.owners = data, a.starts[:0], a.firsts[:0], a.owners[:len(partOf)]
+	a.data, a.owners = data, a.owners[:len(l.partOf)]
 }
 
-// closePiece is told what is left of the data, and the id that the next object will get.
-func (a *anchor) closePiece(rest []byte, next model.Object) {
-	for len(a.owners) < int(next) {
-		a.owners = append(a.owners, int32(len(a.starts))-1)
+// adopt gives a part the objects that are new, up to an id.
+func (a *anchor) adopt(part int, end model.Object) {
+	for len(a.owners) < int(end) {
+		a.owners = append(a.owners, int32(part))
 	}
-	a.starts, a.firsts = append(a.starts, int32(len(a.data)-len(rest))), append(a.firsts, next)
 }
 
 func (a *anchor) owner(o model.Object) int32 {
