@@ -1,6 +1,6 @@
 package diag
 
-// Catch, when deferred, hands a panic on as an error. A goroutine of an engine needs it because the
+// Catch hands a panic on as an error, when deferred. A goroutine of an engine needs it because the
 // workbench must outlive a fault, and nobody else can recover for that goroutine.
 func Catch(report func(error)) {
 	if cause := recover(); cause != nil {

@@ -148,9 +148,9 @@ func (u *unit) isImported(typeName string) bool {
 
 func (t *translator) unknown(n name) *diag.Diagnostic {
 	known := func() []string {
-		names := make([]string, len(t.classifiers))
-		for i, c := range t.classifiers {
-			names[i] = c.text
+		var names []string
+		for _, c := range t.classifiers {
+			names = append(names, c.text)
 		}
 		return append(names, "String", "int", "boolean", "double", "Date")
 	}
