@@ -59,9 +59,9 @@ type Finding struct {
 type Counterexample struct {
 	Before string `json:"before"` // a valid state, in the object notation
 	Call   string `json:"call"`
-	After  string `json:"after"`
+	After  string `json:"after,omitempty"` // empty if the body needs an undefined value, and so is Breaks
 	Result string `json:"result,omitempty"`
-	Breaks string `json:"breaks"` // Class::invariant, Class.feature or Class::operation::postcondition
+	Breaks string `json:"breaks,omitempty"` // Class::invariant, Class.feature or Class::operation::postcondition
 }
 
 // An OpenQuestion got neither an answer nor a proof. It is no finding.

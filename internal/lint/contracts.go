@@ -72,6 +72,9 @@ func (a *audit) check(op *contract.Operation) {
 		return
 	}
 	call := witness.Calling(a.contracts, op, witness.Plausible)
+	if op.HasBody() && a.config.wants(failsPost) {
+		a.checkValues(op, call)
+	}
 	for i, g := range op.Post {
 		if op.HasBody() && !g.Stated && a.config.wants(failsPost) {
 			a.judge(op, g, failsPost, a.Find(call.FailingPost(g, op.Post[:i])))
@@ -87,6 +90,23 @@ func (a *audit) check(op *contract.Operation) {
 		case op.Creates && g.Feature != nil && !g.Feature.Many(): // no body would leave a new object unfinished
 		case !op.HasBody() && a.config.wants(allowsBreach):
 			a.judge(op, g, allowsBreach, a.loophole(op, g))
+		}
+	}
+}
+
+// checkValues seeks a call on which the body needs a value that is undefined.
+func (a *audit) checkValues(op *contract.Operation, call *witness.Action) {
+	for _, mishap := range call.Mishaps() {
+		answer, key := a.trusted(a.Find(mishap.Question)), [2]any{mishap.Value.Pos, op.Declared.Name}
+		switch {
+		case answer.Proved || a.reported[key]:
+		case answer.Witness == nil:
+			a.undecided(op, answer.Why, "%v always has a value for %s", op, oneLine(mishap.Value.Pos))
+		default:
+			a.reported[key] = true
+			a.add(failsPost, mishap.Value.Pos, op.String(), "%v can meet its preconditions and have no value for %s", op, oneLine(mishap.Value.Pos)).
+				tellCall(a.contracts, answer.Witness, nil)
+			return
 		}
 	}
 }
@@ -226,11 +246,15 @@ func (a *audit) doubt(m *model.Model) string {
 	return ""
 }
 
-func (a *audit) judge(op *contract.Operation, g *contract.Guard, code string, answer witness.Answer) {
+func (a *audit) trusted(answer witness.Answer) witness.Answer {
 	if answer.Witness != nil && a.doubt(answer.Before) != "" {
-		answer = witness.Answer{Why: a.doubt(answer.Before)}
+		return witness.Answer{Why: a.doubt(answer.Before)}
 	}
-	if answer.Witness == nil {
+	return answer
+}
+
+func (a *audit) judge(op *contract.Operation, g *contract.Guard, code string, answer witness.Answer) {
+	if answer = a.trusted(answer); answer.Witness == nil {
 		if verb := map[bool]string{false: "keeps", true: "always meets"}[code == failsPost]; !answer.Proved {
 			a.undecided(op, answer.Why, "%v %s the %v %v", op, verb, g.Kind, g)
 		}

@@ -88,6 +88,40 @@ context Account::go(n : Integer, x : Real, o : Owner, other : Account) `
 	}
 }
 
+func TestListsAndUndefinedValues(t *testing.T) {
+	const metamodel = "Stack { capacity:Int[1,1] items:Int[0,*] below:Stack }\nStack::go(n:Int[1,1])\nStack::ask(n:Int[1,1]):Int[1,1]"
+	const do, ask = "context Stack::go(n : Integer) ", "context Stack::ask(n : Integer) : Integer "
+	for contract, want := range map[string]string{
+		do + "pre: items->size() < capacity body: items->including(n)":                                 "",
+		do + "pre: items->size() <= capacity body: items->including(n)":                                "C04 Stack::bounded",
+		do + "post: items->isEmpty()":                                                                  "",
+		do + "pre: items->size() > 1 post: items = items@pre->subOrderedSet(1, items@pre->size() - 1)": "",
+		do + "pre: items->notEmpty() post: items = items@pre->subOrderedSet(1, items@pre->size() - 1)": "C03 ",
+		do + "post: below.items->isEmpty()":                                                            "C03 ",
+		ask + "post: result = items->last()":                                                           "C03 ",
+		ask + "pre: items->notEmpty() post: result = items->last()":                                    "",
+		ask + "post: result = if items->isEmpty() then 0 else items->last() endif":                     "",
+		ask + "pre: n >= 0 post: result = capacity.div(n)":                                             "C03 ",
+		ask + "pre: n > 0 post: result = capacity.div(n)":                                              "",
+		ask + "pre: n > 0 body: below.capacity":                                                        "C03 ",
+		ask + "pre: below <> null body: below.capacity":                                                "",
+	} {
+		if got := gaps(t, spectest.Spec(t, metamodel, "context Stack inv bounded: items->size() <= capacity "+contract)); got != want {
+			t.Errorf("%s\ngot %q, want %q", contract, got, want)
+		}
+	}
+}
+
+func TestOnlyTheVersionThatRunsIsBlamed(t *testing.T) {
+	spec := spectest.Spec(t, "Account { balance:Int[1,1] }\nSavings < Account\nAccount::take(n:Int[1,1])", `
+context Savings inv noDebt: balance >= 0
+context Account::take(n : Integer) pre: n > 0 post: balance = balance@pre - n
+context Savings::take(n : Integer) pre: n <= balance`)
+	if got := gaps(t, spec); got != "" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func BenchmarkUniversityContracts(b *testing.B) {
 	spec := university(b)
 	for b.Loop() {

@@ -104,7 +104,7 @@ func contractRules() []*Rule {
 			"correct or relax one of these"),
 		rule(neverSucceeds, "never-succeeds", Error, "no valid outcome meets the postconditions of an operation",
 			"correct or relax one of these"),
-		rule(failsPost, "fails-postcondition", Error, "a call that meets its preconditions fails a postcondition",
+		rule(failsPost, "fails-postcondition", Error, "a call that meets its preconditions fails a postcondition, or needs an undefined value",
 			"add a precondition that excludes this call, or correct the body or the postcondition"),
 		rule(breaksInvariant, "breaks-invariant", Error, "a call that meets its preconditions breaks an invariant or a multiplicity",
 			"add a precondition that excludes this call, or have the operation restore what it breaks"),

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ import (
 type Counterexample struct {
 	Before string
 	Call   string
-	After  string
+	After  string // empty if the body has no value, and then Breaks is too
 	Result string // an OCL literal, or empty
 	Breaks string // the name of the guard
 }
@@ -32,14 +33,22 @@ type story struct {
 
 // tell adds the notes: what matters of the state before, the call, what it changes, and what then fails.
 func (f *Finding) tell(contracts *contract.Contracts, w *witness.Witness, g *contract.Guard) {
-	s, op := story{w, eval.NewEnv(contracts.Spec), sketch.Names(w.After, sketch.Names(w.Before, nil))}, w.Call.Operation
+	s := f.tellCall(contracts, w, g)
+	f.Counterexample.After, f.Counterexample.Breaks = sketch.PrintNamed(w.After, s.names), g.Name
+	f.Notes = append(f.Notes, note("after: %s", strings.Join(s.after(), "; ")))
+	s.conclude(f, g)
+}
+
+// tellCall stops at the call. Without a guard, that has no state after.
+func (f *Finding) tellCall(contracts *contract.Contracts, w *witness.Witness, g *contract.Guard) story {
+	s, op := story{w, eval.NewEnv(contracts.Spec), sketch.Names(cmp.Or(w.After, w.Before), sketch.Names(w.Before, nil))}, w.Call.Operation
 	var arguments []string
 	for i, value := range w.Call.Args {
 		arguments = append(arguments, s.literal(value, op.Params[i].Type.IsCollection()))
 	}
 	f.Counterexample = &Counterexample{
-		Before: sketch.PrintNamed(w.Before, s.names), After: sketch.PrintNamed(w.After, s.names), Breaks: g.Name,
-		Call: fmt.Sprintf("%s.%s(%s)", s.names[w.Object], op.Declared.Name, strings.Join(arguments, ", ")),
+		Before: sketch.PrintNamed(w.Before, s.names),
+		Call:   fmt.Sprintf("%s.%s(%s)", s.names[w.Object], op.Declared.Name, strings.Join(arguments, ", ")),
 	}
 	if before := s.before(contracts, g); before != nil {
 		f.Notes = append(f.Notes, note("before: %s", strings.Join(before, "; ")))
@@ -49,8 +58,8 @@ func (f *Finding) tell(contracts *contract.Contracts, w *witness.Witness, g *con
 		f.Counterexample.Result = s.literal(w.Result, op.Result.Type.IsCollection())
 		call += ", which returns " + f.Counterexample.Result
 	}
-	f.Notes = append(f.Notes, note("call: %s", call), note("after: %s", strings.Join(s.after(), "; ")))
-	s.conclude(f, g)
+	f.Notes = append(f.Notes, note("call: %s", call))
+	return s
 }
 
 func (s story) conclude(f *Finding, g *contract.Guard) {
@@ -75,7 +84,7 @@ func (s story) name(v eval.Value) string {
 	if v.Kind() == eval.String && len(v.Text()) > longest {
 		return fmt.Sprintf("a text of %d characters", len([]rune(v.Text())))
 	}
-	return eval.Printer{Model: s.After, Name: func(_ *model.Model, o model.Object) string { return s.names[o] }}.Print(v)
+	return eval.Printer{Model: cmp.Or(s.After, s.Before), Name: func(_ *model.Model, o model.Object) string { return s.names[o] }}.Print(v)
 }
 
 func (s story) literal(value contract.Value, many bool) string {

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
@@ -34,4 +35,25 @@ func (q *Inquiry) Stage(scene *ground.Scene, work int) Staging {
 	}
 	*q.work -= repairCost * w.Work
 	return staging
+}
+
+// Complete gives values, links and further objects to bare objects of some classes until they are a valid model,
+// with about so much work. It may drop some of them, and returns nil if it fails.
+func (q *Inquiry) Complete(cast []*meta.Class, attempt, work int) *model.Model {
+	if q.overfull {
+		return nil
+	}
+	w := q.search()
+	m := w.search.NewModel()
+	for _, class := range cast {
+		m.Create(class)
+	}
+	w.Seed(1, uint64(attempt))
+	w.Work, w.search.Size.Max, w.limit = 0, 2*len(cast)+20, work/repairCost
+	w.builder.Adopt(m, q.uniform())
+	found := w.accepts(m) || w.finish(m, q.stopped)
+	if *q.work -= repairCost * w.Work; !found {
+		return nil
+	}
+	return m
 }

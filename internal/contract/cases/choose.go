@@ -13,8 +13,8 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 )
 
-// allowance is the work for one suite, a few seconds' worth.
-const allowance = 10_000_000
+// allowance is the work of SAT for one suite, and again that of simpler tries: a few seconds' worth.
+const allowance = 8_000_000
 
 // A chooser first seeks one case for each operation and guard, and with the work that is left the others.
 type chooser struct {
@@ -49,6 +49,7 @@ func Choose(ctx context.Context, contracts *contract.Contracts) *Suite {
 		c.Share(jobs)
 	}
 	c.name()
+	c.abridge()
 	return &c.suite
 }
 
@@ -70,6 +71,22 @@ func (c *chooser) name() {
 			test.Name += " " + strconv.Itoa(seen[k])
 		}
 	}
+}
+
+// abridge names in one line all that a guard with a case lacks for want of work.
+func (c *chooser) abridge() {
+	var kept []Missing
+	named := map[string]bool{}
+	for _, m := range c.suite.Missing {
+		if m.Why == witness.OutOfWork().Why && c.covered[m.Subject] {
+			if named[m.Subject] {
+				continue
+			}
+			named[m.Subject], m.What = true, "further cases for "+m.Subject
+		}
+		kept = append(kept, m)
+	}
+	c.suite.Missing = kept
 }
 
 func (c *Case) topic() string {

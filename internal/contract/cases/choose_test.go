@@ -100,6 +100,44 @@ context Till::audit() pre: cash > 0 post: cash < cash@pre`))
 		missing: a change that breaks the invariant Clerk::adult: the operation Clerk::age has no OCL body`)
 }
 
+func TestBoundaryValues(t *testing.T) {
+	c := contract.Read(spectest.Spec(t, "Card { secret:String[1,1] rate:Real[1,1] }\nCard::pay(n:Int[1,1])", `
+context Card inv four: secret.size() = 4 inv low: rate >= 0 and rate < 1
+context Card::pay(n : Integer) pre lucky: n <> 13`))
+	suite := Choose(t.Context(), c)
+	replay(t, c, suite)
+	expect(t, suite, `card1.set secret('aaa')
+		card1.set secret('aaaaa')
+		set secret succeeds at the limit of four
+		pay refused by lucky: 1: card1(13)
+		card1(12)
+		card1(14)
+		card1.set rate(1.0)
+		set rate succeeds at the limit of low: 1: card1.set rate(0.0)`)
+	if len(suite.Missing) > 0 {
+		t.Errorf("missing %v", suite.Missing)
+	}
+}
+
+func TestAGuardHasACaseThoughNoStateIsValid(t *testing.T) {
+	c := contract.Read(spectest.Spec(t, "Clerk { age:Int[1,1] boss:Clerk[1,1] }", "context Clerk inv younger: age < boss.age"))
+	suite := Choose(t.Context(), c)
+	replay(t, c, suite)
+	expect(t, suite, `creation refused by multiplicity of boss: 0: 1 new
+		creation refused by younger`)
+}
+
+func TestAStateShedsObjectsThatNeedEachOther(t *testing.T) {
+	c := contract.Read(spectest.Spec(t, "Book { lent:Bool[1,1] }\nLoan { days:Int[1,1] book:Book[1,1] }", `
+context Book inv lent: lent = Loan.allInstances()->exists(l | l.book = self)
+context Loan inv short: days <= 42 inv alone: Loan.allInstances()->isUnique(book)`))
+	for _, test := range Choose(t.Context(), c).Cases {
+		if test.Edit != nil && test.Edit.Feature.Name == "days" && test.Before.Size() != 2 {
+			t.Errorf("%s has %d objects", test.Name, test.Before.Size())
+		}
+	}
+}
+
 func TestEveryGuardOfARealModelHasACaseOrIsNamed(t *testing.T) {
 	corpus := os.Getenv("MODELSMITH_CORPUS")
 	if corpus == "" {

@@ -2,6 +2,7 @@ package cases
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/contract"
@@ -11,10 +12,10 @@ import (
 )
 
 // A limit is one comparison of numbers in a guard. A boundary value is one that tells the guard from a variant
-// in which that comparison is off by one.
+// in which that comparison is slightly off.
 type limit struct {
 	comparison       *core.Expr
-	looser, stricter *core.Expr // the whole guard
+	looser, stricter []*core.Expr // the whole guard
 }
 
 const mostLimits = 6 // of one guard
@@ -22,12 +23,16 @@ const mostLimits = 6 // of one guard
 func limitsOf(guard *core.Expr) (limits []limit) {
 	var visit func(e *core.Expr, negated bool)
 	visit = func(e *core.Expr, negated bool) {
-		if isNumeric := (e.Op == core.Less || e.Op == core.LessEqual) && e.Args[0].Type.Conforms(core.Real); isNumeric && len(limits) < mostLimits {
-			l := limit{e, replaced(guard, e, shifted(e, true)), replaced(guard, e, shifted(e, false))}
+		if wider, narrower := variants(e); len(wider)+len(narrower) > 0 && len(limits) < mostLimits {
 			if negated {
-				l.looser, l.stricter = l.stricter, l.looser
+				wider, narrower = narrower, wider
 			}
-			limits = append(limits, l)
+			for _, all := range [][]*core.Expr{wider, narrower} {
+				for i, variant := range all {
+					all[i] = replaced(guard, e, variant)
+				}
+			}
+			limits = append(limits, limit{e, wider, narrower})
 			return
 		}
 		for _, arg := range e.Args {
@@ -38,18 +43,32 @@ func limitsOf(guard *core.Expr) (limits []limit) {
 	return limits
 }
 
-func shifted(comparison *core.Expr, looser bool) *core.Expr {
-	a, b := comparison.Args[0], comparison.Args[1]
-	next := func(x *core.Expr) *core.Expr { return expr.Node(core.Add, x.Type, x, expr.Number(1)) }
-	switch {
-	case comparison.Op == core.Less && looser:
-		return expr.AtMost(a, b)
-	case comparison.Op == core.Less:
-		return expr.Node(core.Less, core.Boolean, next(a), b)
-	case looser:
-		return expr.AtMost(a, next(b))
+// variants returns comparisons that hold of one number more, and of one fewer. A real has no next one, so only
+// the limit itself is in question. A test for emptiness has no limit.
+func variants(e *core.Expr) (wider, narrower []*core.Expr) {
+	if e.Op != core.Less && e.Op != core.LessEqual && e.Op != core.Equal {
+		return nil, nil
 	}
-	return expr.Node(core.Less, core.Boolean, a, b)
+	a, b := e.Args[0], e.Args[1]
+	both := func(kinds ...core.TypeKind) bool {
+		return slices.Contains(kinds, a.Type.Kind) && slices.Contains(kinds, b.Type.Kind)
+	}
+	next := func(x *core.Expr) *core.Expr { return expr.Node(core.Add, x.Type, x, expr.Number(1)) }
+	less := func(x, y *core.Expr) *core.Expr { return expr.Node(core.Less, core.Boolean, x, y) }
+	switch whole := both(core.IntegerType); {
+	case !both(core.IntegerType, core.RealType):
+	case e.Op == core.Less:
+		if wider = append(wider, expr.AtMost(a, b)); whole {
+			narrower = append(narrower, less(next(a), b))
+		}
+	case e.Op == core.LessEqual:
+		if narrower = append(narrower, less(a, b)); whole {
+			wider = append(wider, expr.AtMost(a, next(b)))
+		}
+	case whole && (a.Op != core.Size || b.Value != int64(0)):
+		return []*core.Expr{expr.Or(e, expr.Equal(next(a), b)), expr.Or(e, expr.Equal(a, next(b)))}, []*core.Expr{expr.Truth(false)}
+	}
+	return wider, narrower
 }
 
 func replaced(e, part, by *core.Expr) *core.Expr {
@@ -76,7 +95,7 @@ func (c *chooser) pastLimit(g *contract.Guard, l limit, action string, answer wi
 
 func (c *chooser) withinLimit(g *contract.Guard, l limit, action string, answer witness.Answer) {
 	if answer.Witness == nil {
-		c.miss(g, fmt.Sprintf("a use of %s just within %s", action, l.words()), answer)
+		c.miss(g, fmt.Sprintf("a use of %s that comes just within %s", action, l.words()), answer)
 		return
 	}
 	c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))

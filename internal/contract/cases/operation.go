@@ -92,11 +92,15 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard, success *witn
 	}
 	for _, l := range limitsOf(g.Body) {
 		c.later = append(c.later, func() {
-			if q.Detail = l.looser; !answer.Shows(q.Detail) {
-				c.pastLimit(g, l, op.String(), c.Find(q))
+			for _, looser := range l.looser {
+				if q.Detail = looser; !answer.Shows(looser) {
+					c.pastLimit(g, l, op.String(), c.Find(q))
+				}
 			}
-			if within := expr.Not(expr.IsTrue(l.stricter)); !success.Shows(within) {
-				c.withinLimit(g, l, op.String(), c.success(op, within))
+			for _, stricter := range l.stricter {
+				if within := expr.Not(expr.IsTrue(stricter)); !success.Shows(within) {
+					c.withinLimit(g, l, op.String(), c.success(op, within))
+				}
 			}
 		})
 	}
@@ -116,7 +120,12 @@ func (c *chooser) postcondition(op *contract.Operation, g *contract.Guard, earli
 	}
 	answer := c.Glance(witness.Stubbing(c.Contracts, op, witness.Idle).FailingPost(g, earlier))
 	if answer.Witness == nil {
-		answer = c.Find(witness.Stubbing(c.Contracts, op, witness.Slight).FailingPost(g, earlier))
+		q := witness.Stubbing(c.Contracts, op, witness.Slight).FailingPost(g, earlier)
+		if !op.Creates {
+			answer = c.Find(q)
+		} else if answer = c.Glance(q); answer.Witness == nil {
+			answer.Why = "the operation creates objects, which a faulty body does not"
+		}
 	}
 	if answer.Witness == nil {
 		c.miss(g, what+" with a faulty body", answer)

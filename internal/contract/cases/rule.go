@@ -76,25 +76,43 @@ func (c *chooser) rule(g *contract.Guard) {
 		return
 	}
 	found, missing, answer := false, len(c.suite.Missing), witness.Answer{Why: "no setter can leave it without a value"}
+	var spoilt *witness.Witness
+	if g.Invariant != nil {
+		spoilt = c.Spoilt(g) // while there is work for it
+	}
 	for _, t := range c.threats(g) {
 		if found {
 			c.later = append(c.later, func() { c.threat(g, t) })
-		} else if !c.Spent() {
+		} else {
 			answer = c.threat(g, t)
 			found = answer.Witness != nil
 		}
 	}
-	if !found && c.Spent() {
-		answer = witness.OutOfWork()
-	} else if !found && g.Invariant != nil {
-		if answer = c.Offender(g); answer.Witness != nil {
-			c.addCreation(g, answer.Witness, true)
-			return
-		}
+	switch {
+	case found:
+		return
+	case spoilt != nil:
+		answer = witness.Answer{Witness: spoilt}
+	case g.Invariant != nil:
+		answer = c.Offender(g)
 	}
-	if !found {
-		c.suite.Missing = c.suite.Missing[:missing] // one line says it all
-		c.miss(g, what, answer)
+	if answer.Witness != nil {
+		c.addCreation(g, answer.Witness, true)
+		return
+	}
+	c.suite.Missing = c.suite.Missing[:missing] // one line says it all
+	if c.addBareCreation(g); c.covered[g.Name] {
+		what = fmt.Sprintf("a change to a valid object that breaks the %v %v", g.Kind, g)
+	}
+	c.miss(g, what, answer)
+}
+
+// addBareCreation is the last resort, since it needs no valid state: an object with no values breaks most guards.
+func (c *chooser) addBareCreation(g *contract.Guard) {
+	bare := model.New(c.Spec.Meta)
+	bare.Create(witness.Rule(g).Context.Concrete[0])
+	if outcome := c.simulator.Check(bare); outcome != nil && slices.Contains(outcome.Refusal(), g) {
+		c.addCreation(g, &witness.Witness{Outcome: outcome}, true)
 	}
 }
 
@@ -139,12 +157,22 @@ func (c *chooser) limits(g *contract.Guard, t threat, inHand *witness.Witness, r
 			continue
 		}
 		c.later = append(c.later, func() {
-			if refusing.Detail = expr.Not(t.Breaks(variant(l.looser))); !inHand.Shows(refusing.Detail) {
-				c.pastLimit(g, l, t.words, c.Find(refusing))
+			if c.Spent() {
+				c.pastLimit(g, l, t.words, witness.OutOfWork())
+				return
 			}
-			q := t.Succeeding()
-			q.Detail, q.Brief = expr.And(witness.Always(variant(l.stricter)), t.Breaks(variant(l.stricter))), true
-			c.withinLimit(g, l, t.words, c.Find(q))
+			for _, looser := range l.looser {
+				if refusing.Detail = expr.Not(t.Breaks(variant(looser))); !inHand.Shows(refusing.Detail) {
+					c.pastLimit(g, l, t.words, c.Find(refusing))
+				}
+			}
+			for _, stricter := range l.stricter {
+				q := t.Succeeding()
+				if q.Detail, q.Brief = t.Breaks(variant(stricter)), true; l.comparison.Op != core.Equal {
+					q.Detail = expr.And(witness.Always(variant(stricter)), q.Detail) // the change is what reaches the limit
+				}
+				c.withinLimit(g, l, t.words, c.Find(q))
+			}
 		})
 	}
 }

@@ -168,3 +168,10 @@ func Editing(c *contract.Contracts, f *meta.Feature, verb contract.Verb, unsets 
 	a.Partial = verb == contract.Remove && !f.Unique // an update removes every occurrence
 	return a.seal()
 }
+
+// holding returns the action that does nothing to an instance of a class.
+func holding(c *contract.Contracts, class *meta.Class) *Action {
+	a := &Action{contracts: c, given: expr.Truth(true)}
+	a.variable("", core.ClassType(class), nil, false)
+	return a.seal()
+}

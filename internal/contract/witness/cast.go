@@ -35,14 +35,19 @@ type casting struct {
 	room   int
 }
 
-func (s *search) scene(p plan) *ground.Scene {
-	a, goal := s.Action, s.Goal
+// casting starts with the objects of the variables, and those that they require.
+func (s *search) casting(p plan) *casting {
 	c := &casting{search: s, plan: p, limit: mostBesides}
-	for _, v := range a.variables {
+	for _, v := range s.variables {
 		if t := cmp.Or(v.Type.Elem, v.Type); t.Kind == core.ObjectType && !v.Unborn {
-			c.add(c.choose(c.among(t.Class, a.given), 0), nil)
+			c.add(c.choose(c.among(t.Class, s.given), 0), nil)
 		}
 	}
+	return c
+}
+
+func (s *search) scene(p plan) *ground.Scene {
+	a, goal, c := s.Action, s.Goal, s.casting(p)
 	actors := slices.Clone(c.cast)
 	c.enough = len(actors) + fewObjects*(1+p.spare)
 	c.supply(goal, func(class *meta.Class) int { return conforming(actors, class) + 1 + p.spare/2 })

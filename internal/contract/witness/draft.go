@@ -16,8 +16,13 @@ type draft struct {
 	*search
 	m         *model.Model
 	arguments []contract.Value
-	landmarks []eval.Value // constants near which to look for values
+	landmarks []eval.Value // constants near which to look for values; nil until they are needed
 	floor     int          // of the work, at which tidying ends
+}
+
+func (s *search) newDraft(m *model.Model) *draft {
+	const workPerDraft = 600_000
+	return &draft{search: s, m: m, floor: s.Work - workPerDraft}
 }
 
 // draft returns nil unless what SAT found is a witness, or it may guess a few other values that make it one.
@@ -25,9 +30,7 @@ func (s *search) draft(staging solve.Staging, guesses bool) *draft {
 	if staging.Model == nil {
 		return nil
 	}
-	const workPerDraft = 600_000
-	d := &draft{search: s, m: staging.Model, floor: s.Work - workPerDraft}
-	d.gatherConstants()
+	d := s.newDraft(staging.Model)
 	for i, values := range staging.Arguments {
 		v := s.variables[i]
 		for j, value := range values {
@@ -106,8 +109,7 @@ func (d *draft) value(e *core.Expr) (contract.Value, bool) {
 	}
 	m := d.m
 	if d.created != nil {
-		m = model.New(m.Meta)
-		m.CopyFrom(d.m)
+		m = contract.Copy(m)
 	}
 	for _, v := range d.created {
 		bindings[v] = contract.Value{eval.ObjectValue(m.Create(v.Type.Class))}
@@ -187,6 +189,8 @@ func (d *draft) finish() *Witness {
 	}
 	if d.m.Size() > fewObjects {
 		d.precedents = append(d.precedents, d)
+	} else {
+		d.states = append(d.states, d.m)
 	}
 	return d.witness()
 }

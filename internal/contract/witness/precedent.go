@@ -3,8 +3,8 @@ package witness
 import (
 	"slices"
 
+	"github.com/modelsmith-dev/modelsmith/internal/contract"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
-	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground"
 )
@@ -20,8 +20,8 @@ func (s *search) recall() *Witness {
 			continue
 		}
 		for fewer := range 2 {
-			m := model.New(earlier.m.Meta)
-			if m.CopyFrom(earlier.m); fewer > 0 {
+			m := contract.Copy(earlier.m)
+			if fewer > 0 {
 				crowd := m.Extent(slices.MaxFunc(m.Meta.Classes, func(a, b *meta.Class) int { return len(m.Extent(a)) - len(m.Extent(b)) }))
 				m.Delete(crowd[len(crowd)-1])
 			}

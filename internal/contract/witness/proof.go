@@ -19,7 +19,7 @@ func (f *Finder) Refute(a *Action, goal *core.Expr) Answer {
 }
 
 func (f *Finder) refute(spec *core.Spec, variables []ground.Variable, goal *core.Expr) (a Answer) {
-	if !f.Spent() {
+	if f.maySolve() {
 		a.Conflict, a.Proved = unfold.Question{Spec: spec, Goal: goal, Variables: variables}.Refute(f.ctx, min(proofWork*f.Effort, f.Work/2), &f.Work)
 	}
 	return a

@@ -108,13 +108,16 @@ func (a *Action) Needed() *core.Expr {
 
 // Offender returns a state that is valid but for one invariant, and its first object breaks that.
 func (f *Finder) Offender(g *contract.Guard) Answer {
+	if !f.maySolve() {
+		return OutOfWork()
+	}
 	others := slices.DeleteFunc(slices.Clone(f.contracts.Spec.Invariants), func(inv *core.Invariant) bool { return inv == g.Invariant })
 	lenient := newFinder(f.ctx, f.contracts, others, f.Work-len(f.contracts.Spec.Meta.Features)*len(others)/4)
+	lenient.lightWork = 0
 	defer func() { f.Work = lenient.Work }()
-	a := &Action{contracts: f.contracts, given: expr.Truth(true)}
-	self := a.variable("", core.ClassType(g.Invariant.Context), nil, false)
+	a := holding(f.contracts, g.Invariant.Context)
 	return lenient.Find(Question{
-		Action: a.seal(), Goal: expr.Not(expr.IsTrue(applied(g.Invariant, self))), Brief: true,
+		Action: a, Goal: expr.Not(expr.IsTrue(applied(g.Invariant, expr.Var(a.variables[0].Var)))), Brief: true,
 		Accept: func(o *contract.Outcome) bool { return len(o.Exit) > 0 },
 	})
 }

@@ -40,7 +40,14 @@ func (f *Finder) Glance(q Question) Answer {
 	if f.obstacle(q) != "" {
 		return Answer{}
 	}
-	return Answer{Witness: f.newSearch(q).try(plan{}, glanceWork)}
+	return Answer{Witness: f.newSearch(q).glance()}
+}
+
+func (s *search) glance() *Witness {
+	if w := s.lightly(s.improvise); w != nil {
+		return w
+	}
+	return s.try(plan{}, glanceWork)
 }
 
 // Find takes steps of rising cost.
@@ -49,10 +56,10 @@ func (f *Finder) Find(q Question) Answer {
 		return Answer{Why: why}
 	}
 	s := f.newSearch(q)
-	if w := s.try(plan{}, glanceWork); w != nil {
+	if w := s.glance(); w != nil {
 		return Answer{Witness: w}
 	}
-	if s.Spent() || s.tooLarge {
+	if !s.maySolve() || s.tooLarge {
 		return Answer{Why: s.shortfall()}
 	}
 	crowded := len(crowdsOf(s.Goal)) > 0
@@ -112,7 +119,7 @@ type search struct {
 }
 
 func (s *search) try(p plan, work int) *Witness {
-	if s.Spent() || s.tooLarge {
+	if !s.maySolve() || s.tooLarge {
 		return nil
 	}
 	s.Work -= s.cost
@@ -139,7 +146,7 @@ func (s *search) try(p plan, work int) *Witness {
 
 func (s *search) shortfall() string {
 	switch {
-	case s.Spent():
+	case !s.maySolve():
 		return OutOfWork().Why
 	case s.blocked != "":
 		return s.blocked

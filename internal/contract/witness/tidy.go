@@ -89,10 +89,7 @@ func (d *draft) dropObjects() {
 	}
 	needed := map[likeness]int{}
 	for _, o := range slices.Backward(slices.Collect(d.m.Objects())) {
-		isArgument := func(values contract.Value) bool {
-			return slices.ContainsFunc(values, func(v eval.Value) bool { return v.Object() == o })
-		}
-		if !d.m.Exists(o) || slices.ContainsFunc(d.arguments, isArgument) {
+		if !d.m.Exists(o) || d.isArgument(o) {
 			continue
 		}
 		like := likeness{class: d.m.Class(o)}
@@ -101,9 +98,26 @@ func (d *draft) dropObjects() {
 				like.links += d.m.Len(o, f)
 			}
 		}
-		if (needed[like] < patience || d.m.Size() <= fewObjects) && !d.attempt(func() { d.m.Delete(o) }) {
+		if (needed[like] < patience || d.m.Size() <= fewObjects) && !d.attempt(func() { d.deleteWithDependants(o) }) {
 			needed[like]++
 		}
+	}
+}
+
+func (d *draft) isArgument(o model.Object) bool {
+	return slices.ContainsFunc(d.arguments, func(values contract.Value) bool {
+		return slices.ContainsFunc(values, func(v eval.Value) bool { return v.Object() == o })
+	})
+}
+
+// deleteWithDependants also deletes the objects that this leaves invalid, since some can only go together.
+func (d *draft) deleteWithDependants(o model.Object) {
+	for d.m.Delete(o); d.m.Size() <= 2*fewObjects; {
+		outcome := d.check(d.m)
+		if outcome == nil || len(outcome.Exit) == 0 || d.isArgument(outcome.Exit[0].Object) {
+			return
+		}
+		d.m.Delete(outcome.Exit[0].Object)
 	}
 }
 

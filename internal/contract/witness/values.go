@@ -49,7 +49,7 @@ func (d *draft) gatherConstants() {
 	for o := range d.m.Objects() {
 		classes = append(classes, d.m.Class(o))
 	}
-	d.landmarks = d.constants(classes)
+	d.landmarks = append([]eval.Value{}, d.constants(classes)...)
 	d.landmarks = d.landmarks[:min(len(d.landmarks), most)]
 	slices.SortStableFunc(d.landmarks, func(a, b eval.Value) int { return cmp.Compare(math.Abs(a.Real()), math.Abs(b.Real())) })
 }
@@ -57,6 +57,9 @@ func (d *draft) gatherConstants() {
 // candidates returns values of a type, the plainest first. An argument had better do something, so it
 // starts at 1.
 func (d *draft) candidates(t *meta.DataType, name string, isArgument bool) []eval.Value {
+	if d.landmarks == nil {
+		d.gatherConstants()
+	}
 	var values []eval.Value
 	if t.Facets != nil {
 		for _, text := range count.Examples(t)[:min(len(count.Examples(t)), 4)] {

@@ -1,8 +1,8 @@
 // Package witness finds a valid state and an action on it that has some outcome, or proves that there is none.
 //
 // The state after the action is written in terms of the state before, so a question is one condition on
-// one state. SAT looks for a witness among a few objects of the classes that matter, and unfold looks for a
-// proof that holds at every size. A witness counts only once the simulator has confirmed it.
+// one state. It is tried on the valid states at hand, then SAT looks for a witness among a few objects of the classes
+// that matter, and unfold for a proof that holds at every size. A witness counts only once the simulator has confirmed it.
 package witness
 
 import (
@@ -75,7 +75,10 @@ type Finder struct {
 	simulator  *contract.Simulator
 	validator  *validate.Validator
 	scratch    *eval.Env
-	precedents []*draft
+	precedents []*draft       // the large witnesses
+	states     []*model.Model // of the small ones
+	specimens  map[string]*model.Model
+	lightWork  int // what is left for improvising
 }
 
 // NewFinder returns a finder with so much work.
@@ -85,8 +88,9 @@ func NewFinder(ctx context.Context, c *contract.Contracts, work int) *Finder {
 
 func newFinder(ctx context.Context, c *contract.Contracts, invariants []*core.Invariant, work int) *Finder {
 	f := &Finder{
-		Work: work, Effort: 1, ctx: ctx, contracts: c, knowable: &core.Spec{Meta: c.Spec.Meta}, unknowable: map[*meta.Class]string{},
+		Work: work, lightWork: work, Effort: 1, ctx: ctx, contracts: c, knowable: &core.Spec{Meta: c.Spec.Meta}, unknowable: map[*meta.Class]string{},
 		simulator: c.NewSimulator(), validator: validate.New(&core.Spec{Meta: c.Spec.Meta, Invariants: invariants}), scratch: eval.NewEnv(c.Spec),
+		specimens: map[string]*model.Model{},
 	}
 	for _, inv := range invariants {
 		why := inv.Body.Unknowable()
@@ -104,16 +108,19 @@ func newFinder(ctx context.Context, c *contract.Contracts, invariants []*core.In
 	return f
 }
 
-// Spent reports whether the work has run out, or the context has ended.
-func (f *Finder) Spent() bool { return f.Work <= 0 || f.ctx.Err() != nil }
+// Spent reports whether all work has run out, or the context has ended.
+func (f *Finder) Spent() bool { return f.Work <= 0 && f.lightWork <= 0 || f.ctx.Err() != nil }
+
+func (f *Finder) maySolve() bool { return f.Work > 0 && f.ctx.Err() == nil }
 
 // Share runs jobs that ask questions. While many are left, none may take more than a few times its share.
 func (f *Finder) Share(jobs []func()) {
 	const shares = 4
 	for i, job := range jobs {
-		held := max(f.Work-shares*f.Work/(len(jobs)-i), 0)
-		f.Work -= held
+		excess := func(work int) int { return max(work-shares*work/(len(jobs)-i), 0) }
+		held, heldLight := excess(f.Work), excess(f.lightWork)
+		f.Work, f.lightWork = f.Work-held, f.lightWork-heldLight
 		job()
-		f.Work += held
+		f.Work, f.lightWork = f.Work+held, f.lightWork+heldLight
 	}
 }

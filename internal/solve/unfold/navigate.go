@@ -36,7 +36,15 @@ func (u *unfolder) object(e *core.Expr, s *scope) *object {
 
 // set returns a collection and where it is defined, or nil if it cannot be looked into.
 func (u *unfolder) set(e *core.Expr, s *scope) (c *set, defined *core.Expr) {
-	switch e, s = u.resolve(e, s); e.Op {
+	e, s = u.resolve(e, s)
+	if c, defined = u.lookIntoSet(e, s); c == nil && u.inMemory && e.Type.IsCollection() {
+		return u.sized(e, s)
+	}
+	return c, defined
+}
+
+func (u *unfolder) lookIntoSet(e *core.Expr, s *scope) (c *set, defined *core.Expr) {
+	switch e.Op {
 	case core.AllInstances:
 		if e.Class != nil {
 			return u.extent(e.Class), expr.Truth(true)

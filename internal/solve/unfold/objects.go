@@ -199,6 +199,24 @@ func (u *unfolder) equate() {
 	}
 }
 
+// An exactly says where a term's class is just that one.
+type exactly struct {
+	*term
+	is   *meta.Class
+	when *core.Expr
+}
+
+// separate says that an object of one class is none of those that conform to another.
+func (u *unfolder) separate() {
+	for _, x := range u.exact {
+		for _, pair := range u.compared {
+			if at := slices.Index(pair[:], x.term); at >= 0 && !x.is.Is(pair[1-at].class) {
+				u.define(expr.Not(expr.And(x.when, pair[1-at].there, u.same(pair[0], pair[1]))))
+			}
+		}
+	}
+}
+
 // extent returns all instances of a class.
 func (u *unfolder) extent(class *meta.Class) *set {
 	key := fmt.Sprintf("all %d", class.ID)

@@ -69,10 +69,7 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 	case core.IsKind, core.IsType:
 		return u.classTest(e, s)
 	case core.Size:
-		if c, defined := u.set(e.Args[0], s); c != nil {
-			return given(defined, c.size)
-		}
-		return u.rebuild(e, s)
+		return u.size(e, s)
 	case core.Includes:
 		return u.includes(e, s)
 	case core.IsUndefined, core.Equal, core.Less, core.LessEqual:
@@ -94,11 +91,24 @@ func (u *unfolder) lookInto(e *core.Expr, s *scope) *core.Expr {
 	return nil
 }
 
+func (u *unfolder) size(e *core.Expr, s *scope) *core.Expr {
+	if of, _ := u.resolve(e.Args[0], s); of.Op == core.AsSet && of.Args[0].Type.Kind != core.ObjectType {
+		return u.rebuild(e, s)
+	}
+	if c, defined := u.set(e.Args[0], s); c != nil {
+		return given(defined, c.size)
+	}
+	return nil
+}
+
 func (u *unfolder) compare(e *core.Expr, s *scope) *core.Expr {
 	var result *core.Expr
 	switch {
 	case slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return arg.Type.Kind == core.ObjectType }):
 		return u.identity(e, s)
+	case e.Op == core.IsUndefined && e.Args[0].Type.IsCollection() && u.inMemory:
+		_, defined := u.set(e.Args[0], s)
+		return expr.Not(expr.IsTrue(defined))
 	case e.Op == core.IsUndefined && e.Args[0].Type.Kind == core.RealType && u.inMemory:
 		return u.isNoNumber(e.Args[0], s)
 	case e.Op != core.IsUndefined && e.Variant == core.Plain:
@@ -205,6 +215,9 @@ func (u *unfolder) classTest(e *core.Expr, s *scope) *core.Expr {
 	passes := u.kind(o.term, e.Class)
 	if e.Op == core.IsType && !slices.Equal(e.Class.Instantiable, []*meta.Class{e.Class}) {
 		passes = expr.And(passes, u.flag(fmt.Sprintf("%s is exactly %d", o.term.key, e.Class.ID)))
+	}
+	if e.Op == core.IsType {
+		u.exact = append(u.exact, exactly{o.term, e.Class, passes})
 	}
 	return given(o.valid, expr.If(o.there, passes, expr.Truth(e.Op == core.IsKind && e.Variant != core.NullIsFalse)))
 }

@@ -86,6 +86,7 @@ type unfolder struct {
 	kinds      map[string]*core.Expr
 	members    []member // all terms, for allInstances
 	compared   [][2]*term
+	exact      []exactly
 	extents    []*set
 	keys       map[string]string
 	nested     int // calls being inlined
@@ -115,6 +116,7 @@ func (q Question) unfold(invariants []*core.Invariant, depth, limit int) *unfold
 		u.pending[step]()
 	}
 	u.equate()
+	u.separate()
 	u.relate(limit / workPerNode)
 	return u
 }
