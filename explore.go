@@ -11,6 +11,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/mtest"
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario"
+	"github.com/modelsmith-dev/modelsmith/internal/scenario/explore"
 	"github.com/modelsmith-dev/modelsmith/internal/scenario/play"
 	"github.com/modelsmith-dev/modelsmith/internal/suite"
 )
@@ -56,10 +57,11 @@ func (r *Rules) Explore(ctx context.Context, start *Model, opts ExploreOptions) 
 	if err != nil {
 		return nil, err
 	}
-	limited := ctx
+	limited, leave := new(explore.Queue).Join(ctx) // so that the searches for scenarios do not each explode again
+	defer leave()
 	if opts.Timeout > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, opts.Timeout)
+		limited, cancel = context.WithTimeout(limited, opts.Timeout)
 		defer cancel()
 	}
 	ran := survey.Run(limited)
