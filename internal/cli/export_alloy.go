@@ -81,7 +81,7 @@ func (a *app) describeAlloy(w io.Writer, file string, m *modelsmith.AlloyModule)
 		text += "  " + printable(d.String()) + "\n"
 	}
 	if len(m.LeftOut) > 0 {
-		text += fmt.Sprintf("left out: %s, so an instance may be no valid model\n", diag.Count(len(m.LeftOut), "constraint"))
+		text += fmt.Sprintf("left out: %s, so an instance may be no valid model, and a check may miss a fault\n", diag.Count(len(m.LeftOut), "constraint"))
 	}
 	_, err := io.WriteString(w, text)
 	return err

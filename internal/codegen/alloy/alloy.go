@@ -65,23 +65,32 @@ type translator struct {
 	values
 
 	definitions map[version]*definition
+	tables      []*table
+	tabled      map[*core.Function]bool    // whether it fits a table
+	untabled    map[*core.Function]refusal // why its table has no fact
 	helpers     []helper
 	commands    []command
 	remarks     []Remark
 	widest      int // the largest magnitude of an integer
+	inHand
+}
 
-	// These are about the condition in hand.
+// inHand is about the condition that is being translated.
+type inHand struct {
 	steps   int
 	calling []*core.Function
 	caveats []string
+	// unreached is a size beyond the scope at which the outcome would change, or 0.
+	unreached int
 }
 
-// Export translates a spec. The only error is a width too small for the bounds.
+// Export translates a spec. An error is about the width, or a metamodel too large for Alloy.
 func Export(spec *core.Spec, opts Options) (_ *Module, err error) {
 	defer refuseWhole(&err)
 	t := &translator{
 		Contracts: contract.Read(spec), names: newNames(), bounds: opts.Bounds,
 		lists: map[*meta.Feature]string{}, definitions: map[version]*definition{},
+		tabled: map[*core.Function]bool{}, untabled: map[*core.Function]refusal{},
 	}
 	t.declareClasses()
 	t.declareFields()
@@ -90,12 +99,13 @@ func Export(spec *core.Spec, opts Options) (_ *Module, err error) {
 		return nil, err
 	}
 	invariants, operations, limits := t.invariants(), t.operations(), t.limits(facts)
-	structure := t.structure()
+	structure, recursion := t.structure(), t.recursion()
 	t.scope.bits = cmp.Or(opts.Bits, min(bitsFor(t.widest), t.scope.ceiling))
 	structure.addBlock("fact "+t.own.ranges, t.ranges())
-	functions := section{"Functions", t.calledHelpers(structure, invariants, operations, limits)}
-	sections := []section{t.signatures(), t.valueSignatures(), structure, functions, invariants, operations, limits, t.commandSection()}
+	functions := section{"Functions", t.calledHelpers(structure, recursion, invariants, operations, limits)}
+	sections := []section{t.signatures(), t.valueSignatures(), structure, functions, recursion, invariants, operations, limits, t.commandSection()}
 	t.remarkOnValues()
+	t.remarkOnCapacity()
 
 	m := &Module{Text: t.header(), Objects: t.scope.size.Max, Bits: t.scope.bits, Remarks: t.remarks}
 	for _, s := range sections {
@@ -124,7 +134,7 @@ func (t *translator) header() string {
 	for _, leftOut := range []bool{true, false} {
 		heading := "Approximated:"
 		if leftOut {
-			heading = "LEFT OUT, so that an instance may be no valid model:"
+			heading = "LEFT OUT, so that an instance may be no valid model, and a check may miss a fault:"
 		}
 		for _, r := range t.remarks {
 			if r.LeftOut != leftOut {
@@ -157,14 +167,14 @@ func (t *translator) approximate(format string, args ...any) {
 // state adds the formula that translate gives to a block, or else says there why it is left out.
 func (t *translator) state(into *block, subject string, pos diag.Pos, translate func() *formula) (stated bool) {
 	inUse := t.inUse
-	t.steps, t.caveats = 0, nil
+	t.inHand = inHand{}
 	defer func() {
 		if cause := recover(); cause != nil {
 			why, refused := cause.(refusal)
 			if !refused {
 				panic(cause)
 			}
-			t.inUse = inUse
+			t.inUse, why = inUse, t.located(why)
 			t.remark(Remark{true, subject, string(why), pos})
 			into.comment("LEFT OUT: " + string(why))
 		}
@@ -173,6 +183,10 @@ func (t *translator) state(into *block, subject string, pos diag.Pos, translate 
 	lines.require(translate())
 	for _, caveat := range t.caveats {
 		t.remark(Remark{false, subject, caveat, pos})
+	}
+	if t.unreached > 0 {
+		t.remark(Remark{Subject: "scope", Reason: fmt.Sprintf("%s has a limit that takes %d elements to reach, more than the scope holds, so no command tests that limit",
+			strings.TrimPrefix(subject, "part of "), t.unreached)})
 	}
 	*into = append(*into, lines...)
 	return true

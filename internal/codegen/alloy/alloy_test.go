@@ -103,7 +103,8 @@ func TestWidthFitsConstantsCountsAndSums(t *testing.T) {
 func TestLossesAreNamed(t *testing.T) {
 	doubling := "let b = links.links in " + strings.Repeat("let b = b->union(b) in ", 40) + "b->size() > 0"
 	for ocl, want := range map[string]string{
-		"n > 100000":         "is left out: 100000 needs integers of 18 bits",
+		"n > 100000":         "is left out: 100000 needs integers of 18 bits, more than Alloy can hold",
+		"n > 10000":          "is left out: 10000 needs integers of 15 bits; see --bits",
 		"n * n * n > 100":    "may overflow 10 bits",
 		"n / 2 > 1":          "is left out: it divides to a real number",
 		"s < 'a'":            "is left out: it orders strings",
@@ -114,6 +115,7 @@ func TestLossesAreNamed(t *testing.T) {
 		"links->sortedBy(n)->first() = self":         "is left out: Alloy has no sortedBy",
 		"links->select(n > 0) = links":               "without their order",
 		"links->any(n > 0) = self":                   "in an arbitrary order",
+		"links->select(n > 0)->at(n) = self":         "in an arbitrary order",
 		"links.links->at(2) = self":                  "is left out: at needs the order",
 		doubling:                                     "is left out: its translation is too long",
 	} {

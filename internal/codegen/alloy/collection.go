@@ -228,7 +228,7 @@ func (t *translator) onCollection(x *core.Expr, args []*value) *value {
 func (t *translator) positional(x *core.Expr, args []*value) *value {
 	c, last := args[0].items, args[len(args)-1]
 	if c.list == nil {
-		return t.anyOne(x, c).needing(1, args...)
+		return t.ranked(x, c, last).needing(1, args...)
 	}
 	list := c.list()
 	place := func(atom expr) *value {
@@ -246,17 +246,32 @@ func (t *translator) positional(x *core.Expr, args []*value) *value {
 	return place(apply(x.Name, list)).needing(1, args...)
 }
 
-// anyOne stands for the first or the last element where the order is not modelled.
-func (t *translator) anyOne(x *core.Expr, c *collection) *value {
-	if c = t.asSet(c); x.Name != "first" && x.Name != "last" || c.elem.Kind != core.ObjectType || !c.hasNull.isFalse() {
+// ranked stands for a position where the order is not modelled. Only the ends of a bag are those of its set.
+func (t *translator) ranked(x *core.Expr, c *collection, arg *value) *value {
+	isEnd, mayRepeat := x.Name == "first" || x.Name == "last" || x.Name == "at" && arg.atom.text == "1", c.strands != nil
+	if c = t.asSet(c); !isEnd && mayRepeat || c.elem.Kind != core.ObjectType || !c.hasNull.isFalse() {
 		refuse("%s needs the order of a collection, which is modelled only for a feature that no operation changes", x.Name)
 	}
-	t.approximate("it takes any, first or last of several objects in an arbitrary order")
-	earlier := named(t.ranking(), 0)
-	if x.Name == "last" {
-		earlier = earlier.under("~", 0)
+	t.approximate("it takes several objects in an arbitrary order")
+	later := named(t.ranking(), 0)
+	place := func(item expr) expr {
+		return t.arithmetic(core.Add, t.cardinality(c.set.within(later.join(item))), integer(1))
 	}
-	chosen := c.set.without(c.set.join(earlier))
+	var chosen expr
+	switch {
+	case x.Name == "indexOf":
+		return defined(place(t.atomOf(arg))).unless(not(t.includes(c, arg, x.Args[1].Type)))
+	case x.Name == "last":
+		chosen = c.set.without(c.set.join(later.under("~", 0)))
+	case isEnd:
+		chosen = c.set.without(c.set.join(later))
+	default:
+		b, item, release := t.bind("", c.set)
+		defer release()
+		chosen = filter(b, equal(place(item), arg.atom))
+		chosen.most = 1
+		return defined(chosen).unless(no(chosen))
+	}
 	chosen.most = 1
 	return defined(chosen).unless(no(c.set))
 }

@@ -26,11 +26,29 @@ type definition struct {
 
 func (t *translator) call(x *core.Expr, args []*value, after bool) *value {
 	f := version{x.Func, x.Variant == core.Static, after && t.readsChange(x)}
+	if !f.static && t.fitsTable(f.Function) {
+		return t.lookUp(t.tableOf(x), args[0].atom, after).needing(1, args...)
+	}
 	if slices.Contains(t.calling, f.Function) {
-		refuse("%s is recursive", f.Name)
+		refuse("%s is recursive, and takes parameters or gives what no field can hold", f.Name)
 	}
 	t.calling = append(t.calling, f.Function)
-	defer func() { t.calling = t.calling[:len(t.calling)-1] }()
+	v := t.invoke(f, args)
+	t.calling = t.calling[:len(t.calling)-1] // a refusal leaves it, and so tells where it arose
+	return v
+}
+
+// located adds to a refusal the function in which it arose.
+func (t *translator) located(why refusal) refusal {
+	if len(t.calling) == 0 {
+		return why
+	} else if name := t.calling[len(t.calling)-1].Name; !mentions(string(why), name) {
+		return refusal("in "+name+", ") + why
+	}
+	return why
+}
+
+func (t *translator) invoke(f version, args []*value) *value {
 	receivers, given := 1, make([]*value, len(args))
 	for i, arg := range args {
 		given[i] = arg.element()

@@ -11,7 +11,11 @@ func isNumber(t *core.Type) bool { return t.Kind == core.IntegerType || t.Kind =
 // number returns a constant, for which the integers are then wide enough.
 func (t *translator) number(n int64) expr {
 	if !t.scope.holds(n) {
-		refuse("%d needs integers of %d bits; see --bits", n, bitsFor(int(min(max(n, -n), math.MaxInt32-1))+1))
+		width := bitsFor(int(min(max(n, -n), math.MaxInt32-1)) + 1)
+		if width > MostBits || width > usualBits && len(t.changing) > 0 {
+			refuse("%d needs integers of %d bits, more than Alloy can hold here", n, width)
+		}
+		refuse("%d needs integers of %d bits; see --bits", n, width)
 	}
 	return t.fit(integer(int(n)))
 }
@@ -114,7 +118,26 @@ func (t *translator) compare(x *core.Expr, a, b *value) *value {
 		refuse("it orders strings, which have no characters here")
 	}
 	if x.Op == core.Less {
+		t.noteThreshold(x, a.atom, b.atom, 0, 1)
 		return boolean(less(a.atom, b.atom)).needing(2, a, b)
 	}
+	t.noteThreshold(x, a.atom, b.atom, 1, 0)
 	return boolean(atMost(a.atom, b.atom)).needing(2, a, b)
+}
+
+// noteThreshold notes a comparison of a size with a constant that comes out the same throughout the
+// scope. It would change at the constant plus onLeft or onRight, by the side that the size is on.
+func (t *translator) noteThreshold(x *core.Expr, a, b expr, onLeft, onRight int) {
+	switch {
+	case x.Args[0].Op == core.Size && b.fixed:
+		t.noteSize(b.span.low+onLeft, a)
+	case x.Args[1].Op == core.Size && a.fixed:
+		t.noteSize(a.span.low+onRight, b)
+	}
+}
+
+func (t *translator) noteSize(threshold int, size expr) {
+	if threshold > size.span.high && threshold > t.scope.size.Max {
+		t.unreached = max(t.unreached, threshold)
+	}
 }

@@ -2,6 +2,7 @@ package alloy
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -15,12 +16,15 @@ import (
 )
 
 // Every integer is an atom to Alloy, which numbers the tuples of a relation in 31 bits. A field that
-// changes and a sequence have three columns, so they allow at most 1,290 atoms.
+// changes and a sequence have three columns.
 const (
+	mostInTwoColumns   = 46_340
+	mostInThreeColumns = 1_290
+
 	usualBits  = 10
 	widestBits = 12 // for constants, where no field has three columns
-	// MostBits is the widest that Alloy accepts.
-	MostBits = 30
+	// MostBits is the widest that Alloy can solve with.
+	MostBits = 15
 	// LeastBits is Alloy's default.
 	LeastBits = 4
 
@@ -50,6 +54,27 @@ func largestOf(width int) int { return 1<<(width-1) - 1 }
 func (s *scope) holds(n int64) bool {
 	largest := int64(largestOf(s.ceiling))
 	return -largest < n && n < largest
+}
+
+func (t *translator) mostAtoms() int {
+	if len(t.changing)+len(t.lists) > 0 {
+		return mostInThreeColumns
+	}
+	return mostInTwoColumns
+}
+
+func (t *translator) remarkOnCapacity() {
+	atoms := t.scope.size.Max + 1<<t.scope.bits
+	if t.textName != "" {
+		atoms += t.scope.texts
+	}
+	for _, e := range t.enumerations {
+		atoms += len(e.literals)
+	}
+	if atoms > t.mostAtoms() {
+		t.remark(Remark{Subject: "scope", Reason: fmt.Sprintf(
+			"Alloy will refuse to run it, as it has %d atoms with the integers and these fields allow %d; lower --size or --bits", atoms, t.mostAtoms())})
+	}
 }
 
 // places returns the length of the longest sequence that is tried for a feature.

@@ -247,6 +247,11 @@ func (t *translator) declarations(c *meta.Class) (fields block) {
 			fields = append(fields, t.lists[f]+": seq "+values)
 		}
 	}
+	for _, tb := range t.tables {
+		if tb.Owner == c {
+			fields = append(fields, t.tableField(tb))
+		}
+	}
 	return fields
 }
 

@@ -75,7 +75,11 @@ func (t *translator) boundsOf(into *block, f *meta.Feature) {
 			size = t.cardinality(self.join(named(t.list(f), t.listScope())))
 		}
 		if lower > 1 {
+			t.noteSize(lower, size)
 			holds = atMost(t.number(int64(lower)), size)
+		}
+		if t.changing[f] && upper != meta.Unbounded && t.scope.holds(int64(upper)) {
+			t.noteSize(upper+1, size)
 		}
 		switch {
 		case upper == meta.Unbounded:

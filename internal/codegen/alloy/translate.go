@@ -234,6 +234,7 @@ func (t *translator) equality(x *core.Expr, a, b *value) *value {
 	case left.IsCollection() || right.IsCollection() || disjoint(left, right):
 		v = boolean(and(a.null, b.null))
 	default:
+		t.noteThreshold(x, a.atom, b.atom, 0, 0)
 		v = boolean(t.same(a, b))
 	}
 	if x.Variant == core.KeepsNull {

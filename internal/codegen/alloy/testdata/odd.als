@@ -1,13 +1,16 @@
 -- The metamodel module and its OCL, as modelsmith export alloy writes them for Alloy 6.
 --
--- LEFT OUT, so that an instance may be no valid model:
+-- LEFT OUT, so that an instance may be no valid model, and a check may miss a fault:
 -- * part of invariant sig::shouts: toUpperCase needs the characters of a string.
--- * invariant sig::shallow: depth is recursive.
 -- * invariant Object::fraction: Alloy has no real numbers such as 2.5.
--- * invariant Object::vast: 100000 needs integers of 18 bits; see --bits.
+-- * invariant Object::vast: 100000 needs integers of 18 bits, more than Alloy can hold here.
+-- * invariant sig::circular: reaches is recursive, and takes parameters or gives what no field can
+--   hold.
 --
 -- Approximated:
--- * invariant String::chosen: it takes any, first or last of several objects in an arbitrary order.
+-- * invariant String::chosen: it takes several objects in an arbitrary order.
+-- * sig::depth: where its recursion would never end, it has any value that fits its body; its
+--   values stay from -16 to 16.
 -- * integers: they have 8 bits, so only values from -128 to 127 are tried.
 -- * integers: to leave room for arithmetic, the values of Object.marks stay from -16 to 16.
 -- * reals: only whole numbers are tried for Object.größe.
@@ -22,7 +25,8 @@ abstract sig AnyObject { precedes: set AnyObject }
 
 abstract sig sig_ extends AnyObject {
   sig_all: lone Text,
-  sig_next: lone sig_
+  sig_next: lone sig_,
+  depth: lone Int
 }
 
 sig Object = PlainObject + String_ {
@@ -79,6 +83,21 @@ fact ranges {
 
 fun between[low, high: Int]: set Int { {i: Int | low <= i and i <= high} }
 
+-- Recursion ---------------------------------------------------------------------------------------
+
+sig depth_isInvalid in sig_ {}
+
+-- if next = null then 0 else next.depth() + 1 endif
+fact depth_definition {
+  all self: sig_ |
+    ((some self.sig_next and (self.sig_next in depth_isInvalid or no self.sig_next.depth))
+      implies self in depth_isInvalid)
+    and ((no self.sig_next or (self.sig_next not in depth_isInvalid and some self.sig_next.depth))
+      implies (self not in depth_isInvalid
+        and self.depth = (no self.sig_next => 0 else plus[self.sig_next.depth, 1])
+        and self.depth in between[-16, 16]))
+}
+
 -- Invariants --------------------------------------------------------------------------------------
 
 -- all <> '*/ -- "\n} run {' and all.size() > 2
@@ -96,7 +115,9 @@ pred sig_shouts[self: sig_] {
 
 -- depth() < 3
 pred sig_shallow[self: sig_] {
-  -- LEFT OUT: depth is recursive
+  self not in depth_isInvalid
+  some self.depth
+  self.depth < 3
 }
 
 -- größe < 2.5
@@ -109,7 +130,7 @@ pred Object_whole[self: Object] { self.größe >= 1 }
 
 -- marks->forAll(run | run < 100000)
 pred Object_vast[self: Object] {
-  -- LEFT OUT: 100000 needs integers of 18 bits; see --bits
+  -- LEFT OUT: 100000 needs integers of 18 bits, more than Alloy can hold here
 }
 
 -- marks->count(2) = 2 and marks->sum() = 5
@@ -135,6 +156,11 @@ pred String_chosen[self: String_] {
   {x: self.String_steps | x.größe > 1} - {x: self.String_steps | x.größe > 1}.precedes != self
 }
 
+-- reaches(self)
+pred sig_circular[self: sig_] {
+  -- LEFT OUT: reaches is recursive, and takes parameters or gives what no field can hold
+}
+
 pred invariants {
   all self: sig_ | sig_fact[self]
   all self: sig_ | sig_shouts[self]
@@ -146,6 +172,7 @@ pred invariants {
   all self: Object | Object_literal[self]
   all self: String_ | String_ordered[self]
   all self: String_ | String_chosen[self]
+  all self: sig_ | sig_circular[self]
 }
 
 fact { invariants }

@@ -1,6 +1,8 @@
 -- The metamodel university and its OCL, as modelsmith export alloy writes them for Alloy 6.
 --
 -- Approximated:
+-- * scope: invariant Subject::capacity has a limit that takes 100 elements to reach, more than the
+--   scope holds, so no command tests that limit.
 -- * integers: they have 8 bits, so only values from -128 to 127 are tried.
 -- * integers: to leave room for arithmetic, the values of Teacher.antiquity stay from -101 to 101.
 -- * strings: each is an atom with a length of at most 101 and no characters; a model has up to 5.
@@ -19,10 +21,11 @@ sig Person extends Object {
 
 sig Student extends Person {
   studentNumber: one Text,
-  var careers: set Career,
+  var Student_careers: set Career,
   var titles: set Title,
   passedSubjects: set Subject,
-  var subjectsIsEnrolledIn: set Subject
+  var subjectsIsEnrolledIn: set Subject,
+  var listedIn: set Subject
 }
 
 sig Employee extends Person {}
@@ -30,10 +33,11 @@ sig Employee extends Person {}
 sig Teacher extends Employee {
   antiquity: one Int,
   specialties: set Area,
-  var charges: set Charge
+  var Teacher_charges: set Charge,
+  subjectsTaught: set Subject
 }
 
-sig LabMember extends Employee {}
+sig LabMember extends Employee { labs: set Lab }
 sig Lab extends Object { members: set LabMember }
 
 sig Subject extends Object {
@@ -42,22 +46,35 @@ sig Subject extends Object {
   area: one Area,
   correlatives: set Subject,
   teachers: set Teacher,
-  var enrolledStudents: set Student
+  var enrolledStudents: set Student,
+  passedBy: set Student,
+  var takenBy: set Student,
+  requiredFor: set Subject,
+  Subject_charges: set Charge,
+  Subject_careers: set Career
 }
 
-sig Charge extends Object { subject: one Subject }
+sig Charge extends Object {
+  subject: one Subject,
+  var nominees: set Teacher
+}
 
 sig Career extends Object {
   thesisRequired: one Bool,
-  subjects: set Subject,
-  plans: set Plan
+  Career_subjects: set Subject,
+  plans: set Plan,
+  var students: set Student
 }
 
 sig DegreeCareer extends Career {}
 sig PostDegreeCareer extends Career {}
-sig Plan extends Object {}
-sig Title extends Object {}
-sig Area extends Object {}
+sig Plan extends Object { Plan_careers: set Career }
+sig Title extends Object { var holders: set Student }
+
+sig Area extends Object {
+  specialists: set Teacher,
+  Area_subjects: set Subject
+}
 
 -- Values ------------------------------------------------------------------------------------------
 
@@ -66,6 +83,23 @@ one sig False, True extends Bool {}
 sig Text { length: one Int }
 
 -- Structure ---------------------------------------------------------------------------------------
+
+fact opposites {
+  always Student_careers = ~students
+  always titles = ~holders
+  passedSubjects = ~passedBy
+  always subjectsIsEnrolledIn = ~takenBy
+  always listedIn = ~enrolledStudents
+  specialties = ~specialists
+  always Teacher_charges = ~nominees
+  subjectsTaught = ~teachers
+  labs = ~members
+  area = ~Area_subjects
+  correlatives = ~requiredFor
+  Subject_charges = ~subject
+  Subject_careers = ~Career_subjects
+  plans = ~Plan_careers
+}
 
 fun roots: set Object { Object }
 
@@ -88,7 +122,7 @@ pred Person_nameFits[self: Person] { self.personName.length <= 40 }
 pred Person_adult[self: Person] { self.age >= 18 }
 
 -- self.careers->size() <= 1
-pred Student_oneCareer[self: Student] { #self.careers <= 1 }
+pred Student_oneCareer[self: Student] { #self.Student_careers <= 1 }
 
 -- self.enrolledStudents->size() < 100
 pred Subject_capacity[self: Subject] { #self.enrolledStudents < 100 }
@@ -121,10 +155,10 @@ pred Student_enrolSubject_pre[self: Student, subject_: Subject] {
 
 pred Student_enrolSubject_body[self: Student, subject_: Subject] {
   subjectsIsEnrolledIn' = subjectsIsEnrolledIn + (self -> subject_)
-  careers' = careers
+  Student_careers' = Student_careers
   titles' = titles
-  charges' = charges
-  enrolledStudents' = enrolledStudents
+  listedIn' = listedIn
+  Teacher_charges' = Teacher_charges
 }
 
 pred Student_enrolSubject_post[self: Student, subject_: Subject] {
@@ -141,18 +175,18 @@ pred Student_enrolSubject[self: Student, subject_: Subject] {
 }
 
 pred Student_enrolDegreeCareer_body[self: Student, degreeCareer: DegreeCareer] {
-  careers' = careers + (self -> degreeCareer)
+  Student_careers' = Student_careers + (self -> degreeCareer)
   titles' = titles
   subjectsIsEnrolledIn' = subjectsIsEnrolledIn
-  charges' = charges
-  enrolledStudents' = enrolledStudents
+  listedIn' = listedIn
+  Teacher_charges' = Teacher_charges
 }
 
 pred Student_enrolDegreeCareer_post[self: Student, degreeCareer: DegreeCareer] {
   -- self.careers->size() = self.careers@pre->size() + 1
-  #self.careers' = plus[#self.careers, 1]
+  #self.Student_careers' = plus[#self.Student_careers, 1]
   -- self.careers->includes(degreeCareer)
-  degreeCareer in self.careers'
+  degreeCareer in self.Student_careers'
 }
 
 pred Student_enrolDegreeCareer[self: Student, degreeCareer: DegreeCareer] {
@@ -162,17 +196,17 @@ pred Student_enrolDegreeCareer[self: Student, degreeCareer: DegreeCareer] {
 
 pred Student_handInThesis_pre[self: Student, career: Career, title: Title] {
   -- career.subjects->forAll(o | self.passedSubjects->includes(o))
-  career.subjects in self.passedSubjects
+  career.Career_subjects in self.passedSubjects
   -- career.thesisRequired = true
   career.thesisRequired = True
 }
 
 pred Student_handInThesis_body[self: Student, career: Career, title: Title] {
   titles' = titles + (self -> title)
-  careers' = careers
+  Student_careers' = Student_careers
   subjectsIsEnrolledIn' = subjectsIsEnrolledIn
-  charges' = charges
-  enrolledStudents' = enrolledStudents
+  listedIn' = listedIn
+  Teacher_charges' = Teacher_charges
 }
 
 pred Student_handInThesis[self: Student, career: Career, title: Title] {
@@ -188,18 +222,18 @@ pred Teacher_askForBeingNominated_pre[self: Teacher, newCharge: Charge] {
 }
 
 pred Teacher_askForBeingNominated_body[self: Teacher, newCharge: Charge] {
-  charges' = charges + (self -> newCharge)
-  careers' = careers
+  Teacher_charges' = Teacher_charges + (self -> newCharge)
+  Student_careers' = Student_careers
   titles' = titles
   subjectsIsEnrolledIn' = subjectsIsEnrolledIn
-  enrolledStudents' = enrolledStudents
+  listedIn' = listedIn
 }
 
 pred Teacher_askForBeingNominated_post[self: Teacher, newCharge: Charge] {
   -- self.charges->size() = self.charges@pre->size() + 1
-  #self.charges' = plus[#self.charges, 1]
+  #self.Teacher_charges' = plus[#self.Teacher_charges, 1]
   -- self.charges->includes(newCharge)
-  newCharge in self.charges'
+  newCharge in self.Teacher_charges'
 }
 
 pred Teacher_askForBeingNominated[self: Teacher, newCharge: Charge] {
@@ -215,10 +249,10 @@ pred Subject_addStudent_pre[self: Subject, student: Student] {
 
 pred Subject_addStudent_body[self: Subject, student: Student] {
   enrolledStudents' = enrolledStudents + (self -> student)
-  careers' = careers
+  Student_careers' = Student_careers
   titles' = titles
   subjectsIsEnrolledIn' = subjectsIsEnrolledIn
-  charges' = charges
+  Teacher_charges' = Teacher_charges
 }
 
 pred Subject_addStudent_post[self: Subject, student: Student] {
