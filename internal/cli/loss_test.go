@@ -1,16 +1,15 @@
-//go:build unix
+//go:build linux && (amd64 || arm64)
 
 package cli
 
 import (
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A writer is a command that writes under out, with two endings that give different results and one
@@ -45,6 +44,10 @@ func writers() map[string]writer {
 		"minimize":   {"mutate " + catalogue + " --operators DeleteRule --minimize -o out", town, "--strengthen extra --tries 20", "missing.xmi"},
 		"export":     {"export ocl -o out/a.ocl", library, university, "missing.ecore"},
 		"java":       {"export java -o out/java --no-tests", library, library + " --skip distinctLabels", "missing.ecore"},
+		"go":         {"export go -o out/go --no-tests", library, library + " --skip distinctLabels", "missing.ecore"},
+		"save":       {"test --save out/saved", `"$EX/elevator/scenarios.mtest" --run OpeningDoors`, `"$EX/elevator/scenarios.mtest" --run AllCalls`, "missing.mtest"},
+		"input":      {"run " + elevator + ` "$EX/elevator/three-floors.xmi" --input "$EX/elevator/calls.input" --save-input out/a.xmi`, "--steps 1", "", "missing.ocl"},
+		"html":       {"generate " + library + " -n 2 -o out/suite --html out/a.html", "", "--seed 2", "missing.ocl"},
 		"trace":      {"run " + elevator + ` "$EX/elevator/three-floors.xmi" --random --trace out/a.xmi`, "--steps 1", "--steps 2", "missing.ocl"},
 		"alloy":      {"export alloy " + university + " -o out/a.als", "--size 5", "--size 6", "--size 20 --bits 4"},
 		"draw":       {"draw -o out/a.svg", house, library, library + " --around Nothing"},
@@ -76,8 +79,15 @@ func TestNothingIsLost(t *testing.T) {
 			w.wantRefusal("ulimit -f 0; "+script(c.later), "file too large", earlier)
 			w.wantRefusal(script(c.failing), "", earlier)
 
-			w.killAtFirstChange(script(c.later))
+			w.killAt(unix.SYS_RENAMEAT, script(c.later))
 			killed := w.results()
+			if maps.DeleteFunc(killed, func(name, _ string) bool { return isWorkArea(name) }); !maps.Equal(killed, earlier) {
+				t.Errorf("a kill before the first rename left %v", slices.Sorted(maps.Keys(killed)))
+			}
+			if slices.Contains([]string{"generate", "hunt", "save"}, name) { // these swap files in a folder, after their other changes
+				w.killAt(unix.SYS_RENAMEAT2, script(c.later))
+				killed = w.results()
+			}
 			out, _ = w.run(script(c.later))
 			later := w.results()
 			if maps.Equal(earlier, later) || slices.ContainsFunc(slices.Collect(maps.Keys(later)), isWorkArea) {
@@ -86,13 +96,22 @@ func TestNothingIsLost(t *testing.T) {
 			w.wantWhole("a kill", killed, earlier, later)
 
 			w.run("(" + script(c.earlier) + ") & (" + script(c.later) + ") & wait")
-			if both := w.results(); name == "test" || name == "mutate" { // these have several destinations
+			if both := w.results(); slices.Contains([]string{"test", "mutate", "html"}, name) { // these have several destinations
 				w.wantWhole("two runs", both, earlier, later)
 			} else if !maps.Equal(both, earlier) && !maps.Equal(both, later) {
 				t.Errorf("two runs left the output of neither: %v", slices.Sorted(maps.Keys(both)))
 			}
 		})
 	}
+}
+
+func TestAProjectStaysWholeIfOnlySomeFilesFit(t *testing.T) {
+	w := newWorkshop(t)
+	const export = `modelsmith export java -o out/java --no-tests "$EX/university/university.uml"`
+	// The limit is 8 KiB or 16, by the shell.
+	w.wantRefusal("ulimit -f 16; "+export, "file too large", w.results())
+	w.succeed(export + " --no-ocl")
+	w.wantRefusal("ulimit -f 16; "+export, "file too large", w.results())
 }
 
 func TestInitOnAFullDisk(t *testing.T) {
@@ -139,30 +158,6 @@ func (w workshop) wantWhole(cause string, got, earlier, later map[string]string)
 	for name := range earlier {
 		if later[name] != "" && got[name] == "" {
 			w.Errorf("after %s, %s is gone", cause, name)
-		}
-	}
-}
-
-// killAtFirstChange kills a command once it has staged a file. One that is quicker than we are just ends.
-func (w workshop) killAtFirstChange(script string) {
-	cmd := w.command(script)
-	if err := cmd.Start(); err != nil {
-		w.Fatal(err)
-	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
-	for out := os.DirFS(filepath.Join(w.dir, "out")); ; {
-		select {
-		case <-ended:
-			return
-		case <-time.After(100 * time.Microsecond):
-		}
-		for _, pattern := range []string{".modelsmith-work*/*/*", "*/.modelsmith-work*/*/*"} {
-			if staged, _ := fs.Glob(out, pattern); len(staged) > 0 {
-				_ = cmd.Process.Kill()
-				w.Log("it ended with:", <-ended)
-				return
-			}
 		}
 	}
 }

@@ -46,15 +46,18 @@ func replaceFile(path string, data []byte, inputs inputSet) error {
 	}
 	defer s.discard()
 	staged := filepath.Join(s.path, "file")
-	if err := writeNew(staged, data); err != nil {
+	if err := writeLike(old, staged, data); err != nil {
 		return err
 	}
-	if old != nil {
-		if err := os.Chmod(staged, old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
 	return moveMakingParents(staged, path)
+}
+
+// writeLike writes a new file with the permissions of the one that it will replace, if there is one.
+func writeLike(old fs.FileInfo, path string, data []byte) error {
+	if err := writeNew(path, data); err != nil || old == nil {
+		return err
+	}
+	return os.Chmod(path, old.Mode().Perm())
 }
 
 func moveMakingParents(from, to string) error {

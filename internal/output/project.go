@@ -40,6 +40,7 @@ type project struct {
 	dir     string
 	force   bool
 	inputs  inputSet
+	stage   *stage
 	earlier map[string][]uint64
 	found   map[string]string    // the texts of the files that this run or the last one names
 	written map[string]ownRegion // by name
@@ -54,12 +55,45 @@ type ownRegion struct {
 // Project makes a folder hold generated sources in place of those of the last run, and loses nothing
 // that the developer wrote. Regions keep their content, wherever they move. A file with a region that has no
 // place any more is rescued. One that was edited elsewhere is refused, or with force rescued too.
-// Everything is decided before anything is written, and each file is written whole or not at all.
+// All files are on the disk before the first is moved into place, and runs into one folder take turns.
 func Project(dir string, sources []Source, force bool, inputs []string) (rescues []Rescue, err error) {
 	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
 		return nil, refuse("output/not-a-folder", "%q is not a folder", dir)
 	}
 	p := &project{dir: dir, force: force, inputs: statInputs(inputs), found: map[string]string{}, written: map[string]ownRegion{}}
+	unmake, err := makeFolder(dir)
+	defer unmake()
+	if err != nil {
+		return nil, cannotWrite(dir, err)
+	}
+	if p.stage, err = newStage(areaInside(dir)); err != nil {
+		return nil, cannotWrite(dir, err)
+	}
+	defer p.stage.discard()
+	err = p.stage.area.locked(func() (err error) {
+		rescues, err = p.update(sources)
+		return err
+	})
+	return rescues, cannotWrite(dir, err)
+}
+
+// makeFolder returns a function that removes the folders that it made, if they are still empty.
+func makeFolder(dir string) (unmake func(), err error) {
+	var made []string
+	for at := filepath.Clean(dir); !slices.Contains(made, at); at = filepath.Dir(at) {
+		if _, err := os.Lstat(at); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		made = append(made, at)
+	}
+	return func() {
+		for _, folder := range made {
+			_ = os.Remove(folder)
+		}
+	}, os.MkdirAll(dir, 0o777)
+}
+
+func (p *project) update(sources []Source) (rescues []Rescue, err error) {
 	hashes := map[string][]uint64{}
 	for _, s := range sources {
 		hashes[s.Path] = hashesOf(s.Text)
@@ -71,14 +105,23 @@ func Project(dir string, sources []Source, force bool, inputs []string) (rescues
 	if err != nil {
 		return nil, err
 	}
+	var changes []change
 	for _, name := range doomed {
 		copied := fmt.Sprintf("%s/%s.%08x.txt", rescueFolder, path.Base(name), uint32(xxhash.Sum64String(p.found[name])))
-		if err := p.write(copied, p.found[name]); err != nil {
-			return nil, err
-		}
-		rescues = append(rescues, Rescue{p.path(name), p.path(copied)})
+		changes, rescues = append(changes, change{name: copied, text: p.found[name]}), append(rescues, Rescue{p.path(name), p.path(copied)})
 	}
-	return rescues, p.apply(texts, hashes)
+	// Until the end the manifest owns both the old files and the new, so that a run that is killed can be repeated.
+	changes = append(changes, change{name: projectManifest, text: manifestText(merged(p.earlier, hashes))})
+	// Removal comes first, or where case is ignored it could take a new file for an old one.
+	for name := range p.found {
+		if _, stays := texts[name]; !stays {
+			changes = append(changes, change{name: name, removes: true})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		changes = append(changes, change{name: name, text: texts[name]})
+	}
+	return rescues, p.apply(append(changes, change{name: projectManifest, text: manifestText(hashes)}))
 }
 
 func (p *project) path(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
@@ -190,40 +233,7 @@ func (p *project) fill(name, content string) string {
 	return own.content
 }
 
-// apply first owns both the old files and the new, so that a run that is killed can be repeated.
-func (p *project) apply(texts map[string]string, hashes map[string][]uint64) error {
-	if err := p.writeManifest(merged(p.earlier, hashes)); err != nil {
-		return err
-	}
-	// Removal comes first, or where case is ignored it could take a new file for an old one.
-	for name := range p.found {
-		if _, stays := texts[name]; stays {
-			continue
-		}
-		if err := os.Remove(p.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return cannotWrite(p.path(name), err)
-		}
-		for folder := path.Dir(name); folder != "." && os.Remove(p.path(folder)) == nil; { // it fails unless the folder is empty
-			folder = path.Dir(folder)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if err := p.write(name, texts[name]); err != nil {
-			return err
-		}
-	}
-	return p.writeManifest(hashes)
-}
-
-// write leaves a file alone that has the text already, so that nothing is built again for it.
-func (p *project) write(name, text string) error {
-	if old, exists, err := p.read(name); err != nil || exists && old == text {
-		return err
-	}
-	return cannotWrite(p.path(name), replaceFile(p.path(name), []byte(text), p.inputs))
-}
-
-func (p *project) writeManifest(hashes map[string][]uint64) error {
+func manifestText(hashes map[string][]uint64) string {
 	var text strings.Builder
 	text.WriteString(projectHeader)
 	for _, name := range slices.Sorted(maps.Keys(hashes)) {
@@ -231,5 +241,5 @@ func (p *project) writeManifest(hashes map[string][]uint64) error {
 			fmt.Fprintf(&text, "%016x  %s\n", hash, name)
 		}
 	}
-	return p.write(projectManifest, text.String())
+	return text.String()
 }
