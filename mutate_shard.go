@@ -40,7 +40,7 @@ func (t *Transformation) shardOf(all []*mutate.Mutant, suite []*Model, opts Muta
 		fmt.Fprintf(hash, "%q", m.Sketch())
 	}
 	for i, m := range all {
-		if fmt.Fprintf(hash, "%q", m.Name); i%opts.Shards == opts.Shard-1 {
+		if fmt.Fprintf(hash, "%q%q", m.Name, m.Key()); i%opts.Shards == opts.Shard-1 {
 			own = append(own, m)
 		}
 	}

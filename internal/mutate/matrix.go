@@ -40,7 +40,7 @@ func NewMatrix(original *atl.Module, mutants []*Mutant) *Matrix {
 	x.isEquivalent = sync.OnceValue(func() func(*syntax.Unit) bool { return operator.Equivalence(subjectOf(original)) })
 	places := map[string]int{}
 	for i, m := range mutants {
-		key := m.key()
+		key := m.Key()
 		if _, known := places[key]; !known {
 			places[key], x.twins = len(x.twins), append(x.twins, nil)
 		}

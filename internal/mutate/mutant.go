@@ -43,8 +43,8 @@ func (m *Mutant) Source(original *atl.Module) *diag.Source {
 	return &diag.Source{Name: m.Name, Text: m.change.Apply(original.Unit.Source.Text)}
 }
 
-// key is the same only for mutants with the same text.
-func (m *Mutant) key() string {
+// Key is the same only for mutants with the same text.
+func (m *Mutant) Key() string {
 	if m.given != nil {
 		return m.given.Text
 	}
