@@ -160,7 +160,8 @@ func (d *derivation) member(target *core.Expr, verb Verb, value *core.Expr) []st
 	if target.Op != core.Get || !d.isTarget(target) || !fits(expr.Items(value).Type, target.Type) {
 		return nil
 	}
-	return []statement{{Update: Update{Place{target.Args[0], target.Feature}, verb, value}, loose: true, exact: target.Feature.Target != nil}}
+	f := target.Feature
+	return []statement{{Update: Update{Place{target.Args[0], f}, verb, value}, loose: true, exact: f.Data == nil || !f.Data.Single}}
 }
 
 // either joins the branches of an if, which must set the same things.

@@ -94,6 +94,7 @@ func TestListsAndUndefinedValues(t *testing.T) {
 	for contract, want := range map[string]string{
 		do + "pre: items->size() < capacity body: items->including(n)":                                 "",
 		do + "pre: items->size() <= capacity body: items->including(n)":                                "C04 Stack::bounded",
+		do + "pre: items->size() < capacity post: items->includes(n)":                                  "",
 		do + "post: items->isEmpty()":                                                                  "",
 		do + "pre: items->size() > 1 post: items = items@pre->subOrderedSet(1, items@pre->size() - 1)": "",
 		do + "pre: items->notEmpty() post: items = items@pre->subOrderedSet(1, items@pre->size() - 1)": "C03 ",

@@ -15,7 +15,13 @@ import (
 // in which that comparison is slightly off.
 type limit struct {
 	comparison       *core.Expr
-	looser, stricter []*core.Expr // the whole guard
+	looser, stricter []variant
+}
+
+// A variant is a comparison that is slightly off, or in a limit the whole guard with that.
+type variant struct {
+	body *core.Expr
+	side string // of an equation, in words
 }
 
 const mostLimits = 6 // of one guard
@@ -27,9 +33,9 @@ func limitsOf(guard *core.Expr) (limits []limit) {
 			if negated {
 				wider, narrower = narrower, wider
 			}
-			for _, all := range [][]*core.Expr{wider, narrower} {
-				for i, variant := range all {
-					all[i] = replaced(guard, e, variant)
+			for _, all := range [][]variant{wider, narrower} {
+				for i, v := range all {
+					all[i].body = replaced(guard, e, v.body)
 				}
 			}
 			limits = append(limits, limit{e, wider, narrower})
@@ -45,7 +51,7 @@ func limitsOf(guard *core.Expr) (limits []limit) {
 
 // variants returns comparisons that hold of one number more, and of one fewer. A real has no next one, so only
 // the limit itself is in question. A test for emptiness has no limit.
-func variants(e *core.Expr) (wider, narrower []*core.Expr) {
+func variants(e *core.Expr) (wider, narrower []variant) {
 	if e.Op != core.Less && e.Op != core.LessEqual && e.Op != core.Equal {
 		return nil, nil
 	}
@@ -58,15 +64,16 @@ func variants(e *core.Expr) (wider, narrower []*core.Expr) {
 	switch whole := both(core.IntegerType); {
 	case !both(core.IntegerType, core.RealType):
 	case e.Op == core.Less:
-		if wider = append(wider, expr.AtMost(a, b)); whole {
-			narrower = append(narrower, less(next(a), b))
+		if wider = append(wider, variant{body: expr.AtMost(a, b)}); whole {
+			narrower = append(narrower, variant{body: less(next(a), b)})
 		}
 	case e.Op == core.LessEqual:
-		if narrower = append(narrower, less(a, b)); whole {
-			wider = append(wider, expr.AtMost(a, next(b)))
+		if narrower = append(narrower, variant{body: less(a, b)}); whole {
+			wider = append(wider, variant{body: expr.AtMost(a, next(b))})
 		}
 	case whole && (a.Op != core.Size || b.Value != int64(0)):
-		return []*core.Expr{expr.Or(e, expr.Equal(next(a), b)), expr.Or(e, expr.Equal(a, next(b)))}, []*core.Expr{expr.Truth(false)}
+		wider = []variant{{expr.Or(e, expr.Equal(next(a), b)), ", below it"}, {expr.Or(e, expr.Equal(a, next(b))), ", above it"}}
+		narrower = []variant{{body: expr.Truth(false)}}
 	}
 	return wider, narrower
 }
@@ -78,25 +85,25 @@ func replaced(e, part, by *core.Expr) *core.Expr {
 	return expr.Map(e, func(arg *core.Expr) *core.Expr { return replaced(arg, part, by) })
 }
 
-func (l limit) words() string {
+func (l limit) words(v variant) string {
 	if text := l.comparison.Pos.Text(); text != "" {
-		return "the limit " + strings.Join(strings.Fields(text), " ")
+		return "the limit " + strings.Join(strings.Fields(text), " ") + v.side
 	}
 	return "its bound"
 }
 
-func (c *chooser) pastLimit(g *contract.Guard, l limit, action string, answer witness.Answer) {
+func (c *chooser) pastLimit(g *contract.Guard, limit, action string, answer witness.Answer) {
 	if answer.Witness == nil {
-		c.miss(g, fmt.Sprintf("a use of %s just past %s", action, l.words()), answer)
+		c.miss(g, fmt.Sprintf("a use of %s just past %s", action, limit), answer)
 		return
 	}
-	c.add(answer.Witness, g, "refused just past the limit of "+g.Short(), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, l.words()))
+	c.add(answer.Witness, g, "refused just past the limit of "+g.Short(), fmt.Sprintf("The %v %v refuses what lies just past %s.", g.Kind, g, limit))
 }
 
-func (c *chooser) withinLimit(g *contract.Guard, l limit, action string, answer witness.Answer) {
+func (c *chooser) withinLimit(g *contract.Guard, limit, action string, answer witness.Answer) {
 	if answer.Witness == nil {
-		c.miss(g, fmt.Sprintf("a use of %s that comes just within %s", action, l.words()), answer)
+		c.miss(g, fmt.Sprintf("a use of %s that comes just within %s", action, limit), answer)
 		return
 	}
-	c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, l.words()))
+	c.add(answer.Witness, nil, "succeeds at the limit of "+g.Short(), fmt.Sprintf("The %v %v accepts what lies just within %s.", g.Kind, g, limit))
 }

@@ -93,13 +93,13 @@ func (c *chooser) entry(op *contract.Operation, g *contract.Guard, success *witn
 	for _, l := range limitsOf(g.Body) {
 		c.later = append(c.later, func() {
 			for _, looser := range l.looser {
-				if q.Detail = looser; !answer.Shows(looser) {
-					c.pastLimit(g, l, op.String(), c.Find(q))
+				if q.Detail = looser.body; !answer.Shows(q.Detail) {
+					c.pastLimit(g, l.words(looser), op.String(), c.Find(q))
 				}
 			}
 			for _, stricter := range l.stricter {
-				if within := expr.Not(expr.IsTrue(stricter)); !success.Shows(within) {
-					c.withinLimit(g, l, op.String(), c.success(op, within))
+				if within := expr.Not(expr.IsTrue(stricter.body)); !success.Shows(within) {
+					c.withinLimit(g, l.words(stricter), op.String(), c.success(op, within))
 				}
 			}
 		})

@@ -146,32 +146,32 @@ func (c *chooser) threat(g *contract.Guard, t threat) witness.Answer {
 
 func (c *chooser) limits(g *contract.Guard, t threat, inHand *witness.Witness, refusing witness.Question) {
 	rule := witness.Rule(g)
-	variant := func(body *core.Expr) *core.Invariant {
+	ruleOf := func(body *core.Expr) *core.Invariant {
 		return &core.Invariant{Context: rule.Context, Self: rule.Self, Body: body}
 	}
 	if g.Feature != nil && !g.Feature.Many() || inHand.Edit != nil && len(inHand.Edit.Value) == 0 {
 		return
 	}
 	for _, l := range limitsOf(rule.Body) {
-		if t.feature != nil && !contract.ReadsOf(l.comparison).Notice(t.feature) || g.Feature != nil && !inHand.Shows(t.Breaks(variant(l.comparison))) {
+		if t.feature != nil && !contract.ReadsOf(l.comparison).Notice(t.feature) || g.Feature != nil && !inHand.Shows(t.Breaks(ruleOf(l.comparison))) {
 			continue
 		}
 		c.later = append(c.later, func() {
 			if c.Spent() {
-				c.pastLimit(g, l, t.words, witness.OutOfWork())
+				c.miss(g, "the boundary values of "+t.words, witness.OutOfWork())
 				return
 			}
 			for _, looser := range l.looser {
-				if refusing.Detail = expr.Not(t.Breaks(variant(looser))); !inHand.Shows(refusing.Detail) {
-					c.pastLimit(g, l, t.words, c.Find(refusing))
+				if refusing.Detail = expr.Not(t.Breaks(ruleOf(looser.body))); !inHand.Shows(refusing.Detail) {
+					c.pastLimit(g, l.words(looser), t.words, c.Find(refusing))
 				}
 			}
 			for _, stricter := range l.stricter {
 				q := t.Succeeding()
-				if q.Detail, q.Brief = t.Breaks(variant(stricter)), true; l.comparison.Op != core.Equal {
-					q.Detail = expr.And(witness.Always(variant(stricter)), q.Detail) // the change is what reaches the limit
+				if q.Detail, q.Brief = t.Breaks(ruleOf(stricter.body)), true; l.comparison.Op != core.Equal {
+					q.Detail = expr.And(witness.Always(ruleOf(stricter.body)), q.Detail) // the change is what reaches the limit
 				}
-				c.withinLimit(g, l, t.words, c.Find(q))
+				c.withinLimit(g, l.words(stricter), t.words, c.Find(q))
 			}
 		})
 	}
