@@ -1,6 +1,8 @@
 package modelsmith
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -102,12 +104,13 @@ func (s *Spec) Draw(opts DrawOptions) (*Picture, error) {
 
 // DrawModel returns a picture of a model, with the objects that violate something marked. Objects from
 // a drawing keep their places, and those that a search added to a partial model are marked as new.
-func (s *Spec) DrawModel(m *Model, opts DrawOptions) (*Picture, error) {
+// The context ends the search for a spatial layout.
+func (s *Spec) DrawModel(ctx context.Context, m *Model, opts DrawOptions) (*Picture, error) {
 	options, err := m.focus(opts)
 	if err != nil {
 		return nil, err
 	}
-	if options.Faults, err = m.faults(options.Names); err != nil {
+	if options.Faults, err = m.faults(ctx, options.Names); err != nil {
 		return nil, err
 	}
 	if !opts.Abstract {
@@ -115,7 +118,7 @@ func (s *Spec) DrawModel(m *Model, opts DrawOptions) (*Picture, error) {
 			return nil, err
 		}
 	}
-	p, err := draw.Objects(m.store, options)
+	p, err := drawObjects(ctx, m.store, options)
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +127,12 @@ func (s *Spec) DrawModel(m *Model, opts DrawOptions) (*Picture, error) {
 		inputs = append(slices.Clip(inputs), m.read.Layout.Documents[i].Source.Name)
 	}
 	return newPicture(p, inputs, m.pos), nil
+}
+
+func drawObjects(ctx context.Context, m *model.Model, opts draw.ObjectOptions) (*draw.Picture, error) {
+	opts.Done = ctx.Done()
+	p, err := draw.Objects(m, opts)
+	return p, cmp.Or(context.Cause(ctx), err)
 }
 
 // focus returns the options that say which objects to draw, under what names and where.
@@ -188,9 +197,9 @@ func isCalled(m *model.Model, o model.Object, name string) bool {
 
 // faults returns what Validate would report, by object. What a file says and no model can hold goes to
 // the object that it is written in.
-func (m *Model) faults(names []string) (faults []draw.Fault, err error) {
+func (m *Model) faults(ctx context.Context, names []string) (faults []draw.Fault, err error) {
 	const most = 5 * MaxBoxes
-	scope := validate.Scope{Limit: most, Lenient: true}
+	scope := validate.Scope{Limit: most, Lenient: true, Done: ctx.Done()}
 	if m.read != nil {
 		if scope.Document = m.read.Layout.Document; m.read.Sources != nil && len(m.read.Faults) > 0 {
 			return nil, m.read.Faults // whole objects may be missing

@@ -3,6 +3,7 @@ package modelsmith_test
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/xml"
 	"fmt"
 	"log"
@@ -41,7 +42,7 @@ func ExampleSpec_DrawModel() {
 		log.Fatal(err)
 	}
 	for _, abstract := range []bool{false, true} {
-		picture, err := spec.DrawModel(wing, modelsmith.DrawOptions{Abstract: abstract})
+		picture, err := spec.DrawModel(context.Background(), wing, modelsmith.DrawOptions{Abstract: abstract})
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -98,7 +99,7 @@ func TestThePicturesInTheDocsAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, errPlan := spec.DrawModel(cottage, modelsmith.DrawOptions{})
+	plan, errPlan := spec.DrawModel(context.Background(), cottage, modelsmith.DrawOptions{})
 	classes, errClasses := library().Draw(modelsmith.DrawOptions{})
 	if errPlan != nil || errClasses != nil {
 		t.Fatal(errPlan, errClasses)
@@ -173,7 +174,7 @@ func TestCorpusMetamodelsAreDrawn(t *testing.T) {
 			if err != nil {
 				break
 			}
-			if picture, err = spec.DrawModel(m, modelsmith.DrawOptions{}); err != nil {
+			if picture, err = spec.DrawModel(context.Background(), m, modelsmith.DrawOptions{}); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			} else if err := picture.WriteFile(export); err != nil {
 				t.Fatal(err)
@@ -184,7 +185,7 @@ func TestCorpusMetamodelsAreDrawn(t *testing.T) {
 				t.Errorf("%s: %v", name, err)
 			} else if report := back.Validate(modelsmith.ValidateOptions{}); !report.Valid {
 				t.Errorf("%s: %v", name, report.Violations[0])
-			} else if again, err := spec.DrawModel(back, modelsmith.DrawOptions{Abstract: true}); err != nil || again.Boxes != picture.Boxes || again.Lines != picture.Lines {
+			} else if again, err := spec.DrawModel(context.Background(), back, modelsmith.DrawOptions{Abstract: true}); err != nil || again.Boxes != picture.Boxes || again.Lines != picture.Lines {
 				t.Errorf("%s: %+v came back as %+v, %v", name, picture, again, err)
 			}
 		}
@@ -212,7 +213,7 @@ func BenchmarkDraw(b *testing.B) {
 					var picture *modelsmith.Picture
 					for b.Loop() {
 						if err == nil {
-							picture, err = spec.DrawModel(m, modelsmith.DrawOptions{})
+							picture, err = spec.DrawModel(context.Background(), m, modelsmith.DrawOptions{})
 						}
 						if err != nil {
 							b.Fatal(err)

@@ -1,6 +1,7 @@
 package modelsmith
 
 import (
+	"context"
 	"errors"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -24,7 +25,7 @@ func (v Value) String() string { return v.Literal }
 var ErrUndecided = errors.New("undecided")
 
 // Eval evaluates an OCL expression that needs no metamodel. Null and invalid are values, not errors.
-func Eval(expression string) (Value, error) {
+func Eval(ctx context.Context, expression string) (Value, error) {
 	mm, err := meta.Seal(nil, nil)
 	if err != nil {
 		return Value{}, err
@@ -33,40 +34,43 @@ func Eval(expression string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return evaluate(spec, model.New(mm), expression)
+	return evaluate(ctx, spec, model.New(mm), expression)
 }
 
 // Eval evaluates an OCL expression on an empty model, so with no self.
-func (s *Spec) Eval(expression string) (Value, error) {
-	return evaluate(s.project.Spec, model.New(s.project.Spec.Meta), expression)
+func (s *Spec) Eval(ctx context.Context, expression string) (Value, error) {
+	return evaluate(ctx, s.project.Spec, model.New(s.project.Spec.Meta), expression)
 }
 
 // Eval evaluates an OCL expression with self the first root. It refuses a model whose file could
 // be read only in part.
-func (m *Model) Eval(expression string) (Value, error) {
+func (m *Model) Eval(ctx context.Context, expression string) (Value, error) {
 	if m.read != nil {
 		if err := m.read.Err(); err != nil {
 			return Value{}, err
 		}
 	}
-	return evaluate(m.spec, m.store, expression)
+	return evaluate(ctx, m.spec, m.store, expression)
 }
 
-func evaluate(spec *core.Spec, m *model.Model, expression string) (Value, error) {
-	var context *meta.Class
+func evaluate(ctx context.Context, spec *core.Spec, m *model.Model, expression string) (Value, error) {
+	var class *meta.Class
 	root := m.FirstRoot()
 	if root != model.None {
-		context = m.Class(root)
+		class = m.Class(root)
 	}
-	body, self, err := spec.Expression(&diag.Source{Name: "<expression>", Text: expression}, context)
+	body, self, err := spec.Expression(&diag.Source{Name: "<expression>", Text: expression}, class)
 	if err != nil {
 		return Value{}, err
 	}
 	env := eval.NewEnv(spec)
 	env.Frozen(m)
+	env.Until(ctx.Done())
 	*env.Cell(self) = eval.ObjectValue(root)
 	result := env.Eval(body)
-	if err := env.Err(); err != nil {
+	if ctx.Err() != nil {
+		return Value{}, context.Cause(ctx)
+	} else if err := env.Err(); err != nil {
 		return Value{}, errors.Join(err, ErrUndecided)
 	}
 	literal := eval.Printer{Model: m, Name: validate.Name, MaxLength: 2 * eval.MaxText}.Print(result)

@@ -1,6 +1,7 @@
 package modelsmith_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 
@@ -8,7 +9,7 @@ import (
 )
 
 func ExampleEval() {
-	value, err := modelsmith.Eval("Set{1..5}->select(n | n.mod(2) = 1)")
+	value, err := modelsmith.Eval(context.Background(), "Set{1..5}->select(n | n.mod(2) = 1)")
 	if err != nil {
 		log.Fatal(err)
 	}

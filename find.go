@@ -64,7 +64,7 @@ func (s *Spec) Find(ctx context.Context, opts FindOptions) (*Found, error) {
 // unless the path ends in .od, or is that of a picture.
 func (f *Found) WriteFile(path string) error {
 	if _, err := draw.FormatOf(filepath.Ext(path)); err == nil {
-		if f.Picture, err = f.of.DrawModel(f.Model, DrawOptions{}); err != nil {
+		if f.Picture, err = f.of.DrawModel(context.Background(), f.Model, DrawOptions{}); err != nil {
 			return err
 		}
 		return f.Picture.WriteFile(path)

@@ -24,7 +24,7 @@ func ExampleRules_Run() {
 	for _, step := range result.Trace.Steps {
 		fmt.Println(step.Rule, step.Changes)
 	}
-	floor, _ := result.Trace.State(3).Eval("elevator.currentfloor.nr")
+	floor, _ := result.Trace.State(3).Eval(context.Background(), "elevator.currentfloor.nr")
 	why, _ := rules.Explain(result.Final, "closeDoor")
 	fmt.Println(result.Status, floor, why.Blockers[0].Message)
 	// Output:

@@ -25,7 +25,7 @@ func ExampleTransformation_Run() {
 	if result.Crash != nil {
 		log.Fatal(result.Crash)
 	}
-	labels, _ := result.Outputs[0].Eval("children.label")
+	labels, _ := result.Outputs[0].Eval(context.Background(), "children.label")
 	fmt.Println(labels, result.Rules)
 	// Output: Sequence{'pen', 'atlas', 'unnamed'} [{Shop2Root 1} {Item2Node 3}]
 }

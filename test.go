@@ -23,6 +23,8 @@ type TestOptions struct {
 	RunLimits
 	// Each, if set, is given the result of each file, in order, while later ones still run.
 	Each func(*TestResult)
+	// Ended, if set, is told of each test as it ends, in no fixed order and from several goroutines at once.
+	Ended func(name string, status TestStatus, summary string)
 }
 
 // A TestStatus is how a test ended.
@@ -98,6 +100,9 @@ func Test(ctx context.Context, paths []string, opts TestOptions) (*TestReport, e
 		if status = max(status, file.Status); opts.Each != nil {
 			opts.Each(result)
 		}
+	}
+	if opts.Ended != nil {
+		options.Ended = func(test *mtest.Result) { opts.Ended(test.Name, TestStatus(test.Status.String()), test.Summary) }
 	}
 	if report.inputs, err = suite.Run(ctx, paths, options); err != nil {
 		return nil, err

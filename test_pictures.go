@@ -1,6 +1,7 @@
 package modelsmith
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 )
 
 // Draw returns a picture of the model that the test found or judged, or nil if it has none.
-func (r *TestResult) Draw() (*Picture, error) {
+func (r *TestResult) Draw(ctx context.Context) (*Picture, error) {
 	m := r.result.Model
 	if m == nil {
 		return nil, nil
@@ -32,7 +33,7 @@ func (r *TestResult) Draw() (*Picture, error) {
 	for _, o := range m.Violating {
 		options.Faults = append(options.Faults, draw.Fault{Object: o, Message: r.Summary})
 	}
-	p, err := draw.Objects(m.Model, options)
+	p, err := drawObjects(ctx, m.Model, options)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +98,7 @@ func (w *pictureWriter) write(test *TestResult, stem string) error {
 	if m := test.result.Model; m == nil || !m.Found && test.Status == TestPassed {
 		return nil
 	}
-	picture, err := test.Draw()
+	picture, err := test.Draw(context.Background())
 	if errs := diag.From(err); err != nil && strings.HasSuffix(errs[0].Code, "/unsupported") {
 		w.written = append(w.written, TestPicture{Test: test.Name, Error: errs[0].Message})
 		return nil

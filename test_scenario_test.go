@@ -59,7 +59,7 @@ func TestATraceDrawsItsStatesAndPatterns(t *testing.T) {
 		svg, _ := p.Bytes("svg")
 		return string(svg)
 	}
-	if !strings.Contains(shows(chain.DrawState(0)), "doors_open = true") || !strings.Contains(shows(chain.DrawState(2)), "doors_open = false") {
+	if !strings.Contains(shows(chain.DrawState(t.Context(), 0)), "doors_open = true") || !strings.Contains(shows(chain.DrawState(t.Context(), 2)), "doors_open = false") {
 		t.Error("closeDoor does not close the doors")
 	}
 	if svg := shows(chain.DrawPhase(3)); !strings.Contains(svg, "doors_open = true") || strings.Contains(svg, "going_up") {

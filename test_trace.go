@@ -1,6 +1,7 @@
 package modelsmith
 
 import (
+	"context"
 	"slices"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
@@ -115,13 +116,13 @@ func (t *ScenarioTrace) State(step int) *Model {
 }
 
 // DrawState returns a picture of the model after one of the Steps.
-func (t *ScenarioTrace) DrawState(step int) (*Picture, error) {
+func (t *ScenarioTrace) DrawState(ctx context.Context, step int) (*Picture, error) {
 	state := t.state(step)
 	syntax, err := t.file.Project.Syntax(state.Model.Meta)
 	if err != nil {
 		return nil, err
 	}
-	return t.picture(draw.Objects(state.Model, draw.ObjectOptions{Names: state.Names, Syntax: syntax}))
+	return t.picture(drawObjects(ctx, state.Model, draw.ObjectOptions{Names: state.Names, Syntax: syntax}))
 }
 
 // DrawPhase returns a picture of the pattern of one of the Phases, or nil if it has no objects.

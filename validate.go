@@ -15,6 +15,8 @@ type ValidateOptions struct {
 	Limit int // of the violations to describe, beyond which they are only counted; 0 for all
 	// Strict makes violations of the warnings, which are the faults that EMF lets pass.
 	Strict bool
+	// Done, such as a context's, cuts the check short once it is closed. What is then left is undecided.
+	Done <-chan struct{}
 }
 
 // A Violation is one way in which a model is wrong.
@@ -44,7 +46,7 @@ type Report struct {
 // model can hold, such as a reference to nothing, it reports that and checks no further.
 func (m *Model) Validate(opts ValidateOptions) Report {
 	report := Report{Violations: []Violation{}}
-	scope := validate.Scope{Limit: opts.Limit, Lenient: !opts.Strict}
+	scope := validate.Scope{Limit: opts.Limit, Lenient: !opts.Strict, Done: opts.Done}
 	if m.read != nil {
 		report.addFaults(m.read, opts)
 		if len(m.read.Layout.Documents) > 1 {

@@ -66,7 +66,7 @@ func (a *app) coverage(ctx context.Context, flags *specFlags, html htmlFlag, arg
 		return err
 	}
 	heading := web.Heading{Title: "Coverage", Subject: args[0], Summary: coverageText(report), Caveat: flags.leftOut(spec.Info().Skipped)}
-	if err := html.write(func() *web.Document { return gallery.Suite(report) }, heading, append(spec.Info().Files, files...)); err != nil {
+	if err := html.write(func() *web.Document { return gallery.Coverage(report) }, heading, append(spec.Info().Files, files...)); err != nil {
 		return err
 	}
 	return a.printResult(report, heading.Summary+heading.Caveat)

@@ -137,7 +137,7 @@ func drawUntil(ctx context.Context, spec *modelsmith.Spec, models []string, opts
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		picture, err = drawFile(spec, models, opts)
+		picture, err = drawFile(ctx, spec, models, opts)
 		done <- err
 	}()
 	select {
@@ -148,7 +148,7 @@ func drawUntil(ctx context.Context, spec *modelsmith.Spec, models []string, opts
 	}
 }
 
-func drawFile(spec *modelsmith.Spec, models []string, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {
+func drawFile(ctx context.Context, spec *modelsmith.Spec, models []string, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {
 	if len(models) == 0 {
 		return spec.Draw(opts)
 	}
@@ -156,7 +156,7 @@ func drawFile(spec *modelsmith.Spec, models []string, opts modelsmith.DrawOption
 	if err != nil {
 		return nil, err
 	}
-	return spec.DrawModel(model, opts)
+	return spec.DrawModel(ctx, model, opts)
 }
 
 // pictureNotes returns the lines that say why a picture has no spatial layout, or how it could mislead.

@@ -76,7 +76,7 @@ func (a *app) eval(cmd *cobra.Command, flags *specFlags, expression string, inpu
 		result.Skipped = spec.Info().Skipped
 	}
 	var err error
-	switch result.Value, err = untilInterrupted(cmd.Context(), evaluate, expression); {
+	switch result.Value, err = evaluate(cmd.Context(), expression); {
 	case errors.Is(err, modelsmith.ErrUndecided):
 		return exit(exitUndecided, err)
 	case err != nil:
@@ -89,7 +89,7 @@ func (a *app) eval(cmd *cobra.Command, flags *specFlags, expression string, inpu
 	return err
 }
 
-func evaluator(cmd *cobra.Command, spec *modelsmith.Spec, paths []string) (func(string) (modelsmith.Value, error), error) {
+func evaluator(cmd *cobra.Command, spec *modelsmith.Spec, paths []string) (func(context.Context, string) (modelsmith.Value, error), error) {
 	files, err := spec.ModelFiles(paths...)
 	switch {
 	case err != nil:
@@ -104,20 +104,4 @@ func evaluator(cmd *cobra.Command, spec *modelsmith.Spec, paths []string) (func(
 		return nil, err
 	}
 	return m.Eval, nil
-}
-
-func untilInterrupted(ctx context.Context, evaluate func(string) (modelsmith.Value, error), expression string) (modelsmith.Value, error) {
-	var value modelsmith.Value
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = evaluate(expression)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return modelsmith.Value{}, ctx.Err()
-	case err := <-done:
-		return value, err
-	}
 }

@@ -49,6 +49,8 @@ type ObjectOptions struct {
 	// Syntax, unless it is nil, gives objects their shapes, and draws spatial references as places.
 	Syntax *concrete.Syntax
 	Places []layout.Rect // by object: the box that it keeps, or the zero Rect
+	// Done, once it is closed, ends the search for a spatial layout as its budget would.
+	Done <-chan struct{}
 }
 
 type objectDiagram struct {

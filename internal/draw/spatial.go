@@ -93,6 +93,7 @@ func (d *objectDiagram) ties() (scene layout.Scene, parts []part) {
 }
 
 func (d *objectDiagram) solve(scene layout.Scene) error {
+	scene.Done = d.Done
 	boxes, err := layout.Solve(scene)
 	if conflict, ok := errors.AsType[*layout.Conflict](err); ok && len(d.framed) == 0 { // frames are given up first
 		return d.explain(conflict)

@@ -140,7 +140,7 @@ func FuzzLegend(f *testing.F) {
 		if !t.ok(err) {
 			return
 		}
-		if picture, err := spec.DrawModel(m, modelsmith.DrawOptions{}); t.ok(err) {
+		if picture, err := spec.DrawModel(context.Background(), m, modelsmith.DrawOptions{}); t.ok(err) {
 			for _, format := range []string{"svg", "graphml", "dot"} {
 				_, err = picture.Bytes(format)
 				t.ok(err)

@@ -106,7 +106,7 @@ func (s *solver) branch(a, b int) clash {
 	defer func() { s.mayMeet[s.pair(a, b)] = false }()
 	for _, gap := range []float64{air, -s.slack(a, b)} {
 		for _, way := range ways {
-			if s.steps >= mostSteps {
+			if s.isSpent() {
 				return clash{}
 			}
 			found := s.add(choice, atLeast(way[0], way[1], gap))

@@ -11,6 +11,8 @@ type Scene struct {
 	Boxes []Box
 	Ties  []Tie
 	Lines []Line // they demand nothing, but guide the arrangement of boxes that are free
+	// Done, once it is closed, ends the search as its budget would.
+	Done <-chan struct{}
 }
 
 // A Box has the size that it would like, or else a place that it keeps.
@@ -76,13 +78,13 @@ func Solve(scene Scene) ([]Rect, error) {
 	}
 	s.findMeetings()
 	var plain []Rect
-	for round := 0; s.steps < mostSteps; round++ {
+	for round := 0; !s.isSpent(); round++ {
 		s.demand(nil)
 		s.makeNeat()
 		found := s.separate(0, 1)
 		if found == nil {
 			return s.rects(), nil
-		} else if s.steps >= mostSteps {
+		} else if s.isSpent() {
 			break
 		}
 		last := slices.Max(append(found.all(wished), -1))
@@ -92,7 +94,7 @@ func Solve(scene Scene) ([]Rect, error) {
 				plain = s.rects()
 			}
 		}
-		if (last < 0 || round == 0) && found != nil && s.steps < mostSteps {
+		if (last < 0 || round == 0) && found != nil && !s.isSpent() {
 			return nil, s.explain(found)
 		}
 		s.dropped[last] = true
@@ -101,6 +103,15 @@ func Solve(scene Scene) ([]Rect, error) {
 		return nil, ErrUndecided
 	}
 	return plain, nil
+}
+
+func (s *solver) isSpent() bool {
+	select {
+	case <-s.Done:
+		return true
+	default:
+		return s.steps >= mostSteps
+	}
 }
 
 // demand starts afresh with what must hold. If links is not nil, only their ties count.
@@ -202,21 +213,21 @@ func (c clash) all(kind causeKind) []int {
 func (s *solver) explain(found clash) *Conflict {
 	s.steps = mostSteps / 2
 	for _, link := range found.all(linked) {
-		if !found[cause{linked, link, 0}] || s.steps >= mostSteps {
+		if !found[cause{linked, link, 0}] || s.isSpent() {
 			continue
 		}
 		smaller := s.demand(slices.DeleteFunc(found.all(linked), func(l int) bool { return l == link }))
 		if pairs := found.pairs(); smaller == nil && len(pairs) > 0 {
 			smaller = s.separateOnly(pairs)
 		}
-		if s.steps += len(s.Ties) * len(found); smaller != nil && s.steps < mostSteps {
+		if s.steps += len(s.Ties) * len(found); smaller != nil && !s.isSpent() {
 			found = smaller
 		}
 	}
 	for _, pair := range found.pairs() {
 		others := slices.DeleteFunc(found.pairs(), func(p [2]int) bool { return p == pair })
-		if s.steps < mostSteps && s.demand(found.all(linked)) == nil {
-			if smaller := s.separateOnly(others); smaller != nil && s.steps < mostSteps {
+		if !s.isSpent() && s.demand(found.all(linked)) == nil {
+			if smaller := s.separateOnly(others); smaller != nil && !s.isSpent() {
 				found = smaller
 			}
 		}

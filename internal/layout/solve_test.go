@@ -134,6 +134,14 @@ func TestContainersThatShareABoxOverlap(t *testing.T) {
 	}
 }
 
+func TestASearchEndsWhenItIsToldTo(t *testing.T) {
+	done := make(chan struct{})
+	close(done)
+	if got, err := Solve(Scene{Boxes: []Box{{Size: Size{100, 80}}, {Size: Size{100, 80}}}, Done: done}); !errors.Is(err, ErrUndecided) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestAnUnsteadyHandIsForgiven(t *testing.T) {
 	scene := walk(true, AdjoinsRight, AdjoinsDown, AdjoinsLeft, AdjoinsUp)
 	scene.Boxes[0].Place, scene.Boxes[1].Place, scene.Boxes[2].Place = Rect{0, 0, 100, 80}, Rect{101.5, 1, 100, 80}, Rect{100, 82, 101, 80}

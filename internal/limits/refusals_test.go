@@ -195,7 +195,7 @@ func TestARunawayEvaluationIsUndecided(t *testing.T) {
 		"'a'.matches('" + times(10_001, "a") + "')":                                                 "a pattern has more than",
 		"Sequence{1..20}->iterate(i; s : String = 'a' | s + s).matches('" + times(500, "a*") + "')": "steps",
 	} {
-		if _, err := modelsmith.Eval(expression); !strings.Contains(first(err).Message, want) {
+		if _, err := modelsmith.Eval(t.Context(), expression); !strings.Contains(first(err).Message, want) {
 			t.Errorf("%.60s: got %v", expression, err)
 		}
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	// Each is given the result of each file, or of a path that leads to none, as soon as it and those
 	// before it are complete.
 	Each func(*mtest.Result)
+	// Ended, unless it is nil, is given the result of each test as it ends, on the test's goroutine.
+	Ended func(*mtest.Result)
 }
 
 type runner struct {
@@ -137,6 +139,9 @@ func (r *runner) start(ctx context.Context, path string) *pending {
 				*result = *ran
 				result.Elapsed = time.Since(start)
 				result.Name, result.Kind, result.Pos, result.File = test.Name.Text, test.Kind, test.Name.Pos, &f.File
+				if r.Ended != nil {
+					r.Ended(result)
+				}
 			}
 		})
 	}

@@ -16,6 +16,7 @@ type invariants struct {
 	env     *eval.Env
 	all     []invariant
 	visited int // by the explanations of the report under way
+	done    <-chan struct{}
 }
 
 type invariant struct {
@@ -42,7 +43,9 @@ func (in *invariants) holdsFor(inv *invariant, o model.Object) bool {
 	if inv.code == nil {
 		inv.self, inv.code, inv.global = in.env.Cell(inv.Self), in.env.Compile(inv.Body), !in.env.Mentions(inv.Body, inv.Self)
 	}
-	in.env.Release()
+	if in.env.Release(); in.done != nil {
+		in.env.Until(in.done)
+	}
 	*inv.self = eval.ObjectValue(o)
 	return inv.code().IsTrue() && in.env.Err() == nil
 }
@@ -76,7 +79,8 @@ func (in *invariants) check(m *model.Model, report *Report) {
 		return
 	}
 	in.env.Frozen(m)
-	in.visited = 0
+	in.visited, in.done = 0, report.scope.Done
+	defer func() { in.done = nil }()
 	before := len(report.Violations)
 	var undecided []Violation
 	for i := range in.all {

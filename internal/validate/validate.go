@@ -40,6 +40,7 @@ type Scope struct {
 	Document func(model.Object) int  // IDs need differ only within one; nil if there is only one
 	Limit    int                     // of the violations to describe; 0 for all
 	Lenient  bool                    // a repeated value in a unique feature, which EMF lets pass, is only a warning
+	Done     <-chan struct{}         // once it is closed, an invariant that takes work is undecided
 }
 
 // Valid reports whether nothing was found.

@@ -29,6 +29,7 @@ func actions() map[string]action {
 type event struct {
 	Command  string                  `json:"command,omitempty"`
 	Progress *[2]int                 `json:"progress,omitempty"` // done, of all
+	Ended    []ended                 `json:"ended,omitempty"`    // tests, since the last such event
 	Status   *status                 `json:"status,omitempty"`
 	Result   any                     `json:"result,omitempty"`
 	Revision int                     `json:"revision,omitempty"` // the same for as long as the result is
@@ -147,7 +148,7 @@ func (r *request) sendFigure(name string) error {
 	} else if err != nil || n < 1 || n > len(d.figures) {
 		return usage("there is no such figure")
 	}
-	r.send(d.figures[n-1].event())
+	r.send(d.figures[n-1].event(r.ctx))
 	return nil
 }
 

@@ -98,20 +98,32 @@ func (p tab) sees(selector, text string) {
 	p.until("%s", element(selector, text))
 }
 
-// click waits until the element is still and the mouse would hit it, and presses there.
+// aim gives the middle of an element, and has the page ignore the next click if it lands on any other.
+const aim = `((e, selector, text) => {
+	if (!e) return false;
+	e.scrollIntoView({block: "nearest"});
+	const box = e.getBoundingClientRect();
+	window.guard?.abort();
+	window.guard = new AbortController();
+	window.hit = false;
+	addEventListener("click", event => {
+		window.hit = event.target.closest(selector)?.textContent.includes(text) ?? false;
+		if (!hit) event.preventDefault(), event.stopImmediatePropagation();
+	}, {capture: true, once: true, signal: guard.signal});
+	return window.spot = [box.x + box.width / 2, box.y + box.height / 2];
+})(%s, %q, %q)`
+
+// click presses the mouse on an element, and again if the page has moved or replaced it between aiming and pressing.
 func (p tab) click(selector, text string) {
 	p.Helper()
-	p.until(`(async e => {
-		if (!e) return false;
-		e.scrollIntoView({block: "nearest"});
-		const box = e.getBoundingClientRect();
-		await new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)));
-		return JSON.stringify(box) == JSON.stringify(e.getBoundingClientRect()) && e.contains(document.elementFromPoint(...window.spot = [box.x + box.width / 2, box.y + box.height / 2]));
-	})(%s)`, element(selector, text))
-	var x, y float64
-	_, err := fmt.Sscanf(p.value("spot"), "%g,%g", &x, &y)
-	must(p, err)
-	p.do(chromedp.MouseClickXY(x, y))
+	eventually(p, "a click lands on "+selector+" "+text, func() bool {
+		p.until(aim, element(selector, text), selector, text)
+		var x, y float64
+		_, err := fmt.Sscanf(p.value("spot"), "%g,%g", &x, &y)
+		must(p, err)
+		p.do(chromedp.MouseClickXY(x, y))
+		return p.value("hit") == "true"
+	})
 }
 
 func (p tab) press(keys string) {
@@ -136,8 +148,10 @@ func TestInABrowser(t *testing.T) {
 		{"diagrams", "library", "file=library/library.ecore", exploresDiagrams},
 		{"keyboard", "library", "", worksByKeys},
 		{"console", "library", "file=library/town.xmi&tab=console", evaluates},
+		{"slow", "library", "file=library/town.xmi", recoversFromASlowInvariant},
 		{"search", "library", "file=library/library.ecore&tab=generate&models=3&size=8..10", searches},
 		{"cancel", "library", "file=library/library.ecore&tab=generate&models=100000000&size=6", stopsSearches},
+		{"early", "philosophers", "", showsTestsAsTheyEnd},
 		{"tests", "", "", drawsTests},
 		{"consistency", "staffing", "file=staffing/review.od", switchesSemantics},
 		{"markup", "library", "", keepsTextAsText},

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -76,6 +77,6 @@ func consistency(diagram *modelsmith.ObjectDiagram, verdict *modelsmith.Consiste
 		*modelsmith.Consistency
 		Warnings []modelsmith.Diagnostic `json:"warnings,omitempty"`
 		Figure   int                     `json:"figure"`
-	}{verdict, diagram.Warnings(), d.addFigure(draw)}
+	}{verdict, diagram.Warnings(), d.addFigure(func(context.Context) (*modelsmith.Picture, error) { return draw() })}
 	return d
 }

@@ -23,8 +23,10 @@ type Document struct {
 
 // A figure is drawn when it is first looked at.
 type figure struct {
-	event func() event
+	draw  func(context.Context) (*modelsmith.Picture, error)
 	rank  int // a report that grows too large does without those of the highest
+	mutex sync.Mutex
+	drawn *event
 }
 
 type download struct {
@@ -40,20 +42,36 @@ type drawing struct {
 }
 
 // addFigure returns the number of a new figure.
-func (d *Document) addFigure(draw func() (*modelsmith.Picture, error)) int {
-	d.figures = append(d.figures, &figure{event: sync.OnceValue(func() (e event) {
-		defer diag.Catch(func(err error) { e = event{Errors: modelsmith.Diagnostics(err)} })
-		picture, err := draw()
-		if picture == nil && err == nil {
-			err = diag.New(diag.Pos{}, "draw/empty", "there is nothing to draw")
-		}
-		if err != nil {
-			return event{Errors: modelsmith.Diagnostics(err)}
-		}
-		svg, _ := picture.Bytes("svg")
-		return event{Result: drawing{picture, string(svg), picture.Parts()}}
-	})})
+func (d *Document) addFigure(draw func(context.Context) (*modelsmith.Picture, error)) int {
+	d.figures = append(d.figures, &figure{draw: draw})
 	return len(d.figures)
+}
+
+// event keeps what it has drawn, unless that was cut short.
+func (f *figure) event(ctx context.Context) event {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.drawn != nil {
+		return *f.drawn
+	}
+	e := f.drawAnew(ctx)
+	if ctx.Err() == nil {
+		f.drawn = &e
+	}
+	return e
+}
+
+func (f *figure) drawAnew(ctx context.Context) (e event) {
+	defer diag.Catch(func(err error) { e = event{Errors: modelsmith.Diagnostics(err)} })
+	picture, err := f.draw(ctx)
+	if picture == nil && err == nil {
+		err = diag.New(diag.Pos{}, "draw/empty", "there is nothing to draw")
+	}
+	if err != nil {
+		return event{Errors: modelsmith.Diagnostics(err)}
+	}
+	svg, _ := picture.Bytes("svg")
+	return event{Result: drawing{picture, string(svg), picture.Parts()}}
 }
 
 // legible is the most boxes that are drawn unasked. Of anything larger a part is.
@@ -61,7 +79,7 @@ const legible = 200
 
 // legibly narrows the options for a large model, or with none for a large metamodel, to its first box
 // and, if they are few enough, those next to it.
-func legibly(spec *modelsmith.Spec, m *modelsmith.Model, opts modelsmith.DrawOptions) modelsmith.DrawOptions {
+func legibly(ctx context.Context, spec *modelsmith.Spec, m *modelsmith.Model, opts modelsmith.DrawOptions) modelsmith.DrawOptions {
 	if m != nil && m.Size() > legible {
 		opts.Around = words(m.RootName())
 	} else if classes := spec.Outline().Classes; m == nil && len(classes) > legible {
@@ -70,7 +88,7 @@ func legibly(spec *modelsmith.Spec, m *modelsmith.Model, opts modelsmith.DrawOpt
 		return opts
 	}
 	opts.Depth = 0
-	if alone, err := drawAs(spec, m, opts); err == nil && neighbours(alone.Parts()[0]) <= legible {
+	if alone, err := drawAs(ctx, spec, m, opts); err == nil && neighbours(alone.Parts()[0]) <= legible {
 		opts.Depth = 1
 	}
 	return opts
@@ -85,16 +103,16 @@ func neighbours(part modelsmith.Part) (n int) {
 	return n
 }
 
-func drawAs(spec *modelsmith.Spec, m *modelsmith.Model, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {
+func drawAs(ctx context.Context, spec *modelsmith.Spec, m *modelsmith.Model, opts modelsmith.DrawOptions) (*modelsmith.Picture, error) {
 	if m == nil {
 		return spec.Draw(opts)
 	}
-	return spec.DrawModel(m, opts)
+	return spec.DrawModel(ctx, m, opts)
 }
 
 func (d *Document) addPictureOf(spec *modelsmith.Spec, m *modelsmith.Model) int {
-	return d.addFigure(func() (*modelsmith.Picture, error) {
-		return drawAs(spec, m, legibly(spec, m, modelsmith.DrawOptions{}))
+	return d.addFigure(func(ctx context.Context) (*modelsmith.Picture, error) {
+		return drawAs(ctx, spec, m, legibly(ctx, spec, m, modelsmith.DrawOptions{}))
 	})
 }
 

@@ -1,6 +1,10 @@
 package web
 
-import "github.com/modelsmith-dev/modelsmith"
+import (
+	"context"
+
+	"github.com/modelsmith-dev/modelsmith"
+)
 
 // AddFaults gives a server actions that panic, at once and in their figure.
 func (s *Server) AddFaults() {
@@ -8,7 +12,7 @@ func (s *Server) AddFaults() {
 	s.actions["bad-figure"] = func(*request) (string, func() (*Document, error)) {
 		return "", func() (*Document, error) {
 			d := &Document{body: true}
-			d.addFigure(func() (*modelsmith.Picture, error) { panic("on purpose") })
+			d.addFigure(func(context.Context) (*modelsmith.Picture, error) { panic("on purpose") })
 			return d, nil
 		}
 	}

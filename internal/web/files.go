@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -56,19 +57,22 @@ func drawFile(r *request) (string, func() (*Document, error)) {
 			return nil, err
 		}
 		if opts.Around == nil && !r.query.Has("whole") {
-			opts = legibly(spec, m, opts)
+			opts = legibly(r.ctx, spec, m, opts)
 		}
 		d := &Document{command: command(opts)}
 		d.body = struct {
 			Figure int      `json:"figure"`
 			Around []string `json:"around,omitempty"`
 			Depth  int      `json:"depth"`
-		}{d.addFigure(func() (*modelsmith.Picture, error) { return drawAs(spec, m, opts) }), opts.Around, opts.Depth}
+		}{d.addFigure(func(ctx context.Context) (*modelsmith.Picture, error) { return drawAs(ctx, spec, m, opts) }), opts.Around, opts.Depth}
 		return d, nil
 	}
 }
 
-const mostViolations = 100 // as on the command line
+func (r *request) validate(m *modelsmith.Model) modelsmith.Report {
+	const most = 100 // as on the command line
+	return m.Validate(modelsmith.ValidateOptions{Limit: most, Done: r.ctx.Done()})
+}
 
 func validate(r *request) (string, func() (*Document, error)) {
 	return Command(words("validate"), r.inputs(), r.flags()), func() (*Document, error) {
@@ -83,7 +87,7 @@ func validate(r *request) (string, func() (*Document, error)) {
 			Parts     []string                `json:"parts,omitempty"` // by violation
 		}
 		if body.Metamodel, body.Warnings = spec.Info(), spec.Warnings(); m != nil {
-			body.Model = new(m.Validate(modelsmith.ValidateOptions{Limit: mostViolations}))
+			body.Model = new(r.validate(m))
 			body.Parts = m.PartsAtFault(body.Model.Violations)
 		}
 		return &Document{body: body}, nil
@@ -104,7 +108,7 @@ func evaluate(r *request) (string, func() (*Document, error)) {
 		if m != nil {
 			eval = m.Eval
 		}
-		value, err := eval(expression)
+		value, err := eval(r.ctx, expression)
 		return &Document{body: value}, err
 	}
 }

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,9 @@ func worksByKeys(p tab) {
 	p.until("document.activeElement.textContent == 'Find'")
 }
 
+// endless takes all the work that an evaluation is allowed, which is seconds.
+const endless = "Sequence{1..1000}->forAll(a, b, c | (a + b + c).toString().toUpperCase().size() > 0)"
+
 func evaluates(p tab) {
 	p.sees(".log .chip", "allInstances")
 	p.click("textarea", "")
@@ -103,6 +107,37 @@ func evaluates(p tab) {
 	p.sees(".output", "Sequence{42, 12}")
 	p.do(chromedp.Reload())
 	p.sees(".output", "Sequence{42, 12}")
+
+	p.visit("file=library/town.xmi&tab=console&e=name&e=" + url.QueryEscape(endless))
+	eventually(p, "it evaluates", func() bool { return atWorkIn("ocl/eval") })
+	p.click(".entry:last-child .button", "Cancel")
+	p.sees(".output", "Cancelled")
+	p.sees(".output", "Town library")
+	eventually(p, "cancelling stops it", func() bool { return !atWorkIn("ocl/eval") })
+}
+
+func recoversFromASlowInvariant(p tab) {
+	ocl := read(p, "library/library.ocl")
+	p.sees(".inspector", "It is valid")
+	save(p, "library/library.ocl", "context Library"+strings.Repeat(" inv: "+endless, 20))
+	p.sees(".working", "Cancel")
+	save(p, "library/library.ocl", "context Library inv vast: Sequence{1..100000000}->asSet()->size() > 0")
+	p.sees(".verdict .warning", "1 invariant undecided")
+	p.sees(".inspector .banner.warning", "1 invariant undecided")
+	eventually(p, "the invariants that are gone are checked no more", func() bool { return !atWorkIn("ocl/eval") })
+	save(p, "library/library.ocl", ocl)
+	p.sees(".verdict", "valid, 11 objects")
+}
+
+func showsTestsAsTheyEnd(p tab) {
+	save(p, "philosophers/slow.mtest", `language "philosophers.rules"
+		property NoTable { on "five.xmi" never { t : Table } }
+		property Long { on 10000 generated models bounds strictly 12 Philosopher, no Grip, strictly 1 Table always { t : Table } }`)
+	p.visit("file=philosophers/slow.mtest")
+	p.sees(".preview .problem", "NoTable")
+	p.sees(".working", "0 of 1 passed")
+	p.click(".working button", "Cancel")
+	p.sees(".empty", "Cancelled")
 }
 
 func searches(p tab) {

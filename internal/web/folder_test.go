@@ -91,6 +91,20 @@ func TestVerdictsFollowTheFiles(t *testing.T) {
 	b.folder(func(files map[string]folder.File) bool { return files["new/deep/copy.xmi"].Path == "" })
 }
 
+func TestAFileIsFollowedBehindALinkToItsFolder(t *testing.T) {
+	workspace(t, "library")
+	if err := os.Symlink("library", "door"); err != nil {
+		t.Skip("this test needs symbolic links:", err)
+	}
+	save(t, "tests/town.mtest", `metamodel "../door/library.ecore" constraints "../door/library.ocl" model town { from "../door/town.xmi" }`)
+	b := serve(t)
+	before := b.statuses()["tests/town.mtest"]
+	b.saved("library/library.ocl", edited(t, "library/library.ocl", "age >= 6", "age >= 60"))
+	if after := b.statuses()["tests/town.mtest"]; before.State != "ok" || after.State != "error" {
+		t.Errorf("it was %+v and is %+v", before, after)
+	}
+}
+
 func TestAResultIsKeptUntilItsOwnFilesChange(t *testing.T) {
 	workspace(t, "library")
 	b, question := serve(t), "eval?"+town+"&expression=name"

@@ -65,6 +65,13 @@ func (g *Gallery) Suite(report modelsmith.SuiteReport) *Document {
 	return &g.document
 }
 
+// Coverage is Suite for models that the user knows already, and so puts them last.
+func (g *Gallery) Coverage(report modelsmith.SuiteReport) *Document {
+	d := g.Suite(report)
+	d.view = "coverage"
+	return d
+}
+
 func coverage(r *request) (string, func() (*Document, error)) {
 	return Command(words("coverage"), r.inputs(), r.flags()), func() (*Document, error) {
 		spec, err := r.spec()
@@ -78,7 +85,7 @@ func coverage(r *request) (string, func() (*Document, error)) {
 		}
 		gallery := NewGallery(spec)
 		report, err := spec.Coverage(r.eachModel(spec, files, gallery))
-		return gallery.Suite(report), err
+		return gallery.Coverage(report), err
 	}
 }
 

@@ -179,12 +179,13 @@ func eventually(tb testing.TB, what string, holds func() bool) {
 	}
 }
 
-// searching reports whether any goroutine of the process is in the generator or the solver.
-func searching() bool {
+// atWorkIn reports whether any goroutine of the process is in a package under internal.
+func atWorkIn(name string) bool {
 	stacks := make([]byte, 1<<20)
-	stacks = stacks[:runtime.Stack(stacks, true)]
-	return bytes.Contains(stacks, []byte("/internal/generate.")) || bytes.Contains(stacks, []byte("/internal/solve"))
+	return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("/internal/"+name))
 }
+
+func searching() bool { return atWorkIn("generate.") || atWorkIn("solve") }
 
 const (
 	library = "mm=library/library.ecore&ocl=library/library.ocl"

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -59,7 +60,7 @@ func (d *Document) drawWithinBudget() []json.RawMessage {
 	slices.SortStableFunc(order, func(a, b int) int { return d.figures[a].rank - d.figures[b].rank })
 	for _, i := range order {
 		if left > 0 {
-			drawn[i], _ = json.Marshal(d.figures[i].event().withExcerpts()) // it is plain data
+			drawn[i], _ = json.Marshal(d.figures[i].event(context.Background()).withExcerpts()) // it is plain data
 			left -= len(drawn[i])
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -41,7 +42,8 @@ type Server struct {
 	watcher  folder.Watcher
 	awaited  atomic.Int32 // the actions at work
 	// Checking a large folder must not push out the documents that the user is looking at.
-	loaded, documents, statuses *cache
+	loaded, runs, documents, statuses *cache
+	running                           sync.Map // of *testLog, by the keys of runs
 }
 
 // Listen opens a port on the loopback interface.
@@ -51,7 +53,7 @@ func Listen(opts Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{Options: opts, listener: listener, token: strings.ToLower(rand.Text()), actions: actions()}
-	s.loaded, s.documents, s.statuses = newCache(32), newCache(64), newCache(2*folder.MaxFiles)
+	s.loaded, s.runs, s.documents, s.statuses = newCache(32), newCache(32), newCache(64), newCache(2*folder.MaxFiles)
 	return s, nil
 }
 

@@ -138,9 +138,11 @@ func (r *request) judgeModel(spec *modelsmith.Spec, file string) *status {
 		r.dependOn(".")
 		return broken(err)
 	}
-	report := m.Validate(modelsmith.ValidateOptions{Limit: mostViolations})
+	report := r.validate(m)
 	if report.Valid {
 		return passing("valid, "+diag.Count(m.Size(), "object"), plain(report.Warnings))
+	} else if !slices.ContainsFunc(report.Violations, func(v modelsmith.Violation) bool { return !v.Undecided }) {
+		return newStatus(doubt, diag.Count(len(report.Violations), "invariant")+" undecided", plain(report.Violations))
 	}
 	s := newStatus(faulty, diag.Count(len(report.Violations)+report.Omitted, "violation"), plain(report.Violations))
 	s.Count += report.Omitted

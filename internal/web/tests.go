@@ -15,6 +15,7 @@ func test(r *request) (string, func() (*Document, error)) {
 		if err != nil {
 			return nil, err
 		}
+		defer r.relayEnded(runKey(r.query["file"], seed))()
 		report, err := r.runTests(r.query["file"], seed)
 		if err != nil {
 			return nil, err
@@ -23,10 +24,15 @@ func test(r *request) (string, func() (*Document, error)) {
 	}
 }
 
+func runKey(files []string, seed uint64) string { return fmt.Sprintf("%q %d", files, seed) }
+
 // runTests depends on whole folders, since the report does not know what its models refer to.
 func (r *request) runTests(files []string, seed uint64) (*modelsmith.TestReport, error) {
-	return remember(r, r.loaded, fmt.Sprintf("tests %q %d", files, seed), func() (*modelsmith.TestReport, error) {
-		report, err := modelsmith.Test(r.ctx, files, modelsmith.TestOptions{Seed: seed, Path: r.Path})
+	key, log := runKey(files, seed), &testLog{}
+	return remember(r, r.runs, key, func() (*modelsmith.TestReport, error) {
+		r.running.Store(key, log)
+		defer r.running.Delete(key)
+		report, err := modelsmith.Test(r.ctx, files, modelsmith.TestOptions{Seed: seed, Path: r.Path, Ended: log.add})
 		if err != nil {
 			return nil, err
 		}

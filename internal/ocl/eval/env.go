@@ -49,6 +49,8 @@ type Env struct {
 	serial    uint64
 	work      int // left, of what is allowed
 	allowed   int
+	reserve   int // of work that Until hands out
+	done      <-chan struct{}
 	recursion int
 	err       *diag.Diagnostic
 
@@ -92,7 +94,9 @@ func (env *Env) Test(e *core.Expr, test func(Value) bool) bool {
 }
 
 // Release frees every collection made so far, renews the budget of work and clears Err.
-func (env *Env) Release() { env.arena.used, env.work, env.allowed, env.err = 0, MaxWork, MaxWork, nil }
+func (env *Env) Release() {
+	env.arena.used, env.work, env.allowed, env.reserve, env.err = 0, MaxWork, MaxWork, 0, nil
+}
 
 // Err returns why the values computed since Release are undecided, as a *diag.Diagnostic: a limit
 // was reached, or something was read that OCL does not define. Such values mean nothing.
@@ -115,7 +119,7 @@ func (env *Env) undecided(why *diag.Diagnostic) Value {
 
 // exceed reports a limit and takes all work away, so that every loop under way ends. It is false.
 func (env *Env) exceed(format string, limit int) bool {
-	if env.work, env.allowed = -1, env.Spent()-1; env.err == nil {
+	if env.work, env.allowed, env.reserve = -1, env.Spent()-1, 0; env.err == nil {
 		env.err = diag.New(diag.Pos{}, "ocl/limit", format, limit)
 	}
 	return false
@@ -129,7 +133,7 @@ func (env *Env) spend(steps int) bool {
 
 //go:noinline
 func (env *Env) outOfWork() bool {
-	return env.exceed("the evaluation takes more than %d steps", MaxWork)
+	return env.refill() || env.exceed("the evaluation takes more than %d steps", MaxWork)
 }
 
 func (env *Env) read(place model.Place) {

@@ -40,6 +40,18 @@ func TestWorkIsBounded(t *testing.T) {
 	if env.Release(); env.Exhausted() || env.Err() != nil {
 		t.Error("Release does not renew the budget")
 	}
+	done := make(chan struct{})
+	env.Allow(300_000)
+	env.Until(done)
+	if env.Eval(e); !env.Exhausted() || env.Spent() < 300_000 || env.Spent() > 310_000 {
+		t.Errorf("in portions it took %d steps of 300,000", env.Spent())
+	}
+	close(done)
+	env.Release()
+	env.Until(done)
+	if env.Eval(e); !env.Exhausted() || env.Spent() > 100_000 {
+		t.Errorf("it took %d steps after its end", env.Spent())
+	}
 }
 
 // Cases returns the expressions of values.txt with their values.

@@ -47,7 +47,11 @@ type sighting struct {
 // Unchanged reports whether, since a version, no file has come or gone, and nothing at the paths has changed.
 func (s *State) Unchanged(since int, paths []string) bool {
 	for _, name := range paths {
-		if s.changed[relative(name)] > since {
+		version, known := s.changed[relative(name)]
+		if !known { // it may lie behind a link to a folder
+			version = s.changed[relative(input.RealPath(name))]
+		}
+		if version > since {
 			return false
 		}
 	}

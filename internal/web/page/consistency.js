@@ -4,7 +4,7 @@ import { capital, count, fill, h, icon } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Live } from "./live.js";
 import { address, note } from "./route.js";
-import { banner, failure, problems, section } from "./widgets.js";
+import { banner, failure, loadingState, problems, section } from "./widgets.js";
 
 /** @type {Record<Consistency["verdict"], Tone>} */
 const verdictTones = { consistent: "ok", inconsistent: "error", undecided: "warning" };
@@ -67,7 +67,7 @@ async function verdictView(c, host, choice) {
 
 /** @param {Scene} scene */
 export function consistencyTab(scene) {
-  const board = h("div", { class: "switchboard scroll", role: "group", "aria-label": "Semantics" }), outcome = h("div", "page scroll");
+  const board = h("div", { class: "switchboard scroll", role: "group", "aria-label": "Semantics" }), outcome = h("div", "page scroll", loadingState());
   ask("semantics", {}, scene.signal).then((/** @type {Answer<FeatureModel>} */ { result: model, errors }) => {
     if (!model || scene.signal.aborted) return fill(outcome, failure(errors ?? []));
     /** @type {Live<Consistency>} */
@@ -80,7 +80,7 @@ export function consistencyTab(scene) {
       verdict.ask({ ...scene.subject, semantics: preset?.name, allow: preset ? undefined : keys.join() });
     } };
     choice.choose(address().getAll("allow"));
-    outcome.append(verdict.element);
+    fill(outcome, verdict.element);
     new Live({ ...scene, showCommand() {} }, "consistent", (/** @type {Survey} */ survey) => {
       choice.survey = survey;
       fill(board, switchboard(choice));

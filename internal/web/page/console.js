@@ -10,7 +10,7 @@ import { emptyState, problems, tool } from "./widgets.js";
 const library = "allInstances any asBag asOrderedSet asSequence asSet at closure collect count excludes excludesAll excluding exists first flatten forAll " +
   "includes includesAll including intersection isEmpty isUnique iterate last max min notEmpty oclAsType oclContainer oclIsKindOf oclIsTypeOf " +
   "oclIsUndefined one reject select self size sortedBy substring sum toLowerCase toUpperCase union";
-const mostEntries = 20;
+const mostEntries = 20, longestValue = 20000;
 
 /**
  * Offers the names that could complete the word at the caret. Tab takes the first.
@@ -40,13 +40,24 @@ function completions(input, names) {
 
 /** @param {string} expression @param {Scene} scene @param {() => void} remove */
 function consoleEntry(expression, scene, remove) {
-  const output = h("div", "output", h("span", "spinner"));
+  let asking = new AbortController(), cancelled = false;
+  const cancel = () => {
+    asking.abort();
+    cancelled = true;
+    fill(output, h("span", "muted", "Cancelled"));
+  };
+  const waiting = h("span", "waiting", h("span", "spinner"), h("button", { class: "button", "data-key": "cancel", onclick: cancel }, icon("stop"), "Cancel"));
+  const output = h("div", "output", waiting);
   const element = h("li", "entry", h("div", "input", icon("next"), h("code", "grow", coloured(expression)), tool("close", "Remove", remove)), output);
   const evaluate = async () => {
-    const { result, errors } = await ask("eval", { ...scene.subject, expression }, scene.signal, ({ command }) => command && !element.nextSibling && scene.showCommand(command));
-    fill(output, result ? [h("code", "value grow", result.value.length > 20000 ? result.value.slice(0, 20000) + "…" : result.value), h("span", "badge", result.type)] : problems(errors));
+    if (cancelled || scene.signal.aborted) return;
+    const { signal } = asking = new AbortController();
+    output.append(waiting);
+    const { result, errors } = await ask("eval", { ...scene.subject, expression }, signal, ({ command }) => command && !element.nextSibling && scene.showCommand(command));
+    if (signal.aborted) return;
+    fill(output, result ? [h("code", "value grow", result.value.length > longestValue ? result.value.slice(0, longestValue) + "…" : result.value), h("span", "badge", result.type)] : problems(errors));
   };
-  return { expression, element, evaluate };
+  return { expression, element, evaluate, cancel, interrupt: () => asking.abort() };
 }
 
 /** @param {Scene} scene */
@@ -54,22 +65,34 @@ export function consoleTab(scene) {
   const /** @type {ReturnType<typeof consoleEntry>[]} */ entries = [], names = library.split(" ");
   const log = h("ul", { class: "log scroll", role: "log" }), samples = h("p", "actions");
   const input = h("textarea", { rows: 1, placeholder: "An OCL expression", "aria-label": "OCL expression", spellcheck: "false", autocapitalize: "off", "data-key": "expression" });
-  let recalled = 0;
+  let recalled = 0, round = 0;
   const show = () => {
     note({ e: entries.map(entry => entry.expression) });
     recalled = entries.length;
     fill(log, entries.length ? entries.map(entry => entry.element) : h("li", "", emptyState("console", "Ask this model", "self is its first root. Answers follow the files as you save.", samples)));
   };
   /** @param {string} expression */
-  const add = async expression => {
-    const entry = consoleEntry(expression, scene, () => { entries.splice(entries.indexOf(entry), 1); show(); input.focus(); });
-    if (entries.push(entry) > mostEntries) entries.shift();
+  const add = expression => {
+    const entry = consoleEntry(expression, scene, () => { entry.cancel(); entries.splice(entries.indexOf(entry), 1); show(); input.focus(); });
+    if (entries.push(entry) > mostEntries) entries.shift()?.cancel();
     show();
+    return entry;
+  };
+  /** @param {string} expression */
+  const enter = async expression => {
+    const entry = add(expression);
+    log.scrollTop = log.scrollHeight;
     await entry.evaluate();
     log.scrollTop = log.scrollHeight;
   };
+  // One at a time, or slow ones would take all the connections that the browser has to the server.
+  const evaluateAll = async () => {
+    const mine = ++round;
+    entries.forEach(entry => entry.interrupt());
+    for (const entry of [...entries].reverse()) if (mine === round) await entry.evaluate();
+  };
   const submit = () => {
-    if (input.value.trim()) add(input.value.trim());
+    if (input.value.trim()) enter(input.value.trim());
     input.value = "";
     input.dispatchEvent(new Event("input"));
   };
@@ -83,11 +106,13 @@ export function consoleTab(scene) {
   ask("outline", { ...scene.subject, model: undefined }, scene.signal).then((/** @type {Answer<Outline>} */ { result }) => {
     const classes = result?.classes ?? [], some = classes.find((c, i) => i > 0 && !c.abstract) ?? classes[0];
     names.unshift(...classes.flatMap(c => [...c.features ?? [], c.name]));
-    fill(samples, ["self", ...some ? [`${some.name}.allInstances()->size()`] : []].map(text => h("button", { class: "chip", onclick: () => { add(text); input.focus(); } }, text)));
+    fill(samples, ["self", ...some ? [`${some.name}.allInstances()->size()`] : []].map(text => h("button", { class: "chip", onclick: () => { enter(text); input.focus(); } }, text)));
   });
   address().getAll("e").forEach(add);
-  if (entries.length === 0) show();
-  onChange("folder", () => entries.forEach(entry => entry.evaluate()), scene.signal);
+  show();
+  evaluateAll().then(() => log.scrollTop = log.scrollHeight);
+  onChange("folder", evaluateAll, scene.signal);
+  scene.signal.addEventListener("abort", () => entries.forEach(entry => entry.interrupt()));
   return h("div", "console", h("div", "dialogue", log, h("div", "prompt", h("div", "input", icon("console"), input, tool("play", "Evaluate", submit)), completions(input, names))),
     diagramTab({ ...scene, showCommand() {} }, true));
 }

@@ -14,9 +14,10 @@ function verdictPanel({ metamodel, model, warnings, parts }, figure) {
   const doubts = problems([...warnings ?? [], ...model?.warnings ?? []], "warning");
   if (!model) return [banner("ok", "It is well formed", `${count(metamodel.classes, "class")}, ${count(metamodel.invariants, "invariant")}`), doubts, partIndex(figure)];
   if (model.valid) return [banner("ok", "It is valid", `${count(model.invariants, "invariant")} ran on ${count(model.objects, "object")}`), doubts, partIndex(figure)];
+  const undecided = model.violations.every(v => v.undecided), total = model.violations.length + (model.omitted ?? 0);
   return [
-    banner("error", count(model.violations.length + (model.omitted ?? 0), "violation"), model.omitted ? `These are the first ${model.violations.length}` : ""),
-    paged("problems", model.violations, (v, i) => problem({ ...v, notes: undefined, position: v.position && { ...v.position, excerpt: undefined } }, "error",
+    banner(undecided ? "warning" : "error", undecided ? `${count(total, "invariant")} undecided` : count(total, "violation"), model.omitted ? `These are the first ${model.violations.length}` : ""),
+    paged("problems", model.violations, (v, i) => problem({ ...v, notes: undefined, position: v.position && { ...v.position, excerpt: undefined } }, v.undecided ? "warning" : "error",
       parts?.[i] && h("p", "where", "Go to ", partLink(parts[i], figure)))),
     doubts, partIndex(figure),
   ];

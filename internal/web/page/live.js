@@ -19,21 +19,25 @@ export class Live {
     /** @type {Query | undefined} */
     this.query = undefined;
     this.asking = new AbortController();
+    /** It ends the layouts of what is shown. */
+    this.drawing = new AbortController();
     this.busy = false;
     /** The query and revision of what is shown, and the revisions of the files under the running question. */
     this.shown = this.askedOf = "";
-    const working = h("div", "working", h("span", "spinner"), "Working…", this.canceller());
+    this.told = h("span", "number");
+    const working = h("div", "working", h("span", "spinner"), this.told, this.canceller());
     /**
      * It sees each event, and is called with none when the work starts and ends.
      * @type {(event?: StreamEvent) => void}
      */
     this.watcher = event => {
+      if (!event) fill(this.told, "Working…");
       if (!this.busy) working.remove();
-      else if (!event) this.element.append(working);
+      else if (!working.parentNode) this.element.append(working);
     };
     /** @type {() => void} */
     this.drawn = () => {};
-    scene.signal.addEventListener("abort", () => this.asking.abort());
+    scene.signal.addEventListener("abort", () => { this.asking.abort(); this.drawing.abort(); });
     onChange("folder", () => this.query && (!this.busy || this.askedOf !== this.revisions()) && this.ask(this.query), scene.signal);
   }
 
@@ -66,10 +70,21 @@ export class Live {
    */
   cancel(instead) {
     this.asking.abort();
+    this.drawing.abort();
     this.query = undefined;
     this.shown = "";
     fill(this.element, instead);
     this.setBusy(false);
+  }
+
+  /**
+   * Shows the first results of the work, unless there is a whole one from before.
+   * @param {Element} element
+   */
+  preview(element) {
+    if (this.shown) return;
+    this.element.querySelector(":scope > :not(.working)")?.remove();
+    this.element.prepend(element);
   }
 
   /** @param {boolean} busy */
@@ -88,9 +103,13 @@ export class Live {
     });
     const identity = JSON.stringify([query, revision ?? errors]);
     if (!signal.aborted && identity !== this.shown) {
-      const content = errors ? h("div", "page", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, this.scene.signal));
+      const drawing = new AbortController(), giveUp = () => drawing.abort();
+      signal.addEventListener("abort", giveUp);
+      const content = errors ? h("div", "page scroll", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, drawing.signal));
       if (signal.aborted) return;
-      this.shown = identity;
+      signal.removeEventListener("abort", giveUp);
+      this.drawing.abort();
+      [this.drawing, this.shown] = [drawing, identity];
       fill(this.element, content);
       this.drawn();
     }

@@ -4,13 +4,13 @@ import { findingsView } from "./findings.js";
 import { mutantsView } from "./mutants.js";
 import { refusalView } from "./refusal.js";
 import { withExcerpts } from "./route.js";
-import { suiteView } from "./suite.js";
+import { coverageView, suiteView } from "./suite.js";
 import { testsView } from "./tests.js";
 import { themeSwitch } from "./theme.js";
 import { banner, commandLine } from "./widgets.js";
 
 /** @type {Record<string, (body: any, host: Host) => Node>} */
-const reportViews = { tests: testsView, suite: suiteView, findings: findingsView, mutants: mutantsView, refusal: refusalView };
+const reportViews = { tests: testsView, suite: suiteView, coverage: coverageView, findings: findingsView, mutants: mutantsView, refusal: refusalView };
 
 /** @type {{title: string, subject: string, command: string, caveat?: string, view: string, document: StreamEvent, figures: (StreamEvent | null)[]}} */
 const reportData = JSON.parse(document.getElementById("data")?.textContent ?? "");

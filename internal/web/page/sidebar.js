@@ -8,6 +8,12 @@ import { arrowKeys, tool, unlessPressed } from "./widgets.js";
 
 const mostHits = 200;
 
+/** @param {Element} row @param {Element} list */
+function centreIfUnseen(row, list) {
+  const inner = row.getBoundingClientRect(), outer = list.getBoundingClientRect();
+  if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
+}
+
 export function sidebar() {
   const filter = h("input", { type: "search", id: "filter", placeholder: "Go to a file", "aria-label": "Go to a file", autocomplete: "off", spellcheck: "false" });
   const list = arrowKeys(h("div", "tree scroll"), "a, button"), pulse = h("span", { class: "pulse grow", role: "status" }), name = h("span", "muted");
@@ -20,7 +26,7 @@ export function sidebar() {
     fill(list, tree.list(sought ? files.slice(0, mostHits) : files, sought), sought && h("p", "muted nothing", count(files.length, "match")));
     const current = list.querySelector("[aria-current]");
     (current ?? list.querySelector("a, button"))?.setAttribute("tabindex", "0");
-    if (arriving) current?.scrollIntoView({ block: "nearest" });
+    if (arriving && current) centreIfUnseen(current, list);
     arriving = store.folder.version === 0;
     name.title = store.folder.dir;
     fill(name, baseName(store.folder.dir));

@@ -43,7 +43,7 @@ function phaseCards({ phases, steps }, host, go) {
 /** @param {Trace} trace @param {Host} host @param {string} name */
 export function stepper(trace, host, name) {
   const { steps } = trace, last = steps.length - 1, pace = 650;
-  let at = 0, timer = 0;
+  let at = 0, timer = 0, drawing = false;
   /** @param {number} step */
   const go = step => { play(false); show(step); note({ step: String(at) }); };
   const cards = phaseCards(trace, host, go), { rows, list } = stepList(trace, go), strip = h("div", "phases", cards.map(c => c.card));
@@ -58,15 +58,21 @@ export function stepper(trace, host, name) {
     fill(toggle, icon(on ? "pause" : "play"));
   };
   /** @param {number} wanted */
-  const show = async wanted => {
+  const show = wanted => {
     const step = steps[at = Math.max(0, Math.min(last, wanted))];
     slider.valueAsNumber = at;
     slider.setAttribute("aria-valuetext", step.text);
     fill(told, h("strong", "", at ? `Step ${at + (trace.skipped ?? 0)}` : "Start"), " ", step.text);
     rows.forEach((row, i) => { row.setAttribute("aria-current", String(i === at)); row.tabIndex = i === at ? 0 : -1; });
     cards.forEach(({ card, mark }, i) => { card.setAttribute("aria-current", i === step.phase ? "step" : "false"); fill(mark, icon(phaseAt(trace, i, at))); });
-    const drawn = await host.figure(step.figure), current = cards[step.phase]?.card;
-    if (step !== steps[at]) return;
+    if (!drawing) draw();
+  };
+  /** @type {() => Promise<void>} It draws one state at a time, or dragging the slider would queue a layout for each that it passes. */
+  const draw = async () => {
+    drawing = true;
+    const step = steps[at], drawn = await host.figure(step.figure), current = cards[step.phase]?.card;
+    drawing = false;
+    if (step !== steps[at]) return draw();
     figure.show(drawn, step.objects);
     if (current) strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.clientWidth) / 2;
     figure.panel.scrollTop = rows[at].offsetTop - figure.panel.clientHeight / 2;

@@ -74,12 +74,19 @@ async function follow(signal) {
 
 /** A browser has six connections to a server for all its tabs, so a tab that is out of sight gives its own up. */
 export function watch() {
-  let watching = new AbortController();
-  follow(watching.signal);
-  document.addEventListener("visibilitychange", () => {
+  let watching = new AbortController(), unfinished = false;
+  const adapt = () => {
     watching.abort();
-    if (!document.hidden) follow((watching = new AbortController()).signal);
-  });
+    if (document.hidden) {
+      unfinished = store.checking && store.folder.version > 0;
+      stopChecking();
+    } else {
+      follow((watching = new AbortController()).signal);
+      if (unfinished) checkAll();
+    }
+  };
+  document.addEventListener("visibilitychange", adapt);
+  adapt();
 }
 
 /** @param {string} path */

@@ -14,20 +14,25 @@ export function dial(part, whole, label) {
 }
 
 /** @param {Suite} suite @param {Host} host */
-export function suiteView(suite, host) {
+export const coverageView = (suite, host) => suiteView(suite, { figure: host.figure }, true);
+
+/** @param {Suite} suite @param {Host} host @param {boolean} coverageFirst */
+export function suiteView(suite, host, coverageFirst = false) {
   const { coverage, diversity } = suite, criteria = coverage.criteria.filter(c => c.goals > 0);
   const sizes = suite.smallest === suite.largest ? count(suite.largest, "object") : `${suite.smallest} to ${count(suite.largest, "object")}`;
   const download = host.download && h("a", { class: "button", href: host.download, download: true, "data-key": "download" }, icon("download"), "Download the suite");
+  const models = section("Models", [suite.gallery.length < suite.models && `The first ${suite.gallery.length}`, download], gallery(suite.gallery.map(e => ({ ...e, remark: count(e.objects, "object") })), host));
   return h("div", "stack",
     h("div", "stats", dial(coverage.covered, coverage.goals, `${coverage.covered} of ${count(coverage.goals, "goal")} met`),
       stat(count(suite.models, "model"), `of ${sizes}`),
       stat(count(diversity.distinct_models, "structure"), diversity.models < suite.models ? `among the first ${diversity.models}` : "that differ in more than values"),
       stat(count(diversity.distinct_shapes, "shape"), `of objects; mean distance ${diversity.mean_distance.toFixed(1)}`)),
-    section("Models", [suite.gallery.length < suite.models && `The first ${suite.gallery.length}`, download], gallery(suite.gallery.map(e => ({ ...e, remark: count(e.objects, "object") })), host)),
+    !coverageFirst && models,
     h("div", "columns",
       section("Coverage", "", h("table", "card chart", h("tbody", "", criteria.map(c => h("tr", "", h("th", { scope: "row" }, capital(c.name)),
         h("td", "wide", meter(c.covered, c.goals)), h("td", "number muted", `${c.covered}/${c.goals}`), h("td", "number", percent(c.covered, c.goals))))))),
-      section("Missed", count(coverage.goals - coverage.covered, "goal"), missedGoals(criteria, coverage.impossible_classes))));
+      section("Missed", count(coverage.goals - coverage.covered, "goal"), missedGoals(criteria, coverage.impossible_classes))),
+    coverageFirst && models);
 }
 
 /** @param {Criterion[]} criteria @param {string[] | undefined} impossible */

@@ -2,16 +2,16 @@
 import { consistencyTab } from "./consistency.js";
 import { consoleTab } from "./console.js";
 import { diagramTab } from "./diagram.js";
-import { dirName, h } from "./dom.js";
+import { dirName, fill, h } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { Live } from "./live.js";
 import { amended, param } from "./route.js";
 import { searchTab } from "./search.js";
 import { scrollToTarget, sourceListing } from "./source.js";
 import { filesOf, onChange, store } from "./store.js";
-import { suiteView } from "./suite.js";
-import { testsView } from "./tests.js";
-import { emptyState, problem, problems } from "./widgets.js";
+import { coverageView } from "./suite.js";
+import { endedView, testsView } from "./tests.js";
+import { emptyState, loadingState, problem, problems } from "./widgets.js";
 
 /** @param {string} path */
 function problemsIn(path) {
@@ -73,17 +73,36 @@ function suiteOf(metamodel) {
 
 /** @param {Scene} scene */
 function coverageTab(scene) {
-  const live = new Live(scene, "coverage", (/** @type {Suite} */ suite, host) => suiteView(suite, { figure: host.figure }));
+  const live = new Live(scene, "coverage", coverageView);
   let asked = "";
   const update = () => {
+    // Whether a diagram is a model or a sketch is known only from its verdict.
+    if (store.checking && filesOf(["diagram"], scene.subject.mm).some(f => !store.statuses.has(f.path))) return;
     const model = suiteOf(scene.subject.mm);
     if (asked === (asked = JSON.stringify(model))) return;
     if (model.length) live.ask({ ...scene.subject, model });
     else live.cancel(emptyState("model", "This folder has no model of it", "Save some here, and their coverage appears.", h("a", { class: "button", href: amended({ tab: "generate" }) }, "Generate models")));
   };
+  fill(live.element, loadingState());
   onChange("statuses", update, scene.signal);
   update();
   return h("div", "page scroll", live.element);
+}
+
+/** @param {Scene} scene */
+function testsTab(scene) {
+  const live = new Live(scene, "test", testsView), usual = live.watcher;
+  const /** @type {Map<string, Ended>} */ ended = new Map();
+  live.watcher = event => {
+    usual(event);
+    if (!event) ended.clear();
+    if (!event?.ended) return;
+    for (const test of event.ended) ended.set(test.name, test);
+    const tests = [...ended.values()];
+    fill(live.told, `So far ${tests.filter(test => test.status === "passed").length} of ${tests.length} passed`);
+    live.preview(endedView(tests));
+  };
+  return live.ask({ file: scene.file.path });
 }
 
 /** @type {Record<string, (scene: Scene) => Node>} */
@@ -95,7 +114,7 @@ export const tabViews = {
   lint: lintTab,
   console: consoleTab,
   consistency: consistencyTab,
-  tests: scene => new Live(scene, "test", testsView).ask({ file: scene.file.path }),
+  tests: testsTab,
   source: sourceTab,
 };
 

@@ -3,7 +3,7 @@ import { baseName, capital, count, fill, h, icon } from "./dom.js";
 import { Figure } from "./figure.js";
 import { note, param } from "./route.js";
 import { stepper } from "./stepper.js";
-import { arrowKeys, commandLine, emptyState, failure, folded, meter, noteList, paged, pill, place } from "./widgets.js";
+import { arrowKeys, commandLine, emptyState, failure, folded, meter, noteList, paged, pill, place, problem } from "./widgets.js";
 
 /** @type {Record<TestStatus, Tone>} */
 const testTones = { passed: "ok", failed: "error", error: "error", undecided: "warning" };
@@ -48,6 +48,18 @@ function ruleCoverage(report) {
   });
 }
 
+/**
+ * Shows the tests that have ended while others still run, with what those that did not pass have to say.
+ * @param {Ended[]} tests
+ */
+export function endedView(tests) {
+  const troubles = tests.filter(test => test.status !== "passed");
+  return h("div", "tests preview",
+    h("div", "master", h("header", "", pill("pending", "Running")), h("div", "scroll",
+      paged("test-list", tests, test => h("li", "row", icon(testTones[test.status]), h("span", "grow", test.name), h("span", "unseen", test.status))))),
+    h("div", "detail scroll", troubles.length > 0 && paged("problems card", troubles, test => problem({ message: `${test.name}: ${test.summary}` }, testTones[test.status]))));
+}
+
 /** @param {Tests} report @param {Host} host */
 export function testsView(report, host) {
   const [only] = report.files, alone = report.files.length === 1;
@@ -58,7 +70,7 @@ export function testsView(report, host) {
   let chosen = rows.find(row => row.key === param("test")) ?? leaves.find(row => row.test.status !== "passed") ??
     leaves.find(row => row.test.trace || row.test.figure) ?? leaves[0];
   const showList = () => {
-    const shown = rows.filter(row => !param("failing") || row.test.status !== "passed");
+    const shown = rows.filter(row => !param("failing") || report.status === "passed" || row.test.status !== "passed");
     fill(list, paged("test-list", shown, row => h("li", "", h("button", {
       class: `row depth-${Math.min(row.depth, 2)} ${row.test.kind === "file" ? "total" : ""}`, "data-key": `test ${row.key}`, title: row.test.name,
       "aria-current": row === chosen && "true", tabindex: row === (shown.includes(chosen) ? chosen : shown[0]) ? 0 : -1, onclick: () => choose(row),
@@ -70,7 +82,7 @@ export function testsView(report, host) {
     showList();
     fill(detail, testDetail(row, host));
   };
-  const filter = report.status !== "passed" && h("label", "check", h("input", { type: "checkbox", checked: !!param("failing"), onchange: () => {
+  const filter = report.status !== "passed" && h("label", "check", h("input", { type: "checkbox", checked: !!param("failing"), "data-key": "failing", onchange: () => {
     note({ failing: param("failing") ? undefined : "yes" });
     showList();
   } }), "Hide passed");

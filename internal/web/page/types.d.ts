@@ -10,7 +10,7 @@ interface Diagnostic extends Note { code?: string; notes?: Note[] }
 
 /** The last event of an answer. It has a result or errors. */
 interface Answer<T> { result?: T; errors?: Diagnostic[]; command?: string; revision?: number }
-interface StreamEvent extends Answer<any> { progress?: [number, number]; status?: Status; excerpts?: Record<string, [string, string, string]> }
+interface StreamEvent extends Answer<any> { progress?: [number, number]; ended?: Ended[]; status?: Status; excerpts?: Record<string, [string, string, string]> }
 
 /** What a view needs of its surroundings, which are the workbench or a report. */
 interface Host {
@@ -44,7 +44,7 @@ interface Scene {
 interface Validation {
   metamodel: { classes: number; invariants: number };
   warnings?: Diagnostic[];
-  model?: { valid: boolean; violations: Diagnostic[]; warnings?: Diagnostic[]; omitted?: number; objects: number; invariants: number };
+  model?: { valid: boolean; violations: (Diagnostic & { undecided?: boolean })[]; warnings?: Diagnostic[]; omitted?: number; objects: number; invariants: number };
   parts?: string[];
 }
 
@@ -61,14 +61,15 @@ interface Suite {
   diversity: { models: number; distinct_models: number; distinct_shapes: number; mean_distance: number };
 }
 
-interface Finding extends Diagnostic { rule: string; level: "warning" | "error"; subject?: string; fix?: string }
+interface Finding extends Diagnostic { rule: string; level: "warning" | "error"; subject?: string; fix?: string; counterexample?: { before: string; after: string } }
 interface Findings {
   error_count: number; warning_count: number; findings: Finding[]; ignored?: number; figure: number;
   undecided: { position?: Position; question: string; why: string }[];
-  classes: number; references: number; invariants: number;
+  classes: number; references: number; invariants: number; operations?: number;
 }
 
 type TestStatus = "passed" | "failed" | "undecided" | "error";
+interface Ended { name: string; status: TestStatus; summary?: string }
 interface TestNode {
   name: string; kind: string; position?: Position; status: TestStatus; summary?: string; notes?: Note[]; sketch?: string;
   ocl?: string; errors?: Diagnostic[]; tests?: TestNode[]; command?: string; figure?: number; trace?: Trace; counterexample?: string;
