@@ -61,11 +61,12 @@ func (d *definition) compile(f *mtest.File) diag.List {
 func (d *definition) note(err error) { d.errs = append(d.errs, diag.From(err)...) }
 
 func (d *definition) compilePhase(i int) {
-	var err error
-	p := &d.Phases[i]
 	if d.borrowsLabel(i) {
 		return
-	} else if p.Kind == play.Event {
+	}
+	var err error
+	p := &d.Phases[i]
+	if p.Kind == play.Event {
 		if p.Event, err = d.Language.Event(p.Written); err == nil {
 			p.Pattern = p.Event.Left
 		}

@@ -89,11 +89,11 @@ func (a author) property() string {
 }
 
 func (a author) scenario() string {
-	text := "scenario s { " + a.model() + a.pick("on all paths", "on some path")
+	parts := []string{"scenario s {", a.model(), a.pick("on all paths", "on some path")}
 	for range a.IntN(3) {
-		text += a.pick("", " when "+a.pattern()+" within 4 steps"+a.pick("", " immediately")) + " event " + a.pick("", "any") + " { s : Site { called = true } }"
+		parts = append(parts, a.pick("", "when "+a.pattern()+" within 4 steps"+a.pick("", " immediately")), "event", a.pick("", "any"), "{ s : Site { called = true } }")
 	}
-	return text + " assert " + a.pattern() + a.pick("", " within 3 steps", " within 6 steps") + " }"
+	return strings.Join(parts, " ") + " assert " + a.pattern() + a.pick("", " within 3 steps", " within 6 steps") + " }"
 }
 
 // compare runs a test that an author has made up, and explores it naively too.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/format/xmlfile"
@@ -28,11 +29,11 @@ func Relative(dir, file string) string {
 
 // Header returns the first lines of a file of tests in a folder.
 func Header(dir string, language *rewrite.Language, constraints ...string) string {
-	text := "language " + strconv.Quote(Relative(dir, language.Files[0])) + "\n"
+	lines := []string{"language " + strconv.Quote(Relative(dir, language.Files[0]))}
 	for _, file := range constraints {
-		text += "constraints " + strconv.Quote(Relative(dir, file)) + "\n"
+		lines = append(lines, "constraints "+strconv.Quote(Relative(dir, file)))
 	}
-	return text + "\n"
+	return strings.Join(lines, "\n") + "\n\n"
 }
 
 // saver returns what saves a run: that of a scenario, or the counterexample to a property.

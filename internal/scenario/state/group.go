@@ -140,7 +140,8 @@ func (s *Store) least(m *model.Model, marks []model.Object, key []byte) []byte {
 		if sum != lowest {
 			continue
 		}
-		image := append(s.sheets[1][:0], s.sheets[0][:head]...)
+		image := s.sheets[1][:0]
+		image = append(image, s.sheets[0][:head]...)
 		for _, source := range s.group[g].sources {
 			image = append(image, s.present[source].images[g]...)
 		}
