@@ -62,8 +62,15 @@ func randomCell(m *model.Model, d *meta.DataType, random *rand.Rand) meta.Cell {
 		return meta.Cell(random.IntN(len(d.Literals)))
 	case meta.Date:
 		return m.NewText(pick("2020-01-01", "2024-02-29T12:00:00.000+0000"))
+	case meta.BigInt:
+		return m.NewText(pick("0", "-1", "18446744073709551615", "18446744073709551616"))
+	case meta.Decimal:
+		return m.NewText(pick("0.5", "-12.5", "123.5", "0.25", "100", "1000"))
 	}
-	return m.NewText(pick("", "a", "b", "aa", "\U0001F600é", "\uFFFD", strings.Repeat("x", 41)))
+	if d.Facets != nil {
+		return m.NewText(pick("", "a", "b", "aa", "aaa", "&", "12", "256", "a 255", "a b", "a a a", "é", "2024-02-29"))
+	}
+	return m.NewText(pick("", "1", "a", "b", "aa", "\U0001F600é", "\uFFFD", strings.Repeat("x", 41)))
 }
 
 func canAdd(m *model.Model, o model.Object, f *meta.Feature, cell meta.Cell) bool {
@@ -79,14 +86,21 @@ func canAdd(m *model.Model, o model.Object, f *meta.Feature, cell meta.Cell) boo
 	}
 }
 
-// verdict lists the broken bounds and invariants, with objects numbered as a test makes them.
+// verdict lists the broken constraints, with objects numbered as a test makes them.
 func verdict(spec *core.Spec, m *model.Model) (found []string, isKnown bool) {
 	objects, env := newcomers(nil, m), eval.NewEnv(spec)
 	add := func(constraint fmt.Stringer, o model.Object) {
 		found = append(found, fmt.Sprintf("%v@%s#%d", constraint, m.Class(o).Name, 1+slices.Index(objects, o)))
 	}
 	for _, v := range validate.New(&core.Spec{Meta: spec.Meta}).Check(m).Violations {
-		if v.Code == "validate/too-few" || v.Code == "validate/too-many" {
+		switch v.Code {
+		case "validate/too-few", "validate/too-many", "validate/bad-value":
+			add(v.Feature, v.Object)
+		case "validate/duplicate-key":
+			add(v.Feature, m.Container(v.Object))
+		case "validate/duplicate-id": // generated code blames the first holder too
+			features := m.Class(v.Other).Features
+			add(features[slices.IndexFunc(features, func(f *meta.Feature) bool { return f.IsID })], v.Other)
 			add(v.Feature, v.Object)
 		}
 	}
@@ -257,11 +271,13 @@ func TestCheckersAgreeWithTheEvaluator(t *testing.T) {
 		}
 		specs[fmt.Sprint("seed", seed)] = spectest.Spec(t, drawn[0], ocl)
 	}
+	facets := open(t, "testdata/facets.ecore")
 	inBothLanguages(t, func(_ *testing.T, w *workspace) {
 		a := &agreement{workspace: w, want: map[string]bool{}, sources: map[string]string{}}
 		for name, spec := range specs {
 			a.add(name, spec, append(modelsOf(spec, models), model.New(spec.Meta)))
 		}
+		a.add("facets", facets, modelsOf(facets, 6*models))
 		a.compare()
 	})
 }

@@ -3,6 +3,7 @@ package codegen
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/modelsmith-dev/modelsmith/internal/contract"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
@@ -68,11 +69,23 @@ func (p *plan) limits(d *meta.DataType) []string {
 	return []string{p.integerOf(d.Min, integer).code, p.integerOf(d.Max, integer).code}
 }
 
-func (p *plan) addField(text *classText, f *property) {
-	defaultValue := ""
-	if f.HasDefault {
-		defaultValue = p.simpleValue(p.env.FromCell(f.Feature, f.Default), f.elem, nil).code
+// defaultOf spells the value that a feature has while it is unset, or is empty if that is null.
+func (p *plan) defaultOf(f *property) string {
+	if !f.HasDefault {
+		return ""
 	}
+	switch v := p.env.FromCell(f.Feature, f.Default); {
+	case f.elem.form == decimalForm && f.DefaultLiteral != nil: // the evaluator would round it
+		return p.call("Numbers.bigDecimal", f.elem, p.textOf(strings.TrimSpace(*f.DefaultLiteral))).code
+	case v.IsUndefined():
+		return p.refuse(f.Pos, "the default of %v, which is invalid in OCL", f).code
+	default:
+		return p.simpleValue(v, f.elem, nil).code
+	}
+}
+
+func (p *plan) addField(text *classText, f *property) {
+	defaultValue := p.defaultOf(f)
 	declaration, setup := p.lang.field(text.class, f, defaultValue)
 	if text.fields = append(text.fields, declaration); setup != "" {
 		text.setup = append(text.setup, setup)
@@ -92,6 +105,31 @@ func (p *plan) addField(text *classText, f *property) {
 	if isNarrow(f.Data) {
 		state("range", p.limits(f.Data)...)
 	}
+	if allows := p.translator(text.class).facets(f.Data); allows != "" {
+		state("facets", p.lang.quote(f.Data.Name), allows)
+	}
+	if keys := p.keys(f); len(keys) > 0 {
+		state("keys", keys...)
+	}
+	switch {
+	case f.IsID && f.HasDefault && !f.Unsettable:
+		state("identifier", defaultValue)
+	case f.IsID:
+		state("identifier", p.null)
+	}
+}
+
+// keys names the attributes that tell the objects of a feature apart.
+func (p *plan) keys(f *property) (names []string) {
+	if !f.Many() || f.Derived {
+		return nil
+	}
+	for _, key := range f.DistinctBy() {
+		if held := p.properties[key]; held != nil && held.isStored {
+			names = append(names, p.lang.quote(held.key))
+		}
+	}
+	return names
 }
 
 func (p *plan) accessors(c *class, f *property) (all []method) {

@@ -163,20 +163,8 @@ func (p *plan) unchecked() (warnings diag.List) {
 	}
 	for _, c := range p.classes {
 		for _, f := range c.Own {
-			var what string
-			switch {
-			case c.Package.Origin == meta.Builtin:
-			case f.IsID:
-				what = "that no two objects have the same " + f.String()
-			case len(f.Keys) > 0 || f.Target != nil && f.Target.MapEntry && f.Many():
-				what = "that the keys in " + f.String() + " differ"
-			case f.Data != nil && f.Data.Kind == meta.FeatureMap:
-				what = "or hold the feature map " + f.String()
-			case f.Data != nil && f.Data.Facets != nil && f.Data.Kind != meta.Int:
-				what = "the facets of " + f.Data.Name + " in " + f.String()
-			}
-			if what != "" {
-				warnings.Add(f.Pos, "codegen/unchecked", "the code does not check %s", what)
+			if c.Package.Origin != meta.Builtin && f.Data != nil && f.Data.Kind == meta.FeatureMap {
+				warnings.Add(f.Pos, "codegen/unchecked", "the code does not hold the feature map %v", f)
 			}
 		}
 	}

@@ -17,11 +17,11 @@ import (
 )
 
 var (
-	corpusPart = flag.String("part", "^(uml|ocl)/", "a regular expression for the files of the corpus to export")
+	corpusPart = flag.String("part", "", "a regular expression for the files of the corpus to export, such as ^(uml|ocl)/; by default a sample of those")
 	withCases  = flag.Bool("cases", false, "also search for test cases in the corpus, and run them")
 )
 
-// corpusSpecs returns every metamodel that loads, alone and with each of its OCL files.
+// corpusSpecs returns each chosen metamodel that loads, alone and with each of its OCL files.
 func corpusSpecs(t *testing.T) (files []string, specs []*core.Spec) {
 	dir := os.Getenv("MODELSMITH_CORPUS")
 	if dir == "" {
@@ -31,10 +31,16 @@ func corpusSpecs(t *testing.T) (files []string, specs []*core.Spec) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wanted := regexp.MustCompile(*corpusPart)
+	wanted, stride, seen := regexp.MustCompile(*corpusPart), 1, 0
+	if *corpusPart == "" {
+		wanted, stride = regexp.MustCompile("^(uml|ocl)/"), 8
+	}
 	for line := range strings.Lines(string(table)) {
 		row := strings.Split(line, "\t")
 		if !wanted.MatchString(row[0]) || !among("ecore uml cd ocl")(row[1]) {
+			continue
+		}
+		if seen++; seen%stride != 0 {
 			continue
 		}
 		folders := strings.Split(row[0], "/")

@@ -34,7 +34,7 @@ func (g golang) dialect() dialect {
 		modelType:  "*" + g.runtime("Model"), contractType: "*" + g.runtime("Contract"),
 		modelOf: g.runtime("ModelOf(%s)"), newContract: "%s := " + g.runtime("NewContract(%s)"),
 		allInstances: g.runtime("AllInstances[%[2]s](%[1]s)"),
-		result:       g.runtime("Result[%[2]s](%[1]s)"), atPre: g.runtime("AtPre(%[1]s, %[2]s)"),
+		result:       g.runtime("Result[%[2]s](%[1]s)"), atPre: g.runtime("AtPre(%[1]s, %[2]s)"), existing: g.runtime("Existing(%s, %s)"),
 		call: g.runtime("Call(%s, %s)"), change: g.runtime("Change(%s, %s)"),
 		methodValue: "%s%s", size: "Len()", all: "All", some: "Any", toArgument: "%s.Slice()", copyOut: "%s.Slice()",
 		stub: "return %s" + g.runtime("ErrMissingBody"),
@@ -121,7 +121,7 @@ func (g golang) convert(v value, to shape) value {
 	case g.isInterface(to) && v.form != nothingForm && v.within(to) && (!v.nullable || g.isInterface(v.shape)):
 		return value{shape: to, code: v.code, level: v.level, isLoose: true}
 	case v.same(to.withNull(false)):
-		return value{shape: to, code: invocation("new", g.exact(v).code)}
+		return value{shape: to, code: g.support("Ocl.pointer", nil, g.exact(v).code)}
 	}
 	return value{shape: to, code: g.support("Ocl.as", []shape{to}, v.code)}
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/output"
 )
 
-const goWidth = 110
+const (
+	goWidth   = 110
+	goVersion = "1.23" // the first with iterators
+)
 
 func (g golang) packageName() string {
 	last := path.Base(g.name)
@@ -180,6 +183,8 @@ func (g golang) enumFile(e *enum) output.Source {
 			out.line("%s %s = %s", e.literals[i], e.name, g.quote(l.Name))
 		}
 		out.line(")")
+		out.line("\n// IsLiteral reports whether the value is one of those.\nfunc (v %s) IsLiteral() bool {", e.name)
+		out.lines("switch v {", "case "+strings.Join(e.literals, ", ")+":", "return true", "}", "return false", "}")
 	}
 	return g.file(e.name, ".go", out.String(), "")
 }
@@ -218,7 +223,7 @@ func (g golang) projectFiles([]string) []output.Source {
 	about := "// " + notice(false) + "\n\n// Package " + g.packageName() + " holds the classes of a model, whose objects keep its constraints.\n" +
 		"// They live in an ocl.Model, which says how changes are checked and what goroutines must heed.\npackage " + g.packageName() + "\n"
 	files := []output.Source{
-		{Path: "go.mod", Text: "module " + g.name + "\n\ngo 1.26\n", IsStarter: true},
+		{Path: "go.mod", Text: "module " + g.name + "\n\ngo " + goVersion + "\n", IsStarter: true},
 		{Path: strings.ToLower(g.typeName("doc")) + ".go", Text: about},
 	}
 	for _, folder := range []string{"ocl", "ocl/ocltest"} {

@@ -24,6 +24,7 @@ type dialect struct {
 	modelOf, newContract        string
 	allInstances                string // of a model and a type
 	result, atPre, call, change string // of a contract or a model, and an argument; result has a type
+	existing                    string // of a contract and a value
 	methodValue                 string // of a receiver and a name
 	size, all, some             string
 	toArgument, copyOut         string // a collection as a setter takes it, and as a loop can range over it

@@ -72,12 +72,20 @@ func (t *translator) earlier(step *core.Expr, i int) value {
 		}
 		return derive(v.shape, format(t.atPre, t.contract, supplier.code, types), supplier).boxed()
 	}
-	return t.once(t.value(step.Args[i]), func(operand value) value {
+	return t.once(t.existing(t.value(step.Args[i])), func(operand value) value {
 		v, bound := &core.Var{Type: step.Args[i].Type}, *step
 		bound.Args = slices.Clone(step.Args)
 		bound.Args[i] = expr.Var(v)
 		return t.with(v, operand, func() value { return t.earlier(&bound, i+1) })
 	})
+}
+
+// existing makes an object invalid if the operation has made it, since it then has no state before.
+func (t *translator) existing(v value) value {
+	if v.isSelf || v.isOld || v.constant != nil || v.form != objectForm && v.form != anyForm {
+		return v
+	}
+	return derive(v.shape, format(t.dialect.existing, t.contract, t.lang.exact(v).code)).failing()
 }
 
 func (t *translator) tableOf(e *core.Expr) value {

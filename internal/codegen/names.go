@@ -116,8 +116,13 @@ func take(wanted string, spaces ...*namespace) string {
 	return name
 }
 
-// typeName takes a name that is also a file's, and so must differ in more than case.
+// typeName takes a name that is also a file's, and so must differ in more than case, and be no
+// device of Windows.
 func (p *plan) typeName(wanted string) string {
+	switch stem := strings.ToLower(wanted); {
+	case among("con prn aux nul")(stem), len(stem) == len("com1") && among("com lpt")(strings.TrimRight(stem, "0123456789")):
+		wanted += "_"
+	}
 	for {
 		if name := take(wanted, p.globals); !p.files[strings.ToLower(name)] {
 			p.files[strings.ToLower(name)] = true

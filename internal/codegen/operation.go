@@ -27,8 +27,9 @@ func (p *plan) operationMethods(c *class, op *contract.Operation) (all []method)
 	v := &version{translator: p.translator(c), operation: p.operations[op], op: op, host: c, self: p.lang.self(c)}
 	v.vars[op.Self] = v.self
 	for i, variable := range op.Params {
-		v.vars[variable] = v.variable(variable.Name, v.params[i])
-		v.args, v.inputs = append(v.args, v.vars[variable]), append(v.inputs, v.param(v.vars[variable]))
+		arg := v.variable(variable.Name, v.params[i])
+		arg.isOld = true
+		v.vars[variable], v.args, v.inputs = arg, append(v.args, arg), append(v.inputs, v.param(arg))
 	}
 	var above *contract.Operation
 	if c.base != nil {
@@ -61,7 +62,7 @@ func (v *version) publicMethod() method {
 	var clauses []string
 	for _, g := range slices.Concat(v.op.Pre, v.op.Post) {
 		keyword := strings.TrimSuffix(g.Kind.String(), "condition")
-		clauses = append(clauses, keyword+" "+shortName(g)+": "+source(g.Body))
+		clauses = append(clauses, keyword+" "+g.Short()+": "+source(g.Body))
 	}
 	m.ocl = strings.Join(clauses, "\n")
 	args := codes(v.args)
@@ -103,6 +104,9 @@ func (v *version) contractMethods() (m method, conditions []method) {
 		if leaf, _ := v.args[i].leaf(); isNarrow(declared.Data) || v.wideInts && leaf.form == intForm {
 			state("range", v.op.String()+"("+declared.Name+")", append([]string{v.args[i].code}, v.limits(declared.Data)...)...)
 		}
+		if allows := v.facets(declared.Data); allows != "" {
+			state("facets", v.op.String()+"("+declared.Name+")", v.args[i].code, v.lang.quote(declared.Data.Name), allows)
+		}
 	}
 	if result := v.operation.result; v.op.Result != nil {
 		v.vars[v.op.Result] = derive(*result, format(v.dialect.result, name, v.lang.typeArgument(*result))).boxed()
@@ -124,7 +128,7 @@ func (v *version) contractMethods() (m method, conditions []method) {
 func (v *version) conditionMethod(g *contract.Guard) (m method, call value) {
 	key := conditionKey{v.host, g}
 	if v.conditions[key].name == "" {
-		v.conditions[key] = v.member(private, []*meta.Class{v.host.Class}, v.op.Declared.Name, shortName(g))
+		v.conditions[key] = v.member(private, []*meta.Class{v.host.Class}, v.op.Declared.Name, g.Short())
 	}
 	m = method{member: v.conditions[key], doc: "Evaluates the " + g.Kind.String() + " " + g.Name + ".", ocl: source(g.Body), result: v.lang.typeOf(boolean)}
 	inputs, args := append(slices.Clone(v.inputs), param{v.translator.contract, v.contractType}), append(codes(v.args), v.translator.contract)
@@ -149,8 +153,6 @@ func (v *version) conditionMethod(g *contract.Guard) (m method, call value) {
 	}
 	return m, call
 }
-
-func shortName(g *contract.Guard) string { return g.Name[strings.LastIndex(g.Name, ":")+1:] }
 
 type conditionKey struct {
 	host  *class

@@ -63,9 +63,10 @@ Box { limit:Int[1,1] load:Int[1,1] *items:Item[0,*]#box *spares:Item[0,*] *inner
 Box::pack(item:Item[1,1])
 Box::swap(other:Box[1,1])
 Box::grow(by:Int[1,1])
-Auditor { watched:Item[1,1] }
+Auditor { watched:Item[1,1] badge:String! mood:Colour }
 Auditor::audit():Bool[1,1]
 Box::shrink()
+Box::restock(fresh:Bool[1,1])
 Box::heavier(than:Int[1,1]):Item[0,*]
 `
 
@@ -78,14 +79,21 @@ context Box::pack(item : Item) pre: item.box = null body: items->including(item)
 context Box::swap(other : Box) pre: other <> self post: limit = other.limit@pre and other.limit = limit@pre
 context Box::grow(by : Integer) pre: by > 0 and by < 100 and limit < 100 post: limit > limit@pre
 context Box::shrink() pre: limit > 5 post: limit < limit@pre
+context Box::restock(fresh : Boolean) post: items->forAll(i | i.weight = i.weight@pre)
 context Box::heavier(than : Integer) : OrderedSet(Item) body: items->select(weight > than)
 `
 
-// shop returns a project in which a developer has written two bodies of three, one of them wrong for 77, and tests of their own.
+// shop returns a project in which a developer has written all bodies but one, some of them wrong at times, and tests of their own.
 func shop(w *workspace, s subject) []output.Source {
 	own := map[Language]map[string]string{
-		Java: {"Box.grow": "setLimit(getLimit() + by % 77);", "Auditor.audit": "return ++audits > 0;", "Auditor members": "static int audits;"},
-		Go:   {"Box.Grow": "return b.SetLimit(b.Limit() + by%77)", "Auditor.Audit": "audits++\nreturn true, nil", "Auditor members": "var audits int"},
+		Java: {
+			"Box.grow": "setLimit(getLimit() + by % 77);", "Auditor.audit": "return ++audits > 0;", "Auditor members": "static int audits;",
+			"Box.restock": `getSpares().stream().toList().forEach(this::addItem); if (fresh && getLimit() == 10) addItem(Book.create(model(), "New", 0));`,
+		},
+		Go: {
+			"Box.Grow": "return b.SetLimit(b.Limit() + by%77)", "Auditor.Audit": "audits++\nreturn true, nil", "Auditor members": "var audits int",
+			"Box.Restock": `if fresh && b.Limit() == 10 { return b.AddItem(ocl.Must(NewBook(ocl.ModelOf(b), "New", 0))) }; return nil`,
+		},
 	}[w.language]
 	files := s.files(w.t, w.language, w.packageOf("shop"))
 	for name, code := range own {
@@ -107,7 +115,7 @@ func shop(w *workspace, s subject) []output.Source {
 
 func TestProjectsCompileAndPass(t *testing.T) {
 	t.Parallel()
-	subjects := map[string]subject{"names": subjectOf(t, open(t, "testdata/names.ecore", "testdata/names.ocl"))}
+	subjects := map[string]subject{"names": subjectOf(t, open(t, "testdata/names.ecore", "testdata/names.ocl")), "facets": subjectOf(t, open(t, "testdata/facets.ecore"))}
 	for seed := *firstSeed; seed < *firstSeed+*randomContracts; seed++ {
 		texts := draw(spectest.RandomContract, seed)
 		subjects[fmt.Sprint("seed", seed)] = subjectOf(t, spectest.Spec(t, texts[0], texts[1]))

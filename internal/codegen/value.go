@@ -32,6 +32,7 @@ type value struct {
 	canFail  bool // it may be invalid
 	isLoose  bool // the compiler sees another type than the shape's, which converts implicitly
 	isBoxed  bool // in Java it is a wrapper of a primitive, on which == compares identities
+	isOld    bool // an argument of the operation, which was there before it
 	isSimple bool // a variable or a constant, which can be repeated
 
 	constant   any // its value if that is known: null{}, core.Invalid, or as in core.Expr

@@ -77,7 +77,7 @@ func (w *workspace) run(program string, args ...string) (string, error) {
 
 // golang runs the go command.
 func (w *workspace) golang(args ...string) (string, error) {
-	w.write("go.mod", "module example.com/all\n\ngo 1.26\n")
+	w.write("go.mod", "module example.com/all\n\ngo "+goVersion+"\n")
 	return w.run("go", args...)
 }
 

@@ -24,13 +24,14 @@ type Pattern struct {
 	err      error
 }
 
-func (p *Pattern) compile() (*regexp.Regexp, error) {
+// Regexp returns the pattern in Go's syntax, anchored at both ends.
+func (p *Pattern) Regexp() (*regexp.Regexp, error) {
 	p.once.Do(func() { p.compiled, p.err = regexp.Compile("^(?:" + translate(p.Text) + ")$") })
 	return p.compiled, p.err
 }
 
 func (p *Pattern) check(text string) error {
-	compiled, err := p.compile()
+	compiled, err := p.Regexp()
 	if err != nil {
 		return fmt.Errorf("its pattern %s cannot be checked: %w", Quote(p.Text), err)
 	}
@@ -132,7 +133,7 @@ func complement(class string) string {
 
 // samples returns texts that match, the same on every run.
 func (p *Pattern) samples() []string {
-	compiled, err := p.compile()
+	compiled, err := p.Regexp()
 	if err != nil || p.Loose {
 		return nil
 	}

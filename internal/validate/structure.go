@@ -44,7 +44,7 @@ func newClassRules(mm *meta.Metamodel, c *meta.Class) *classRules {
 		if f.Derived {
 			continue
 		}
-		r := rule{feature: f, lower: f.Lower, upper: max(f.Upper, 1), unique: f.Unique && f.Many(), keys: f.Keys}
+		r := rule{feature: f, lower: f.Lower, upper: max(f.Upper, 1), unique: f.Unique && f.Many(), keys: f.DistinctBy()}
 		if f.HasDefault && !f.Unsettable {
 			r.lower = 0 // the default is its value
 		}
@@ -54,9 +54,6 @@ func newClassRules(mm *meta.Metamodel, c *meta.Class) *classRules {
 		} else {
 			r.typed = f.Target != mm.Object
 			r.unique = r.unique && !f.Containment // an object has one container
-			if key := f.Target.Feature("key"); f.Target.MapEntry && key != nil {
-				r.keys = []*meta.Feature{key}
-			}
 		}
 		rules.features = append(rules.features, r)
 	}

@@ -95,6 +95,39 @@ class ShopBehaviour {
     }
 
     @Test
+    void onlyOldObjectsHaveAStateBefore() {
+        box.addItem(Book.create(model, "Persuasion", 1));
+        box.addSpare(book);
+        box.restock(false);
+        assertEquals(5, box.getLoad());
+        assertTrue(undone(ViolationException.class, () -> box.restock(true)).names("Box::restock::post1"));
+    }
+
+    @Test
+    void anIdIsFreeOnceItsHolderLosesIt() {
+        Auditor first = Auditor.create(model, book);
+        Auditor second = Auditor.create(model, book);
+        first.setBadge("x");
+        undone(ArithmeticException.class, () -> model.batch(() -> {
+            first.setBadge("y");
+            throw new ArithmeticException();
+        }));
+        assertTrue(undone(ViolationException.class, () -> second.setBadge("x")).names("Auditor.badge"));
+        second.setBadge("y");
+        model.delete(first);
+        second.setBadge("x");
+    }
+
+    @Test
+    void aChangeThatIsLeftOpenDoesNotEndTheChecks() {
+        undone(IllegalStateException.class, () -> model.batch(() -> {
+            box.setLimit(3);
+            model.begin();
+        }));
+        undone(ViolationException.class, () -> box.setLimit(-1));
+    }
+
+    @Test
     void deletionTakesTheParts() {
         box.addItem(book);
         model.delete(box);

@@ -16,6 +16,9 @@ type ConstraintKind int
 const (
 	Multiplicity ConstraintKind = iota
 	ValueRange
+	Facet
+	ID
+	Key
 	Containment
 	Invariant
 	Precondition
@@ -23,7 +26,7 @@ const (
 )
 
 func (k ConstraintKind) String() string {
-	return [...]string{"multiplicity", "range", "containment", "invariant", "precondition", "postcondition"}[k]
+	return [...]string{"multiplicity", "range", "facet", "id", "key", "containment", "invariant", "precondition", "postcondition"}[k]
 }
 
 // A Violation is a constraint that is false, null or invalid for an object.

@@ -31,6 +31,11 @@ func (c *Contract) Range(name string, argument any, least, most int64) {
 		func() bool { return inRange(valuesOf(argument), least, most) }, outOfRange(least, most)))
 }
 
+// Facets demands that the facets of a data type allow the spelling of each value of an argument.
+func (c *Contract) Facets(name string, argument any, dataType string, allows func(string) bool) {
+	c.before = append(c.before, c.check(Facet, name, func() bool { return areAllowed(valuesOf(argument), allows) }, notAllowed(dataType)))
+}
+
 func valuesOf(argument any) []any {
 	switch value := plain(argument).(type) {
 	case nil:
@@ -98,6 +103,12 @@ func AtPre[T any](c *Contract, expression func() T) T {
 	if view, ok := plain(value).(*items); ok {
 		return As[T](&items{kind: view.kind, list: slices.Clone(view.list)})
 	}
+	return value
+}
+
+// Existing returns a value, and is invalid if that is an object that the body made.
+func Existing[T any](c *Contract, value T) T {
+	require(plain(value) == nil || !c.OclIsNew(value), "a new object has no state before the call")
 	return value
 }
 

@@ -22,6 +22,8 @@ type Base struct {
 	features []*feature
 	checks   []*check
 	holder   *feature // holds the containment that holds the object, if any
+
+	identifier func() (id string, isSet bool) // nil if the class has no ID
 }
 
 func (b *Base) base() *Base { return b }

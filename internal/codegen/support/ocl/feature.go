@@ -14,10 +14,11 @@ const Unbounded = math.MaxInt32
 // undone, and keeps the opposite end and the containment in step.
 type feature struct {
 	watched
-	owner                   *Base
-	name, opposite          string
-	values                  items
-	isSingle, isContainment bool
+	owner                                 *Base
+	name, opposite                        string
+	values                                items
+	defaultValue                          any // of a single value
+	isSingle, isContainment, isIdentifier bool
 }
 
 func (f *feature) declare(owner Entity, name string, kind Kind) {
@@ -31,33 +32,17 @@ func (f *feature) Opposite(otherEnd string) { f.opposite = otherEnd }
 // Containment makes the values parts of the owner. An object is a part of at most one other.
 func (f *feature) Containment() { f.isContainment = true }
 
-// Multiplicity bounds the number of values.
-func (f *feature) Multiplicity(lower, upper int) {
-	f.owner.addCheck(Multiplicity, f.name,
-		func() bool { return lower <= len(f.read().list) && len(f.values.list) <= upper },
-		func() any { return miscount(len(f.values.list), lower, upper) })
-}
-
-// Range bounds each value of an integer attribute.
-func (f *feature) Range(least, most int64) {
-	f.owner.addCheck(ValueRange, f.name, func() bool { return inRange(f.read().list, least, most) }, outOfRange(least, most))
-}
-
 func (f *feature) String() string { return f.name + "=" + f.values.String() }
 
-func miscount(count, lower, upper int) string {
-	if count < lower {
-		return fmt.Sprintf("the number of values is %d, and must be at least %d", count, lower)
+// value returns the values as a getter gives them.
+func (f *feature) value() any {
+	switch values := f.read(); {
+	case !f.isSingle:
+		return values
+	case len(values.list) > 0:
+		return values.list[0]
 	}
-	return fmt.Sprintf("the number of values is %d, and must be at most %d", count, upper)
-}
-
-func inRange(values []any, least, most int64) bool {
-	return !slices.ContainsFunc(values, func(value any) bool { return Compare(value, least) < 0 || Compare(value, most) > 0 })
-}
-
-func outOfRange(least, most int64) func() any {
-	return func() any { return fmt.Sprintf("a value lies outside %d..%d", least, most) }
+	return f.defaultValue
 }
 
 func (f *feature) read() *items {
@@ -91,6 +76,10 @@ func (f *feature) admit(value any) (any, error) {
 	case int:
 		if v != int(int32(v)) {
 			return nil, &ViolationError{[]Violation{{ValueRange, f.name, f.owner.self, "a value has more than 32 bits"}}}
+		}
+	case interface{ IsLiteral() bool }:
+		if !v.IsLiteral() {
+			return nil, &ViolationError{[]Violation{{ValueRange, f.name, f.owner.self, fmt.Sprintf("%q is no literal", v)}}}
 		}
 	case float64:
 		if math.IsNaN(v) {
@@ -162,7 +151,11 @@ func (f *feature) removeIf(unwanted func(value any) bool) {
 }
 
 func (f *feature) write(apply, revert func()) {
-	f.owner.model.write(apply, revert)
+	if b := f.owner; f.isIdentifier {
+		b.model.write(func() { b.reidentify(apply) }, func() { b.reidentify(revert) })
+	} else {
+		b.model.write(apply, revert)
+	}
 	f.owner.model.noteWrite(&f.watched)
 }
 
@@ -182,10 +175,7 @@ func (f *feature) delete(index int) {
 }
 
 // One is a feature with at most one value.
-type One[T any] struct {
-	feature
-	defaultValue any
-}
+type One[T any] struct{ feature }
 
 // NewOne declares a feature that is unset. It may have a default value for as long as it is.
 func NewOne[T any](owner Entity, name string, defaultValue ...T) *One[T] {
@@ -195,13 +185,6 @@ func NewOne[T any](owner Entity, name string, defaultValue ...T) *One[T] {
 	}
 	f.declare(owner, name, Sequence)
 	return f
-}
-
-func (f *One[T]) value() any {
-	if values := f.read().list; len(values) > 0 {
-		return values[0]
-	}
-	return f.defaultValue
 }
 
 // Get returns the value. While there is none it is nil, or invalid if T has no nil.
@@ -244,7 +227,8 @@ func (f *Many[T]) Add(value T) error {
 // Remove removes every occurrence of a value.
 func (f *Many[T]) Remove(value T) error {
 	return f.change(func() error {
-		f.removeIf(func(held any) bool { return Equal(held, value) })
+		unwanted, isObject := key(value), IsKindOf[Entity](value)
+		f.removeIf(func(held any) bool { return held == unwanted || !isObject && key(held) == unwanted })
 		return nil
 	})
 }

@@ -14,7 +14,7 @@ import (
 // A Model is a set of objects that keep their constraints. The zero Model is empty and ready for use.
 //
 // Each constructor, setter, operation or Batch is a change. When the outermost change ends, the
-// multiplicities and invariants that read what it wrote are checked. If one fails, or there is an error
+// constraints that read what it wrote are checked. If one fails, or there is an error
 // or a panic, the whole change is undone.
 //
 // A model and its objects are not safe for concurrent use, even for reading: confine them to one
@@ -28,6 +28,8 @@ type Model struct {
 	read    map[*watched]bool // by the running check; nil if none runs
 	lastID  int64
 	depth   int // of recursive calls
+
+	identifiers map[string]int // how many objects have each ID
 }
 
 // An edit is one write, with the means to make it again and to undo it.
@@ -88,14 +90,16 @@ func (m *Model) end() {
 }
 
 func (m *Model) orRollback(step func() error) error {
-	succeeded := false
+	succeeded, depth := false, len(m.changes)
 	defer func() {
-		if !succeeded {
+		for !succeeded && len(m.changes) >= depth {
 			m.Rollback()
 		}
 	}()
 	stepErr, err := Evaluate(step)
-	err = cmp.Or(err, stepErr)
+	if err = cmp.Or(err, stepErr); err == nil && len(m.changes) != depth {
+		err = errors.New("within a change, each Begin needs one Commit or Rollback")
+	}
 	succeeded = err == nil
 	return err
 }
@@ -194,7 +198,7 @@ func (m *Model) owns(object Entity) error {
 
 func (m *Model) setExists(object Entity, exists bool) {
 	b := object.base()
-	b.exists = exists
+	b.reidentify(func() { b.exists = exists })
 	update := func(e *extent) {
 		at, _ := slices.BinarySearchFunc(e.objects.list, b.id, func(other any, id int64) int { return cmp.Compare(baseOf(other).id, id) })
 		if exists {

@@ -86,12 +86,15 @@ func Defined[T any](value T) T {
 	return value
 }
 
+// Pointer returns a value as an optional feature or parameter takes it.
+func Pointer[T any](value T) *T { return &value }
+
 // Not negates a value that may be null.
 func Not(value *bool) *bool {
 	if value == nil {
 		return nil
 	}
-	return new(!*value)
+	return Pointer(!*value)
 }
 
 // And is false if either operand is, even if the other is null or invalid.
@@ -109,7 +112,7 @@ func Equivalent(left, right *bool) *bool {
 	if left == nil || right == nil {
 		return nil
 	}
-	return new(*left == *right)
+	return Pointer(*left == *right)
 }
 
 // plain returns a value as collections hold it: without the pointer that makes it optional, and

@@ -15,6 +15,8 @@ public abstract class AbstractEntity implements Entity {
     final One<Feature<?>> holder;
     /** False once the object is deleted, or the change that made it is undone. */
     boolean exists;
+    /** Spells the ID, or gives null while there is none. It is null if the class has no ID. */
+    Supplier<String> identifier;
 
     /** Adds an object to a model, which must be in the middle of a change. */
     @SuppressWarnings("this-escape")
@@ -53,6 +55,11 @@ public abstract class AbstractEntity implements Entity {
             }
         }
         throw new IllegalArgumentException(this + " has no feature " + name);
+    }
+
+    /** Returns what a hash table must hold for the values of those of some features that the object has. */
+    final List<Object> key(List<String> names) {
+        return features.stream().filter(feature -> names.contains(feature.name)).map(feature -> Ocl.key(feature.value())).toList();
     }
 
     final AbstractEntity container() {

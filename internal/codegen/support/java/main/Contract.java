@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The guards of one call of an operation. */
@@ -22,16 +23,25 @@ public final class Contract {
 
     /** Bounds the number of values of an argument, of which null has none. */
     public void multiplicity(String name, Object argument, int lower, int upper) {
-        int count = argument instanceof Collection<?> values ? values.size() : argument == null ? 0 : 1;
+        int count = valuesOf(argument).size();
         before.add(new Check(Violation.Kind.MULTIPLICITY, name, receiver,
-                () -> lower <= count && count <= upper, () -> Feature.miscount(count, lower, upper)));
+                () -> lower <= count && count <= upper, () -> Values.miscount(count, lower, upper)));
     }
 
     /** Bounds each value of an integer argument. */
     public void range(String name, Object argument, long min, long max) {
-        Collection<?> values = argument instanceof Collection<?> many ? many : OclCollections.asSet(argument);
         before.add(new Check(Violation.Kind.RANGE, name, receiver,
-                () -> Feature.inRange(values, min, max), () -> Feature.outOfRange(min, max)));
+                () -> Values.inRange(valuesOf(argument), min, max), () -> Values.outOfRange(min, max)));
+    }
+
+    /** Demands that the facets of a data type allow the spelling of each value of an argument. */
+    public void facets(String name, Object argument, String type, Predicate<String> allows) {
+        before.add(new Check(Violation.Kind.FACET, name, receiver,
+                () -> Values.areAllowed(valuesOf(argument), allows), () -> Values.notAllowed(type)));
+    }
+
+    private static Collection<?> valuesOf(Object argument) {
+        return argument instanceof Collection<?> many ? many : OclCollections.asSet(argument);
     }
 
     /** Adds a precondition. */
@@ -85,6 +95,12 @@ public final class Contract {
     /** Evaluates an expression in the state before the body ran, as OCL's {@code @pre} does. */
     public <T> T atPre(Supplier<T> expression) {
         return receiver.model.at(start, expression);
+    }
+
+    /** Returns a value, and is invalid if that is an object that the body made. */
+    public <T> T existing(T value) {
+        Ocl.require(value == null || !oclIsNew(value), "a new object has no state before the call");
+        return value;
     }
 
     /** Returns whether a value is an object that the body made. */

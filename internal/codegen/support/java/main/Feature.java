@@ -19,6 +19,7 @@ public abstract class Feature<T> extends Watched {
     final String name;
     final Items<T> values;
     boolean isContainment;
+    private boolean isIdentifier;
     private String opposite;
 
     Feature(AbstractEntity owner, String name, Kind kind) {
@@ -41,27 +42,47 @@ public abstract class Feature<T> extends Watched {
     /** Bounds the number of values. */
     public final void multiplicity(int lower, int upper) {
         owner.addCheck(new Check(Violation.Kind.MULTIPLICITY, name, owner,
-                () -> lower <= read().size() && values.size() <= upper, () -> miscount(values.size(), lower, upper)));
+                () -> lower <= read().size() && values.size() <= upper, () -> Values.miscount(values.size(), lower, upper)));
     }
 
     /** Bounds each value of an integer attribute. */
     public final void range(long min, long max) {
         owner.addCheck(new Check(Violation.Kind.RANGE, name, owner,
-                () -> inRange(read(), min, max), () -> outOfRange(min, max)));
+                () -> Values.inRange(read(), min, max), () -> Values.outOfRange(min, max)));
     }
 
-    static boolean inRange(Collection<?> values, long min, long max) {
-        return values.stream().allMatch(value -> Ocl.compare(value, min) >= 0 && Ocl.compare(value, max) <= 0);
+    /** Demands that the facets of a data type allow the spelling of each value. */
+    public final void facets(String type, Predicate<String> allows) {
+        owner.addCheck(new Check(Violation.Kind.FACET, name, owner,
+                () -> Values.areAllowed(read(), allows), () -> Values.notAllowed(type)));
     }
 
-    static String outOfRange(long min, long max) {
-        return "a value lies outside " + min + ".." + max;
+    /**
+     * Makes the value an ID, which no other object of the model may have. Only an object's first ID counts.
+     *
+     * @param none a value that counts as no ID, or null
+     */
+    public final void identifier(T none) {
+        if (owner.identifier == null) {
+            owner.identifier = () -> values.size() != 1 || Ocl.equal(values.get(0), none) ? null : Values.spell(values.get(0));
+            isIdentifier = true;
+            owner.addCheck(new Check(Violation.Kind.ID, name, owner,
+                    () -> read().isEmpty() || !owner.model.isShared(owner.identifier.get()),
+                    () -> "another object has the ID " + owner.identifier.get()));
+        }
     }
 
-    static String miscount(int count, int lower, int upper) {
-        return "the number of values is " + count + ", and must be "
-                + (count < lower ? "at least " + lower : "at most " + upper);
+    /** Demands that any two of the objects differ in one of some attributes. */
+    public final void keys(String... attributes) {
+        List<String> names = List.of(attributes);
+        owner.addCheck(new Check(Violation.Kind.KEY, name, owner, () -> {
+            Collection<T> objects = Items.of(Kind.SET, read());
+            return objects.stream().map(object -> ((AbstractEntity) object).key(names)).distinct().count() == objects.size();
+        }, () -> "two objects have the same " + String.join(" and ", names)));
     }
+
+    /** Returns the values as a getter gives them. */
+    abstract Object value();
 
     final Items<T> read() {
         owner.model.noteRead(this);
@@ -136,9 +157,18 @@ public abstract class Feature<T> extends Watched {
         }
     }
 
+    final void write(Runnable apply, Runnable revert) {
+        Model model = owner.model;
+        if (isIdentifier) {
+            model.write(() -> model.reidentify(owner, apply), () -> model.reidentify(owner, revert));
+        } else {
+            model.write(apply, revert);
+        }
+        model.noteWrite(this);
+    }
+
     final void insert(int index, T value) {
-        owner.model.write(() -> values.insert(index, value), () -> values.delete(index));
-        owner.model.noteWrite(this);
+        write(() -> values.insert(index, value), () -> values.delete(index));
         if (isContainment) {
             ((AbstractEntity) value).holder.insert(0, this);
         }
@@ -146,8 +176,7 @@ public abstract class Feature<T> extends Watched {
 
     final void delete(int index) {
         T value = values.get(index);
-        owner.model.write(() -> values.delete(index), () -> values.insert(index, value));
-        owner.model.noteWrite(this);
+        write(() -> values.delete(index), () -> values.insert(index, value));
         if (isContainment) {
             ((AbstractEntity) value).holder.delete(0);
         }

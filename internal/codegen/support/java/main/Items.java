@@ -120,13 +120,12 @@ final class Items<T> extends AbstractList<T> implements RandomAccess {
 
     void delete(int index) {
         tally(list.remove(index), -1);
-        modCount++;
+        modCount--; // so that an iteration survives a write that is undone, as by a refusal or for @pre
     }
 
     void reorder(List<T> sameValues) {
         list.clear();
         list.addAll(sameValues);
-        modCount++;
     }
 
     private void tally(T value, int change) {

@@ -47,9 +47,13 @@ public final class Many<T> extends Feature<T> {
                 }
             }
             List<T> unsorted = new ArrayList<>(values);
-            owner.model.write(() -> values.reorder(wanted), () -> values.reorder(unsorted));
-            owner.model.noteWrite(this);
+            write(() -> values.reorder(wanted), () -> values.reorder(unsorted));
         });
+    }
+
+    @Override
+    Object value() {
+        return read();
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * A set of objects that keep their constraints.
  *
  * <p>Each constructor, setter, operation or {@link #batch} is a change. When the outermost change ends,
- * the multiplicities and invariants that read what it wrote are checked. If one fails, or anything is
+ * the constraints that read what it wrote are checked. If one fails, or anything is
  * thrown, the whole change is undone.
  *
  * <p>A model and its objects are not thread-safe, even for reading: confine them to one thread, or guard
@@ -33,6 +33,8 @@ public final class Model {
     }
 
     private final Map<Class<?>, Extent> extents = new HashMap<>();
+    /** How many objects have each ID. */
+    private final Map<String, Integer> identifiers = new HashMap<>();
     private final List<Edit> log = new ArrayList<>();
     /** The length of the log when each change under way began. */
     private final Deque<Integer> changes = new ArrayDeque<>();
@@ -57,11 +59,17 @@ public final class Model {
     /** Does as {@link #batch} does, for a body with a result. */
     public <T> T change(Supplier<T> body) {
         begin();
+        int depth = changes.size();
         T result;
         try {
             result = body.get();
+            if (changes.size() != depth) {
+                throw new IllegalStateException("within a change, each begin needs one commit or rollback");
+            }
         } catch (Throwable thrown) {
-            rollback();
+            while (changes.size() >= depth) {
+                rollback();
+            }
             throw thrown;
         }
         commit();
@@ -202,7 +210,7 @@ public final class Model {
     }
 
     private void setExists(AbstractEntity object, boolean exists) {
-        object.exists = exists;
+        reidentify(object, () -> object.exists = exists);
         extents.forEach((type, extent) -> {
             if (type.isInstance(object)) {
                 int at = Collections.binarySearch(extent.objects, object, Comparator.comparingLong(entity -> entity.id));
@@ -214,6 +222,24 @@ public final class Model {
                 noteWrite(extent);
             }
         });
+    }
+
+    /** Makes a write that may give an object an ID, or take one away. */
+    void reidentify(AbstractEntity object, Runnable write) {
+        countIdentifier(object, -1);
+        write.run();
+        countIdentifier(object, 1);
+    }
+
+    private void countIdentifier(AbstractEntity object, int change) {
+        String identifier = object.exists && object.identifier != null ? object.identifier.get() : null;
+        if (identifier != null) {
+            identifiers.merge(identifier, change, (a, b) -> a + b == 0 ? null : a + b);
+        }
+    }
+
+    boolean isShared(String identifier) {
+        return identifiers.getOrDefault(identifier, 0) > 1;
     }
 
     void schedule(Check check) {

@@ -105,7 +105,7 @@ public final class Ocl {
 
     /** Compares as OCL does: 1 equals 1.0, and a Set equals no Bag. */
     public static boolean equal(Object a, Object b) {
-        return a == b || Objects.equals(key(a), key(b));
+        return a == b || !(a instanceof AbstractEntity) && Objects.equals(key(a), key(b));
     }
 
     /** Returns what a hash table must hold for a value, so that it follows OCL's equality. */

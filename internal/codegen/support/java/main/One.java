@@ -36,6 +36,11 @@ public final class One<T> extends Feature<T> {
     }
 
     @Override
+    Object value() {
+        return get();
+    }
+
+    @Override
     void makeRoom() {
         removeIf(value -> true);
     }

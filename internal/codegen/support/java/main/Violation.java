@@ -12,7 +12,7 @@ import java.util.Locale;
  */
 public record Violation(Kind kind, String constraint, Entity object, String detail) {
     /** The kinds of constraints. */
-    public enum Kind { MULTIPLICITY, RANGE, CONTAINMENT, INVARIANT, PRECONDITION, POSTCONDITION }
+    public enum Kind { MULTIPLICITY, RANGE, FACET, ID, KEY, CONTAINMENT, INVARIANT, PRECONDITION, POSTCONDITION }
 
     @Override
     public String toString() {

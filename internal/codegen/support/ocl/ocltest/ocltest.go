@@ -41,7 +41,8 @@ func AssertRefused(t *testing.T, model *ocl.Model, kind ocl.ConstraintKind, cons
 	err := change()
 	skipIfMissing(t, err)
 	isWanted := func(v ocl.Violation) bool { return v.Kind == kind && v.Constraint == constraint }
-	if refusal, ok := errors.AsType[*ocl.ViolationError](err); !ok || !slices.ContainsFunc(refusal.Violations, isWanted) {
+	var refusal *ocl.ViolationError
+	if !errors.As(err, &refusal) || !slices.ContainsFunc(refusal.Violations, isWanted) {
 		t.Fatalf("the error is %v, want a refusal by the %s %s", err, kind, constraint)
 	}
 	if after := model.String(); after != before {
