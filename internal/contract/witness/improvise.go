@@ -58,9 +58,12 @@ func (s *search) improvise() *Witness {
 // is tried again.
 func (s *search) specimen(cast []*meta.Class) *model.Model {
 	const attempts, work = 16, 40_000
+	if len(cast) == 0 || len(cast) >= mostBesides { // what they require has no end in sight
+		return nil
+	}
 	key := fmt.Sprint(cast)
 	m, known := s.specimens[key]
-	for attempt, floor := 0, s.Work-work; !known && m == nil && attempt < attempts && s.Work > floor && len(cast) > 0; attempt++ {
+	for attempt, floor := 0, s.Work-work; !known && m == nil && attempt < attempts && s.Work > floor; attempt++ {
 		if m = s.inquiry.Complete(cast, attempt, work/4); m != nil && !s.hasActors(m) {
 			m = nil
 		}
