@@ -129,8 +129,9 @@ func (f facetWriter) matches(pattern string) value {
 
 func (f facetWriter) patterns() value {
 	return anyOf(f.Patterns, func(p *meta.Pattern) value {
+		const longest = 60_000 // of a string in a class file
 		compiled, err := p.Regexp()
-		if err != nil {
+		if err != nil || len(compiled.String()) > longest {
 			return f.coerce(f.refuse(f.data.Pos, "the pattern %s of %v", meta.Quote(p.Text), f.data), boolean)
 		}
 		// Java reads what Go does here, but for && as the intersection of classes.

@@ -96,6 +96,13 @@ func translateEscape(text string) (members, rest string) {
 
 // translateClass translates the class at the start of text, which may subtract another: [a-z-[x]].
 func translateClass(text string) (class, rest string) {
+	// Every NCName has these two, whose ranges would fill pages of generated code.
+	for _, escape := range [...]string{`\i`, `\c`} {
+		if rest, ok := strings.CutPrefix(text, "["+escape+"-[:]]"); ok {
+			members, _ := translateEscape(escape)
+			return "[" + strings.Replace(members, ":", "", 1) + "]", rest
+		}
+	}
 	class, rest = "[", text[1:]
 	for rest != "" && rest[0] != ']' {
 		var piece string
