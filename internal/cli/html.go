@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,8 +23,9 @@ func (f *htmlFlag) register(cmd *cobra.Command) {
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("html") {
 			return nil
-		} else if *f == "" || *f == "-" {
-			return usageError(cmd, "--html takes the name of a file")
+		} else if extension := strings.ToLower(filepath.Ext(string(*f))); extension != ".html" && extension != ".htm" {
+			// Whoever takes the flag for a switch would lose the file that they name next.
+			return usageError(cmd, "--html takes the name of a file that ends in .html, not %q", *f)
 		}
 		for _, other := range []string{"junit", "sarif", "output"} {
 			if flag := cmd.Flags().Lookup(other); flag != nil && flag.Changed && xmlfile.Absolute(flag.Value.String()) == xmlfile.Absolute(string(*f)) {
