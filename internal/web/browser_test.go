@@ -151,7 +151,7 @@ func TestInABrowser(t *testing.T) {
 		{"slow", "library", "file=library/town.xmi", recoversFromASlowInvariant},
 		{"search", "library", "file=library/library.ecore&tab=generate&models=3&size=8..10", searches},
 		{"cancel", "library", "file=library/library.ecore&tab=generate&models=100000000&size=6", stopsSearches},
-		{"early", "philosophers", "", showsTestsAsTheyEnd},
+		{"early", "philosophers", "file=philosophers/dining.mtest", showsTestsAsTheyEnd},
 		{"tests", "", "", drawsTests},
 		{"consistency", "staffing", "file=staffing/review.od", switchesSemantics},
 		{"markup", "library", "", keepsTextAsText},

@@ -52,6 +52,14 @@ func (c *cache) look(key string, state *folder.State) (*entry, <-chan struct{}) 
 	return nil, claim
 }
 
+// holds reports whether there is a value for a key that is good for a state of the folder.
+func (c *cache) holds(key string, state *folder.State) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	element := c.entries[key]
+	return element != nil && state.Unchanged(element.Value.(*entry).version, element.Value.(*entry).read)
+}
+
 // settle ends a claim. The entry is nil if nothing came of it.
 func (c *cache) settle(key string, e *entry) {
 	c.mutex.Lock()

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -110,9 +111,9 @@ func evaluates(p tab) {
 
 	p.visit("file=library/town.xmi&tab=console&e=name&e=" + url.QueryEscape(endless))
 	eventually(p, "it evaluates", func() bool { return atWorkIn("ocl/eval") })
+	p.sees(".output", "Town library")
 	p.click(".entry:last-child .button", "Cancel")
 	p.sees(".output", "Cancelled")
-	p.sees(".output", "Town library")
 	eventually(p, "cancelling stops it", func() bool { return !atWorkIn("ocl/eval") })
 }
 
@@ -130,14 +131,25 @@ func recoversFromASlowInvariant(p tab) {
 }
 
 func showsTestsAsTheyEnd(p tab) {
-	save(p, "philosophers/slow.mtest", `language "philosophers.rules"
+	const header = `language "philosophers.rules"`
+	save(p, "philosophers/dining.mtest", header+` property Table { on "five.xmi" always { t : Table } }`)
+	p.sees(".verdict", "1 of 1 test passed")
+	p.click(".tabs a", "Source")
+	save(p, "philosophers/dining.mtest", header+`
 		property NoTable { on "five.xmi" never { t : Table } }
 		property Long { on 10000 generated models bounds strictly 12 Philosopher, no Grip, strictly 1 Table always { t : Table } }`)
-	p.visit("file=philosophers/slow.mtest")
+	p.until("!document.querySelector('.verdict').textContent") // that pass was of another text
+	for _, hidden := range []bool{true, false} {
+		p.value(fmt.Sprintf(`Object.defineProperty(document, "hidden", {value: %v, configurable: true}).dispatchEvent(new Event("visibilitychange"))`, hidden))
+		eventually(p, "files are checked only while the tab is in sight", func() bool { return atWorkIn("suite.") != hidden })
+	}
+	p.click(".tabs a", "Tests")
 	p.sees(".preview .problem", "NoTable")
 	p.sees(".working", "0 of 1 passed")
 	p.click(".working button", "Cancel")
 	p.sees(".empty", "Cancelled")
+	p.sees(".pulse", "Watching")
+	eventually(p, "the check in the background stops too", func() bool { return !atWorkIn("suite.") })
 }
 
 func searches(p tab) {

@@ -48,18 +48,41 @@ func passing(summary string, warnings []modelsmith.Diagnostic) *status {
 	return newStatus(sound, summary, nil)
 }
 
-// sendStatuses judges every file. The latest to change go first, and tests, which may search, last.
-func (r *request) sendStatuses() {
-	constraints := r.folder.ConstraintsOf()
-	slow := func(f *folder.File) int { return map[folder.Kind]int{folder.Tests: 1}[f.Kind] }
-	for _, f := range slices.SortedStableFunc(slices.Values(r.folder.Files), func(a, b *folder.File) int {
-		return cmp.Or(slow(a)-slow(b), b.Revision-a.Revision)
-	}) {
-		r.query, r.read = url.Values{"mm": {f.Metamodel}, "ocl": constraints[f.Metamodel]}, nil
+// A check is the judging of one file.
+type check struct {
+	file  *folder.File
+	query url.Values
+	key   string
+	late  int // 1 for tests that have yet to run, which may take long
+}
+
+// checks returns those of every file but the ones to skip. The latest to change go first, unless they are late.
+func (r *request) checks() (all []check) {
+	constraints, skip := r.folder.ConstraintsOf(), r.query["skip"]
+	for _, f := range r.folder.Files {
+		r.query = url.Values{"mm": {f.Metamodel}, "ocl": constraints[f.Metamodel]}
 		if f.Optional {
 			r.query["ocl"] = append(slices.Clip(r.query["ocl"]), f.Path)
 		}
-		s, _ := remember(r, r.statuses, f.Path+r.specKey(), func() (s *status, _ error) {
+		c := check{file: f, query: r.query, key: f.Path + r.specKey()}
+		if f.Kind == folder.Tests && !r.statuses.holds(c.key, r.folder) {
+			c.late = 1
+		}
+		if !slices.Contains(skip, f.Path) {
+			all = append(all, c)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b check) int { return cmp.Or(a.late-b.late, b.file.Revision-a.file.Revision) })
+	return all
+}
+
+func (r *request) sendStatuses() {
+	for _, c := range r.checks() {
+		f := c.file
+		if r.query, r.read = c.query, nil; c.late > 0 {
+			r.giveWay()
+		}
+		s, _ := remember(r, r.statuses, c.key, func() (s *status, _ error) {
 			defer diag.Catch(func(err error) { s = broken(err) })
 			return r.judge(f), nil
 		})
@@ -87,7 +110,6 @@ func (r *request) judge(f *folder.File) *status {
 	r.dependOn(f.Path)
 	switch f.Kind {
 	case folder.Tests:
-		r.giveWay()
 		return r.judgeTests(f.Path)
 	case folder.Transformation:
 		t, err := modelsmith.LoadTransformation(f.Path, modelsmith.TransformationOptions{Path: r.Path})

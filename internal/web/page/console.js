@@ -85,11 +85,12 @@ export function consoleTab(scene) {
     await entry.evaluate();
     log.scrollTop = log.scrollHeight;
   };
-  // One at a time, or slow ones would take all the connections that the browser has to the server.
-  const evaluateAll = async () => {
-    const mine = ++round;
+  // Two at a time, or slow ones would take all the connections that the browser has to the server.
+  const evaluateAll = () => {
+    const mine = ++round, left = [...entries];
+    const lane = async () => { while (mine === round && left.length > 0) await left.pop()?.evaluate(); };
     entries.forEach(entry => entry.interrupt());
-    for (const entry of [...entries].reverse()) if (mine === round) await entry.evaluate();
+    return Promise.all([lane(), lane()]);
   };
   const submit = () => {
     if (input.value.trim()) enter(input.value.trim());

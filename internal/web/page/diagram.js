@@ -5,6 +5,7 @@ import { Figure } from "./figure.js";
 import { partIndex, partLink } from "./inspector.js";
 import { Live } from "./live.js";
 import { amended, param } from "./route.js";
+import { skipCheck } from "./store.js";
 import { banner, paged, problem, problems } from "./widgets.js";
 
 /** @typedef {{figure: number, around?: string[], depth: number}} Drawn */
@@ -57,6 +58,7 @@ export function diagramTab(scene, compact = false) {
       fetchPart: name => location.hash = amended({ around: name, part: name, depth: undefined, whole: undefined }),
     }).show(picture);
   });
+  live.cancelled = () => skipCheck(file.path);
   const flag = (/** @type {string} */ key) => param(key) ? "" : undefined;
   const element = live.ask({ ...subject, around: param("around") || undefined, depth: param("depth") || undefined, abstract: flag("abstract"), whole: flag("whole") });
   live.drawn = () => param("around") && element.querySelector(".failure") && !element.querySelector(".figure") && element.querySelector(".page")?.append(

@@ -37,6 +37,8 @@ export class Live {
     };
     /** @type {() => void} */
     this.drawn = () => {};
+    /** @type {() => void} */
+    this.cancelled = () => {};
     scene.signal.addEventListener("abort", () => { this.asking.abort(); this.drawing.abort(); });
     onChange("folder", () => this.query && (!this.busy || this.askedOf !== this.revisions()) && this.ask(this.query), scene.signal);
   }
@@ -59,6 +61,7 @@ export class Live {
     const onclick = () => {
       const { query } = this, again = h("button", { class: "button", onclick: () => query && this.ask(query) }, icon("play"), "Start again");
       this.cancel(emptyState("stop", "Cancelled", "The work has stopped.", again));
+      this.cancelled();
       again.focus();
     };
     return h("button", { type: "button", class: "button", onclick }, icon("stop"), "Cancel");

@@ -33,19 +33,39 @@ function announceStatuses() {
 
 let checks = new AbortController();
 
+/** @type {Set<string>} the files whose check the user has cancelled since the last change */
+const skipped = new Set();
+
 /** Ends the checks, which include every test, until the next change. */
 export const stopChecking = () => checks.abort();
 
+/**
+ * Leaves a file unchecked until the next change. Otherwise the work that a view has cancelled would go on here.
+ * @param {string} path
+ */
+export function skipCheck(path) {
+  skipped.add(path);
+  if (store.checking) checkAll();
+}
+
+/** A verdict from before a change stays only for a moment, which spares the page a flicker. */
 async function checkAll() {
   checks.abort();
-  const { signal } = checks = new AbortController();
+  const { signal } = checks = new AbortController(), unconfirmed = new Set(store.statuses.keys()), moment = 1000;
+  const forget = () => {
+    if (signal === checks.signal) unconfirmed.forEach(path => store.statuses.delete(path));
+    announceStatuses();
+  };
   store.checking = true;
-  await ask("statuses", {}, signal, ({ status }) => {
-    if (status) store.statuses.set(status.path, status);
+  setTimeout(forget, moment);
+  await ask("statuses", { skip: [...skipped] }, signal, ({ status }) => {
+    if (!status) return;
+    store.statuses.set(status.path, status);
+    unconfirmed.delete(status.path);
     announceStatuses();
   });
   if (signal === checks.signal) store.checking = false;
-  announceStatuses();
+  forget();
 }
 
 /** @param {Folder} folder */
@@ -53,6 +73,7 @@ function adopt(folder) {
   store.folder = folder;
   store.files = new Map(folder.files.map(file => [file.path, file]));
   for (const path of store.statuses.keys()) if (!store.files.has(path)) store.statuses.delete(path);
+  skipped.clear();
   changes.dispatchEvent(new Event("folder"));
   checkAll();
 }

@@ -8,7 +8,7 @@ import { Live } from "./live.js";
 import { amended, param } from "./route.js";
 import { searchTab } from "./search.js";
 import { scrollToTarget, sourceListing } from "./source.js";
-import { filesOf, onChange, store } from "./store.js";
+import { filesOf, onChange, skipCheck, store } from "./store.js";
 import { coverageView } from "./suite.js";
 import { endedView, testsView } from "./tests.js";
 import { emptyState, loadingState, problem, problems } from "./widgets.js";
@@ -102,6 +102,7 @@ function testsTab(scene) {
     fill(live.told, `So far ${tests.filter(test => test.status === "passed").length} of ${tests.length} passed`);
     live.preview(endedView(tests));
   };
+  live.cancelled = () => skipCheck(scene.file.path);
   return live.ask({ file: scene.file.path });
 }
 
