@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -72,17 +73,18 @@ func (a *app) exportAlloy(flags *exportFlags, args []string) error {
 
 func (a *app) describeAlloy(w io.Writer, file string, m *modelsmith.AlloyModule) error {
 	a.printDiagnostics(m.LeftOut)
-	text := fmt.Sprintf("wrote %s: %s over up to %s, with integers of %d bits\n",
+	var text strings.Builder
+	fmt.Fprintf(&text, "wrote %s: %s over up to %s, with integers of %d bits\n",
 		printable(file), diag.Count(len(m.Commands), "command"), diag.Count(m.Objects, "object"), m.Bits)
 	if len(m.Approximated) > 0 {
-		text += "approximated:\n"
+		text.WriteString("approximated:\n")
 	}
 	for _, d := range m.Approximated {
-		text += "  " + printable(d.String()) + "\n"
+		fmt.Fprintf(&text, "  %s\n", printable(d.String()))
 	}
 	if len(m.LeftOut) > 0 {
-		text += fmt.Sprintf("left out: %s, so an instance may be no valid model, and a check may miss a fault\n", diag.Count(len(m.LeftOut), "constraint"))
+		fmt.Fprintf(&text, "left out: %s, so an instance may be no valid model, and a check may miss a fault\n", diag.Count(len(m.LeftOut), "constraint"))
 	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(w, text.String())
 	return err
 }

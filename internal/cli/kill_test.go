@@ -17,7 +17,7 @@ import (
 // binary, when that stands in for modelsmith, as it first makes the call.
 const fatalCall = "MODELSMITH_TEST_FATAL_CALL"
 
-func init() {
+func init() { //nolint:gochecknoinits // TestMain is for every system, and this for one
 	call, err := strconv.ParseUint(os.Getenv(fatalCall), 10, 32)
 	if err != nil {
 		return

@@ -79,6 +79,7 @@ type translator struct {
 type inHand struct {
 	steps   int
 	calling []*core.Function
+	outside int // the calls around it, if it is the body of a table
 	caveats []string
 	// unreached is a size beyond the scope at which the outcome would change, or 0.
 	unreached int

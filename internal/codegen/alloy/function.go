@@ -24,7 +24,12 @@ type definition struct {
 	caveats []string
 }
 
+const deepestCalls = 100
+
 func (t *translator) call(x *core.Expr, args []*value, after bool) *value {
+	if t.outside+len(t.calling) >= deepestCalls {
+		refuse("calls nest more than %d deep", deepestCalls)
+	}
 	f := version{x.Func, x.Variant == core.Static, after && t.readsChange(x)}
 	if !f.static && t.fitsTable(f.Function) {
 		return t.lookUp(t.tableOf(x), args[0].atom, after).needing(1, args...)
@@ -38,9 +43,9 @@ func (t *translator) call(x *core.Expr, args []*value, after bool) *value {
 	return v
 }
 
-// located adds to a refusal the function in which it arose.
+// located adds to a refusal the innermost function in which it arose.
 func (t *translator) located(why refusal) refusal {
-	if len(t.calling) == 0 {
+	if len(t.calling) == 0 || strings.HasPrefix(string(why), "in ") {
 		return why
 	} else if name := t.calling[len(t.calling)-1].Name; !mentions(string(why), name) {
 		return refusal("in "+name+", ") + why

@@ -74,7 +74,7 @@ func (t *translator) tableOf(call *core.Expr) *table {
 	if tb.invalid = t.declare(tb.field + "_isInvalid"); f.Result.IsCollection() {
 		tb.null, tb.hasNull = t.declare(tb.field+"_isNull"), t.declare(tb.field+"_hasNull")
 	}
-	t.tables, t.inHand = append(slices.Clip(tables), tb), inHand{calling: []*core.Function{f}}
+	t.tables, t.inHand = append(slices.Clip(tables), tb), inHand{calling: []*core.Function{f}, outside: outer.outside + len(outer.calling)}
 	tb.fact.require(t.equation(tb))
 	for _, caveat := range t.caveats {
 		t.remark(Remark{false, tb.String(), caveat, f.Body.Pos})

@@ -64,13 +64,25 @@ func TestAlloyAgreesOnRecursionAndOrder(t *testing.T) {
 
 func TestRecursionFallsWithWhatItCalls(t *testing.T) {
 	m := export(t, spectest.Spec(t, trees, recursive+"inv first: bad() inv second: good() inv third: odd() def: shout() : String = 'a'.toUpperCase() inv fourth: shout() = 'A'"), count.Bounds{})
-	for _, want := range []string{"A::first: in bad, toUpperCase", "A::second: in good, in bad, toUpperCase", "A::fourth: in shout, toUpperCase", "fact odd_definition", "fact even_definition"} {
+	for _, want := range []string{"A::first: in bad, toUpperCase", "A::second: in bad, toUpperCase", "A::fourth: in shout, toUpperCase", "fact odd_definition", "fact even_definition"} {
 		if !strings.Contains(m.Text, want) {
 			t.Errorf("want %q in\n%s", want, m.Text)
 		}
 	}
 	if strings.Contains(m.Text, "good_") {
 		t.Errorf("good has a table, although bad has none:\n%s", m.Text)
+	}
+}
+
+func TestALongRingOfCallsIsLeftOut(t *testing.T) {
+	const n = 200
+	var ocl strings.Builder
+	for i := range n {
+		fmt.Fprintf(&ocl, "def: f%d() : Boolean = parts->forAll(f%d())\n", i, (i+1)%n)
+	}
+	m := export(t, spectest.Spec(t, trees, "context A "+ocl.String()+"inv i: f0()"), count.Bounds{})
+	if !strings.Contains(m.Text, "A::i: in f99, calls nest more than 100 deep") || strings.Contains(m.Text, "_definition") {
+		t.Error(m.Text)
 	}
 }
 
