@@ -182,11 +182,7 @@ func (a *agreement) output() string {
 		return a.java(false, steps...)
 	}
 	a.write("main.go", "package main\n"+strings.Join(imports, "\n")+"\nfunc main() {\n"+strings.Join(calls, "\n")+"\n}\n")
-	out, err := a.golang("run", "-gcflags=example.com/all/...=-N -l", ".")
-	if err != nil {
-		a.t.Fatalf("%v\n%s", err, out)
-	}
-	return out
+	return a.golang("run", "-gcflags=example.com/all/...=-N -l", ".")
 }
 
 func (a *agreement) compare() {

@@ -70,15 +70,20 @@ func (w *workspace) add(name string, files []output.Source) {
 
 func (w *workspace) run(program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(w.t.Context(), tooltest.Program(w.t, program), args...)
-	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "GOFLAGS=-trimpath", "GOWORK=off") // so that the build cache serves every folder
+	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "GOWORK=off")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
 
-// golang runs the go command.
-func (w *workspace) golang(args ...string) (string, error) {
+// golang runs the go command, which must succeed.
+func (w *workspace) golang(args ...string) string {
+	w.t.Helper()
 	w.write("go.mod", "module example.com/all\n\ngo "+goVersion+"\n")
-	return w.run("go", args...)
+	out, err := w.run("go", args...)
+	if err != nil {
+		w.t.Fatalf("%v\n%s", err, out)
+	}
+	return out
 }
 
 // java compiles all projects, at once or one by one, and then takes more steps of testdata/Driver.java.
@@ -112,14 +117,8 @@ func (w *workspace) java(oneByOne bool, steps ...string) string {
 func (w *workspace) check() string {
 	w.t.Helper()
 	if w.language == Go {
-		if out, err := w.golang("vet", "./..."); err != nil {
-			w.t.Fatalf("%v\n%s", err, out)
-		}
-		out, err := w.golang("test", "-v", "./...")
-		if err != nil {
-			w.t.Fatalf("%v\n%s", err, out)
-		}
-		return out
+		w.golang("vet", "./...")
+		return w.golang("test", "-vet=off", "-v", "./...")
 	}
 	var steps []string
 	for _, name := range w.names {

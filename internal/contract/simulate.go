@@ -7,6 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/eval"
+	"github.com/modelsmith-dev/modelsmith/internal/validate"
 )
 
 // A Simulator does on the store what generated code does on its objects. It serves one goroutine.
@@ -18,6 +19,7 @@ type Simulator struct {
 
 	undecided bool
 	bounds    map[*meta.Feature]*Guard
+	structure *validate.Validator // nil unless there are IDs or keys, which have no Guard
 }
 
 // A Breach is a guard that fails for an object.
@@ -58,6 +60,9 @@ func (c *Contracts) NewSimulator() *Simulator {
 	s := &Simulator{Contracts: c, Env: eval.NewEnv(c.Spec), bounds: map[*meta.Feature]*Guard{}}
 	for _, g := range c.Multiplicities {
 		s.bounds[g.Feature] = g
+	}
+	if slices.ContainsFunc(c.Spec.Meta.Features, func(f *meta.Feature) bool { return f.IsID || len(f.DistinctBy()) > 0 }) {
+		s.structure = validate.New(&core.Spec{Meta: c.Spec.Meta})
 	}
 	return s
 }
@@ -152,8 +157,9 @@ func (s *Simulator) Call(before *model.Model, call *Call) *Outcome {
 	return s.decided(out)
 }
 
+// decided drops an outcome that OCL leaves open, or that only a repeated ID or key refuses.
 func (s *Simulator) decided(out *Outcome) *Outcome {
-	if s.undecided {
+	if s.undecided || s.structure != nil && out.After != nil && out.Refusal() == nil && !s.structure.Valid(out.After) {
 		return nil
 	}
 	return out

@@ -35,7 +35,7 @@ func Choose(ctx context.Context, contracts *contract.Contracts) *Suite {
 		case !isOwn(op.Class):
 		case len(op.Pre)+len(op.Post)+len(op.Updates) > 0:
 			jobs = append(jobs, job)
-		case op.HasBody():
+		default:
 			queries = append(queries, job)
 		}
 	}
