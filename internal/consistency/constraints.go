@@ -54,8 +54,8 @@ func keysOf(f *meta.Feature) []*meta.Feature {
 	switch {
 	case f.IsID:
 		return []*meta.Feature{f}
-	case f.Target != nil && f.Target.MapEntry && f.Target.Feature("key") != nil && f.Owner.Package.Origin != meta.Builtin:
-		return []*meta.Feature{f.Target.Feature("key")}
+	case f.Owner.Package.Origin != meta.Builtin:
+		return f.DistinctBy()
 	}
 	return f.Keys
 }

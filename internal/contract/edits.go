@@ -52,7 +52,7 @@ func edits(e *core.Expr) (place Place, steps []Update, ok bool) {
 
 // each takes a literal apart, so that a body reads as it was meant.
 func each(verb Verb, values *core.Expr) (steps []Update) {
-	if values.Op != core.Collection || len(values.Args) > 1 && (values.Type.Kind == core.SetType || values.Type.Kind == core.OrderedSetType) {
+	if values.Op != core.Collection || len(values.Args) > 1 && values.Type.Kind.IsUnique() {
 		return []Update{{Verb: verb, Value: values}}
 	}
 	for _, value := range values.Args {

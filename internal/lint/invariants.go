@@ -7,6 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/diag"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
@@ -96,7 +97,7 @@ func (s *survey) sampleOffenders(asked []*core.Invariant) {
 // is needed, but in a form from which counting and the builder can read what to do.
 func (s *survey) tryOpposite(q *question, attempt, work int) {
 	opposite := *q.Breaks
-	opposite.Body, opposite.Message = boolean(core.Not, opposite.Body), nil
+	opposite.Body, opposite.Message = expr.Not(opposite.Body), nil
 	spec := withInvariants(q.Spec, append(slices.Clone(q.Spec.Invariants), &opposite))
 	if m := s.inquire(spec, count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}).small(attempt, work, q.Class); m != nil {
 		q.found(m)

@@ -9,6 +9,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
@@ -190,10 +191,6 @@ func oneOrMore(c *meta.Class) count.ClassCount {
 	return count.ClassCount{Class: c, Range: count.Range{Min: 1, Max: meta.Unbounded}}
 }
 
-func boolean(op core.Op, args ...*core.Expr) *core.Expr {
-	return &core.Expr{Op: op, Type: core.Boolean, Args: args}
-}
-
 // bounds states the question to the solver.
 func (q *question) bounds() count.Bounds {
 	b := count.Bounds{Counts: []count.ClassCount{oneOrMore(q.Class)}}
@@ -201,12 +198,11 @@ func (q *question) bounds() count.Bounds {
 	var wanted *core.Expr
 	switch f := q.Links; {
 	case q.Breaks != nil:
-		instance, wanted = q.Breaks.Self, boolean(core.Or, boolean(core.Not, q.Breaks.Body), boolean(core.IsUndefined, q.Breaks.Body))
+		instance, wanted = q.Breaks.Self, expr.Or(expr.Not(q.Breaks.Body), expr.Undefined(q.Breaks.Body))
 	case f != nil:
-		values := &core.Expr{Op: core.Get, Type: core.FeatureType(f), Feature: f, Args: []*core.Expr{{Op: core.Variable, Type: instance.Type, Var: instance}}}
-		if wanted = boolean(core.Not, boolean(core.IsUndefined, values)); f.Many() {
-			one := &core.Expr{Op: core.Const, Type: core.Integer, Value: int64(1)}
-			wanted = boolean(core.LessEqual, one, &core.Expr{Op: core.Size, Type: core.Integer, Args: []*core.Expr{values}})
+		values := expr.Get(expr.Var(instance), f)
+		if wanted = expr.Not(expr.Undefined(values)); f.Many() {
+			wanted = expr.AtMost(expr.Number(1), expr.Size(values))
 		}
 		if !q.Class.Is(f.Target) {
 			b.Counts = append(b.Counts, oneOrMore(f.Target))
@@ -214,7 +210,7 @@ func (q *question) bounds() count.Bounds {
 	default:
 		return b
 	}
-	exists := boolean(core.Exists, &core.Expr{Op: core.AllInstances, Type: &core.Type{Kind: core.SetType, Elem: core.ClassType(q.Class)}, Class: q.Class}, wanted)
+	exists := expr.Node(core.Exists, core.Boolean, &core.Expr{Op: core.AllInstances, Type: &core.Type{Kind: core.SetType, Elem: core.ClassType(q.Class)}, Class: q.Class}, wanted)
 	exists.Var = instance
 	anyRoot := q.Spec.Meta.Object
 	b.Where = []*core.Invariant{{Name: q.words, Context: anyRoot, Self: &core.Var{Type: core.ClassType(anyRoot)}, Body: exists}}

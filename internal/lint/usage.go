@@ -7,6 +7,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
@@ -58,7 +59,7 @@ func (s *survey) living() *sampler {
 		invariants := slices.Clone(s.spec.Invariants)
 		for _, c := range s.classes {
 			if s.dead[c] != nil {
-				never := &core.Expr{Op: core.Const, Type: core.Boolean, Value: false}
+				never := expr.Truth(false)
 				invariants = append(invariants, &core.Invariant{Context: c, Self: &core.Var{Type: core.ClassType(c)}, Body: never})
 			}
 		}

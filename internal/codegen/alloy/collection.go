@@ -7,11 +7,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
 )
 
-func isUnique(t *core.Type) bool { return t.Kind == core.SetType || t.Kind == core.OrderedSetType }
-func isOrdered(t *core.Type) bool {
-	return t.Kind == core.SequenceType || t.Kind == core.OrderedSetType
-}
-
 // asSet drops the repeats of a collection.
 func (t *translator) asSet(c *collection) *collection {
 	switch {
@@ -77,7 +72,7 @@ func (t *translator) literal(x *core.Expr, items []*value) *value {
 			}
 		}
 	}}
-	if isUnique(x.Type) || len(items) < 2 {
+	if x.Type.Kind.IsUnique() || len(items) < 2 {
 		c = t.asSet(c)
 	}
 	return collected(c).needing(0, items...)
@@ -85,17 +80,17 @@ func (t *translator) literal(x *core.Expr, items []*value) *value {
 
 func (t *translator) convert(to *core.Type, from *core.Type, c *collection) *value {
 	converted := *c
-	if isUnique(to) {
+	if to.Kind.IsUnique() {
 		converted = *t.asSet(c)
 	}
-	if !isOrdered(to) || !isOrdered(from) {
+	if !to.Kind.IsOrdered() || !from.Kind.IsOrdered() {
 		converted.list = nil
 	}
 	return collected(&converted)
 }
 
 func (t *translator) unite(of *core.Type, a, b *collection) *value {
-	if !isUnique(of) {
+	if !of.Kind.IsUnique() {
 		return collected(&collection{elem: of.Elem, strands: chain(t.strands(a, ""), t.strands(b, ""))})
 	}
 	a, b = t.asSet(a), t.asSet(b)
@@ -179,9 +174,9 @@ func (t *translator) equalCollections(x *core.Expr, a, b *collection) *formula {
 		refuse("it compares a Collection, whose kind is known only at run time")
 	case left.Kind != right.Kind:
 		return truth(false)
-	case isOrdered(left) && a.list != nil && b.list != nil:
+	case left.Kind.IsOrdered() && a.list != nil && b.list != nil:
 		return equal(a.list(), b.list())
-	case isOrdered(left):
+	case left.Kind.IsOrdered():
 		t.approximate("it compares ordered collections without their order")
 	}
 	return t.sameElements(a, b)

@@ -84,7 +84,7 @@ func (o *operation) declareParameter(v *core.Var, p *meta.Parameter) {
 		item.most = b.domain.most
 		o.in = o.in.with(v, setOf(v.Type.Elem, item))
 		o.state(&o.required, "the parameter "+v.Name+" of "+o.String(), o.Declared.Pos, func() *formula {
-			if !isUnique(v.Type) {
+			if !v.Type.Kind.IsUnique() {
 				o.approximate("it holds no value twice")
 			}
 			return o.sized(item, count.Range{Min: p.Lower, Max: like.Upper})

@@ -27,7 +27,7 @@ func (t *translator) fitsTable(f *core.Function) bool {
 		return fits
 	}
 	held := f.Result
-	if isUnique(held) && !isNumber(held.Elem) {
+	if held.Kind.IsUnique() && !isNumber(held.Elem) {
 		held = held.Elem
 	}
 	kinds := []core.TypeKind{core.BooleanType, core.IntegerType, core.RealType, core.StringType, core.EnumType}

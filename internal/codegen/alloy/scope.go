@@ -263,7 +263,7 @@ func (t *translator) surveyFeatures() {
 		if f.Data != nil && f.Data.Kind == meta.Int && (f.Data.Min > 0 || f.Data.Max < 0) {
 			s.admit(max(f.Data.Min, -f.Data.Max))
 		}
-		for _, key := range keysOf(f) {
+		for _, key := range f.DistinctBy() {
 			s.read[key] = true
 		}
 	}

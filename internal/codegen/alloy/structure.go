@@ -110,7 +110,7 @@ func (t *translator) keysOf(into *block, f *meta.Feature) {
 	if f.Target == nil || !f.Many() {
 		return
 	}
-	keys := keysOf(f)
+	keys := f.DistinctBy()
 	if len(keys) == 0 {
 		return
 	}
@@ -123,17 +123,6 @@ func (t *translator) keysOf(into *block, f *meta.Feature) {
 		apart = or(apart, not(equal(a.join(t.field(key, false)), b.join(t.field(key, false)))))
 	}
 	into.require(forAll(owner, forAll(first, forAll(second, apart))))
-}
-
-// keysOf returns the features by which the targets of a reference must differ.
-func keysOf(f *meta.Feature) []*meta.Feature {
-	if f.Target == nil {
-		return nil
-	}
-	if key := f.Target.Feature("key"); f.Target.MapEntry && key != nil {
-		return []*meta.Feature{key}
-	}
-	return f.Keys
 }
 
 // identifiers follows EMF: only the first ID of a class counts, it is unique across classes, and one

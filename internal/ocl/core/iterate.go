@@ -43,7 +43,7 @@ func (c *checker) iteration(e *syntax.Expr, source *Expr) *Expr {
 		return p.with(source, func(entries *Expr) *Expr { return c.overMap(e, entries) })
 	case !slices.ContainsFunc(e.Decls, func(d *syntax.Decl) bool { return d.With != nil }):
 		return c.lowerLoop(e, c.loop(e, source, func(item *Expr) (*Expr, *Expr) { return item, nil }))
-	case !source.Type.isOrdered() || name == "closure" || name == "collectBy":
+	case !source.Type.Kind.IsOrdered() || name == "closure" || name == "collectBy":
 		return c.fail(e.Decls[0].Pos, "ocl/wrong-arguments", "%s on %s has no second variable after \"with\"", name, source.Type)
 	}
 	return p.with(source, func(items *Expr) *Expr { return c.overIndexes(e, items) })
@@ -136,7 +136,7 @@ func (c *checker) lowerLoop(e *syntax.Expr, l *loop) *Expr {
 		if !anOrderable.fits(body.Type) {
 			return c.fail(body.Pos, "ocl/type-mismatch", "sortedBy needs numbers, strings or dates, but this is %s", body.Type)
 		}
-		return p.libraryLoop(name, collectionOf(CollectionKind(true, source.Type.isUnique()), source.Type.Elem), v, source, body)
+		return p.libraryLoop(name, collectionOf(CollectionKind(true, source.Type.Kind.IsUnique()), source.Type.Elem), v, source, body)
 	}
 	return filter(p, name, l, c.require(body, Boolean, "the body of "+name))
 }

@@ -63,9 +63,9 @@ func (s shape) fits(t *Type) bool {
 	case aCollection:
 		return t.IsCollection()
 	case anOrdered:
-		return t.isOrdered()
+		return t.Kind.IsOrdered()
 	case aUnique:
-		return t.isUnique()
+		return t.Kind.IsUnique()
 	case someNumbers:
 		return t.IsCollection() && aReal.fits(t.Elem)
 	case someOrderables:

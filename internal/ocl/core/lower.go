@@ -167,7 +167,7 @@ func lowerCollection(p at, name string, a, b *Expr) *Expr {
 		return membership(p, ForAll, b, a, name == "includesAll")
 	case "including":
 		t := widened.resultType([]*Expr{a, b})
-		return p.node(Union, t, a, p.node(Collection, collectionOf(CollectionKind(a.Type.isOrdered(), a.Type.isUnique()), b.Type), b))
+		return p.node(Union, t, a, p.node(Collection, collectionOf(CollectionKind(a.Type.Kind.IsOrdered(), a.Type.Kind.IsUnique()), b.Type), b))
 	case "includingAll":
 		return p.node(Union, widenedAll.resultType([]*Expr{a, b}), a, b)
 	case "union":
@@ -177,7 +177,7 @@ func lowerCollection(p at, name string, a, b *Expr) *Expr {
 	case "excludingAll", "-":
 		return membership(p, Select, a, b, false)
 	case "intersection":
-		if !a.Type.isUnique() && !b.Type.isUnique() {
+		if !a.Type.Kind.IsUnique() && !b.Type.Kind.IsUnique() {
 			return p.library(name, collectionOf(BagType, a.Type.Elem), a, b)
 		}
 		return membership(p, Select, p.convert(a, SetType), b, true)
@@ -200,7 +200,7 @@ func unionKind(a, b *Type) TypeKind {
 	case a.Kind == SequenceType && b.Kind == SequenceType:
 		return SequenceType
 	}
-	return CollectionKind(false, a.isUnique() && b.isUnique())
+	return CollectionKind(false, a.Kind.IsUnique() && b.Kind.IsUnique())
 }
 
 // membership iterates over items, asking of each whether it is in (or not in) a collection.

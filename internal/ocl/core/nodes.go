@@ -105,7 +105,7 @@ func (p at) iteration(op Op, v *Var, source, body *Expr) *Expr {
 	case Collect:
 		t = collectionOf(source.Type.collectedKind(), body.Type.innermost())
 	case Closure:
-		t = collectionOf(CollectionKind(source.Type.isOrdered(), true), source.Type.Elem)
+		t = collectionOf(CollectionKind(source.Type.Kind.IsOrdered(), true), source.Type.Elem)
 	}
 	return p.bind(op, t, v, source, body)
 }
@@ -114,7 +114,7 @@ func (t *Type) collectedKind() TypeKind {
 	if t.Kind == CollectionType {
 		return CollectionType
 	}
-	return CollectionKind(t.isOrdered(), false)
+	return CollectionKind(t.Kind.IsOrdered(), false)
 }
 
 func (p at) excluding(collection, value *Expr) *Expr {

@@ -57,8 +57,11 @@ var (
 // IsCollection reports whether values of the type are collections.
 func (t *Type) IsCollection() bool { return SetType <= t.Kind && t.Kind <= CollectionType }
 
-func (t *Type) isOrdered() bool { return t.Kind == OrderedSetType || t.Kind == SequenceType }
-func (t *Type) isUnique() bool  { return t.Kind == OrderedSetType || t.Kind == SetType }
+// IsOrdered reports whether the kind is a collection that keeps an order.
+func (k TypeKind) IsOrdered() bool { return k == OrderedSetType || k == SequenceType }
+
+// IsUnique reports whether the kind is a collection that holds nothing twice.
+func (k TypeKind) IsUnique() bool { return k == OrderedSetType || k == SetType }
 
 // ClassType returns the type of the instances of a class.
 func ClassType(c *meta.Class) *Type { return &Type{Kind: ObjectType, Class: c} }

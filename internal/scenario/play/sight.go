@@ -97,12 +97,11 @@ func (s *Script) seesOrder() bool {
 	return false
 }
 
-func isList(t *core.Type) bool { return t.Kind == core.SequenceType || t.Kind == core.OrderedSetType }
-func isSet(t *core.Type) bool  { return t.IsCollection() && !isList(t) }
+func isSet(t *core.Type) bool { return t.IsCollection() && !t.Kind.IsOrdered() }
 
 func ordersASet(e *core.Expr) bool {
 	return slices.ContainsFunc(e.Args, func(arg *core.Expr) bool { return isSet(arg.Type) }) &&
-		(isList(e.Type) || e.Op == core.Library && slices.Contains([]string{"first", "iterate", "toString"}, e.Name))
+		(e.Type.Kind.IsOrdered() || e.Op == core.Library && slices.Contains([]string{"first", "iterate", "toString"}, e.Name))
 }
 
 // lasting returns the objects that no rule can delete.

@@ -32,13 +32,6 @@ type attribute struct {
 	value   *value // as OCL reads it
 }
 
-func keysOf(f *meta.Feature) []*meta.Feature {
-	if f.Target != nil && f.Target.MapEntry && f.Target.Feature("key") != nil {
-		return []*meta.Feature{f.Target.Feature("key")}
-	}
-	return f.Keys
-}
-
 // matters reports whether the formula needs an attribute. The builder gives values to the others.
 func (e *encoder) matters(f *meta.Feature) bool {
 	return e.read[f] || f.IsID && !f.Data.Kind.IsText() || f.Lower > 1 && count.Choices(f.Data) > 0
@@ -199,7 +192,7 @@ func (e *encoder) requireIdentities(s *state) {
 	var ids []item
 	var open []int
 	for _, f := range e.Spec.Meta.Features {
-		if keys := keysOf(f); keys != nil && f.Many() && !f.Derived {
+		if keys := f.DistinctBy(); keys != nil && f.Many() && !f.Derived {
 			e.requireKeys(s, f, keys)
 		}
 		for i, a := range s.attributes[f.ID] {

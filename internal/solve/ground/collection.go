@@ -7,14 +7,6 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/solve/ground/logic"
 )
 
-func isUnique(shape core.TypeKind) bool {
-	return shape == core.SetType || shape == core.OrderedSetType
-}
-
-func isOrdered(shape core.TypeKind) bool {
-	return shape == core.SequenceType || shape == core.OrderedSetType
-}
-
 // collection is invalid where an item is. The items of a unique shape must be distinct already.
 func (e *encoder) collection(shape core.TypeKind, items []item) *value {
 	e.spend(1 + len(items))
@@ -35,7 +27,7 @@ func (e *encoder) gather(shape core.TypeKind, items []item, inOrder bool) *value
 	c := e.collection(shape, items)
 	c.inOrder = c.inOrder || inOrder
 	switch {
-	case !isUnique(shape) || len(c.items) < 2:
+	case !shape.IsUnique() || len(c.items) < 2:
 	case ofObjects(c.items) && !fewButOpen(c.items):
 		c.items, c.inOrder = e.byObject(c.items), false
 	default:
@@ -111,7 +103,7 @@ func (e *encoder) convert(c *value, shape core.TypeKind) *value {
 	if shape == core.CollectionType {
 		return c
 	}
-	if isUnique(shape) && !isUnique(c.shape) {
+	if shape.IsUnique() && !c.shape.IsUnique() {
 		return e.gather(shape, c.items, c.inOrder)
 	}
 	return &value{kind: collectionKind, shape: shape, items: c.items, inOrder: c.inOrder}
@@ -150,13 +142,13 @@ func (e *encoder) equalCollections(a, b *value) *value {
 	for _, it := range e.gather(core.SetType, slices.Concat(a.items, b.items), false).items {
 		inA, inB := e.matches(a.items, it.value), e.matches(b.items, it.value)
 		equal := e.Xor(e.Or(inA...), e.Or(inB...)).Not()
-		if !isUnique(a.shape) {
+		if !a.shape.IsUnique() {
 			equal = e.Equal(e.Count(inA), e.Count(inB))
 		}
 		agree = append(agree, e.Or(it.when.Not(), equal))
 	}
 	sameItems := e.And(agree...)
-	if !isOrdered(a.shape) {
+	if !a.shape.IsOrdered() {
 		return e.boolean(status{}, sameItems)
 	}
 	placesA, placesB := e.positions(a.items), e.positions(b.items)

@@ -131,7 +131,7 @@ func (e *encoder) survey() {
 		}
 	}
 	for _, f := range e.Spec.Meta.Features {
-		for _, key := range keysOf(f) {
+		for _, key := range f.DistinctBy() {
 			e.read[key] = true
 		}
 	}

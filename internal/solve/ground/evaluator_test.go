@@ -72,7 +72,7 @@ func agrees(d *decoder, v *value, want eval.Value) bool {
 			continue
 		}
 		at := slices.IndexFunc(left, func(other eval.Value) bool { return agrees(d, it.value, other) })
-		if at < 0 || at > 0 && v.inOrder && isOrdered(v.shape) {
+		if at < 0 || at > 0 && v.inOrder && v.shape.IsOrdered() {
 			return false
 		}
 		left = slices.Delete(left, at, at+1)

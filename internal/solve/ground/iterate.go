@@ -22,7 +22,7 @@ func (e *encoder) iteration(x *core.Expr, c *value) *value {
 	items := c.items
 	switch x.Op {
 	case core.ForAll, core.Exists:
-		if !isUnique(c.shape) && ofObjects(items) && len(items) > len(e.objects) {
+		if !c.shape.IsUnique() && ofObjects(items) && len(items) > len(e.objects) {
 			items = e.byObject(items)
 		}
 		return e.connect(x.Op == core.ForAll, e.bodies(x, items))
@@ -41,7 +41,7 @@ func (e *encoder) iteration(x *core.Expr, c *value) *value {
 		for _, it := range e.bodies(x, items) {
 			flat, inOrder = e.appendFlat(flat, it), inOrder && (it.value.kind != collectionKind || it.value.inOrder)
 		}
-		return e.gather(core.CollectionKind(isOrdered(c.shape), false), flat, inOrder)
+		return e.gather(core.CollectionKind(c.shape.IsOrdered(), false), flat, inOrder)
 	case core.IsUnique:
 		keys := e.collection(core.BagType, e.bodies(x, items))
 		var clashes []lit
@@ -51,7 +51,7 @@ func (e *encoder) iteration(x *core.Expr, c *value) *value {
 		return e.boolean(keys.status, e.Or(clashes...).Not())
 	}
 	step := func(node *value) *value { return e.with(x.Var, node, x.Args[1]) }
-	return e.reachable(items, step, x.Variant != core.WithoutSource, core.CollectionKind(isOrdered(c.shape), true))
+	return e.reachable(items, step, x.Variant != core.WithoutSource, core.CollectionKind(c.shape.IsOrdered(), true))
 }
 
 // connect is a chain of ands, or of ors. A deciding operand outweighs invalid, and invalid null.

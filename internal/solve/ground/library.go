@@ -75,7 +75,7 @@ func (e *encoder) onCollection(x *core.Expr, args []*value) *value {
 	case name == "flatten":
 		return e.unless(whole, c)
 	case name == "intersection":
-		shape := core.CollectionKind(false, isUnique(c.shape) || isUnique(last.shape))
+		shape := core.CollectionKind(false, c.shape.IsUnique() || last.shape.IsUnique())
 		return e.unless(whole, e.gather(shape, e.paired(c, last, true), false))
 	case name == "symmetricDifference":
 		return e.unless(whole, e.collection(core.SetType, append(e.paired(c, last, false), e.paired(last, c, false)...)))

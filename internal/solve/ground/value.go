@@ -247,7 +247,7 @@ func (e *encoder) chooseItems(result *value, cases []item) {
 	for _, c := range cases {
 		result.items, result.inOrder = e.appendIf(result.items, c.when, c.value.items), result.inOrder && c.value.inOrder
 	}
-	if isUnique(result.shape) && len(cases) > 1 && ofObjects(result.items) {
+	if result.shape.IsUnique() && len(cases) > 1 && ofObjects(result.items) {
 		result.items, result.inOrder = e.byObject(result.items), false
 	}
 }

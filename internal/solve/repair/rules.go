@@ -14,6 +14,7 @@ import (
 	"github.com/modelsmith-dev/modelsmith/internal/bitset"
 	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/build"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/count"
 )
@@ -108,7 +109,7 @@ func (r *Rules) Validated() bool { return len(r.Bounds.Where) == 0 }
 // split gives each element of a leading forAll or of a counted select its own check, so that an edit
 // reruns one and not all.
 func (r *Rules) split(p part) {
-	p.anySelf = !mentions(p.expr, p.self)
+	p.anySelf = !expr.Mentions(p.expr, p.self)
 	if class, each := p.elements(p.expr); p.expr.Op == core.ForAll && class != nil {
 		for _, conjunct := range each.expr.Conjuncts() {
 			each.expr = conjunct
@@ -152,24 +153,12 @@ func (r *Rules) add(class *meta.Class, p *part) {
 	}
 }
 
-func mentions(e *core.Expr, v *core.Var) bool {
-	for node := range e.Reachable() {
-		if node.Op == core.Variable && node.Var == v {
-			return true
-		}
-	}
-	return false
-}
-
 // addKeys states as OCL that the targets of a reference differ in their keys.
 func (r *Rules) addKeys(f *meta.Feature) {
 	if f.Target == nil || !f.Many() || f.Hidden || f.Derived {
 		return
 	}
-	keys := f.Keys
-	if f.Containment && f.Target.MapEntry && f.Target.Feature("key") != nil {
-		keys = []*meta.Feature{f.Target.Feature("key")}
-	}
+	keys := f.DistinctBy()
 	if len(keys) == 0 {
 		return
 	}
@@ -177,9 +166,9 @@ func (r *Rules) addKeys(f *meta.Feature) {
 	var values []*core.Expr
 	for _, k := range keys {
 		if f.Target.Is(k.Owner) {
-			values = append(values, get(target, k))
+			values = append(values, expr.Get(expr.Var(target), k))
 		}
 	}
-	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{get(self, f), keyOf(values)}}
+	unique := &core.Expr{Op: core.IsUnique, Type: core.Boolean, Var: target, Args: []*core.Expr{expr.Get(expr.Var(self), f), keyOf(values)}}
 	r.add(f.Owner, &part{reason: count.Reason{Bound: "the keys of " + f.String()}, expr: unique, self: self, context: f.Owner})
 }

@@ -3,8 +3,8 @@ package repair
 import (
 	"slices"
 
-	"github.com/modelsmith-dev/modelsmith/internal/meta"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 )
 
 // A twin is what a part forbids when it spells out isUnique, as these do:
@@ -48,7 +48,7 @@ func asUnique(p part) part {
 	case holdsSiblings(t.sources[0], p):
 		f := t.sources[0].Feature
 		unique.context, unique.self = f.Owner, &core.Var{Type: core.ClassType(f.Owner)}
-		t.sources[0] = get(unique.self, f)
+		t.sources[0] = expr.Get(expr.Var(unique.self), f)
 	default:
 		return p
 	}
@@ -78,7 +78,7 @@ func sizedAsSet(e *core.Expr) *core.Expr {
 }
 
 func isUniqueList(e *core.Expr) bool {
-	return e.Type.Elem.Class != nil && (e.Type.Kind == core.SetType || e.Type.Kind == core.OrderedSetType)
+	return e.Type.Elem.Class != nil && e.Type.Kind.IsUnique()
 }
 
 // holdsSiblings reports whether e is the list that contains self.
@@ -183,9 +183,5 @@ func keyOf(values []*core.Expr) *core.Expr {
 	if len(values) == 1 {
 		return values[0]
 	}
-	return &core.Expr{Op: core.Collection, Type: &core.Type{Kind: core.SequenceType, Elem: core.Any}, Args: values}
-}
-
-func get(v *core.Var, f *meta.Feature) *core.Expr {
-	return &core.Expr{Op: core.Get, Type: core.FeatureType(f), Feature: f, Args: []*core.Expr{{Op: core.Variable, Type: v.Type, Var: v}}}
+	return expr.Collection(&core.Type{Kind: core.SequenceType, Elem: core.Any}, values...)
 }

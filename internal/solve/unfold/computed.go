@@ -82,18 +82,16 @@ func (u *unfolder) including(key string, e *core.Expr, s *scope) (*set, *core.Ex
 		return nil, nil
 	}
 	o := u.object(e.Args[1].Args[0], s)
-	if o == nil || c.pick == nil || isUnique(e.Type) != isUnique(e.Args[0].Type) {
+	if o == nil || c.pick == nil || e.Type.Kind.IsUnique() != e.Args[0].Type.Kind.IsUnique() {
 		return nil, nil
 	}
 	grows := o.there
-	if isUnique(e.Type) {
+	if e.Type.Kind.IsUnique() {
 		grows = expr.And(o.there, expr.Not(u.has(c, o.term)))
 	}
 	size := expr.Node(core.Add, core.Integer, c.size, expr.If(grows, expr.Number(1), expr.Number(0)))
 	return u.joined(key, e.Type.Elem.Class, c, u.single(o), expr.Truth(true), expr.Truth(true), size), expr.And(defined, o.valid)
 }
-
-func isUnique(t *core.Type) bool { return t.Kind == core.SetType || t.Kind == core.OrderedSetType }
 
 // joined returns the set of the members of a and of b, each where its condition holds.
 func (u *unfolder) joined(key string, class *meta.Class, a, b *set, withA, withB, size *core.Expr) *set {
@@ -121,7 +119,7 @@ func (u *unfolder) joined(key string, class *meta.Class, a, b *set, withA, withB
 // excluding looks into select(item | item <> x) on a set.
 func (u *unfolder) excluding(key string, of *set, e *core.Expr, s *scope) (c *set, valid *core.Expr) {
 	excluded := expr.Excluded(e)
-	if excluded == nil || !isUnique(e.Type) {
+	if excluded == nil || !e.Type.Kind.IsUnique() {
 		return nil, nil
 	}
 	o := u.object(excluded, s)

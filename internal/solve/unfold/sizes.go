@@ -36,7 +36,7 @@ func (u *unfolder) sizeOf(key string, e *core.Expr, s *scope) (when, size *core.
 		return minus(most, lost)
 	}
 	gathers := func(n *core.Expr) *core.Expr {
-		if isUnique(e.Type) && n.Value != int64(0) && n.Value != int64(1) {
+		if e.Type.Kind.IsUnique() && n.Value != int64(0) && n.Value != int64(1) {
 			return upTo(n)
 		}
 		return n

@@ -182,7 +182,7 @@ func (u *unfolder) quantify(e *core.Expr, s *scope) *core.Expr {
 // isUnique is free, but where it is true any two members differ, and elsewhere two new ones show why not.
 func (u *unfolder) isUnique(e *core.Expr, s *scope) *core.Expr {
 	c, defined := u.set(e.Args[0], s)
-	if c == nil || c.pick == nil || !isUnique(e.Args[0].Type) {
+	if c == nil || c.pick == nil || !e.Args[0].Type.Kind.IsUnique() {
 		return nil
 	}
 	key, keyOf := u.keyOf(e, s), func(o *object) *core.Expr { return u.value(e.Args[1], bind(s, e.Var, o)) }
