@@ -70,6 +70,9 @@ linters:
       # A table of cases may be long, and misspells names on purpose.
       - path: _test\.go
         linters: [funlen, misspell]
+      # Generated modules get a copy of this code, and may use an older Go.
+      - path: internal/codegen/support/
+        linters: [modernize]
       # Types and packages need a comment; a method whose name says it all does not.
       - linters: [revive]
         text: "exported (method|const) .* should have comment"

@@ -75,18 +75,21 @@ func (m *Model) Commit() error {
 }
 
 // Rollback ends a change by undoing it.
-func (m *Model) Rollback() {
-	m.rewind(m.changes[len(m.changes)-1])
-	m.end()
-}
+func (m *Model) Rollback() { m.rewind(m.end()) }
 
-func (m *Model) end() {
-	if m.changes = m.changes[:len(m.changes)-1]; len(m.changes) == 0 {
+// end returns the time at which the change began.
+func (m *Model) end() (start int) {
+	last := len(m.changes) - 1
+	if last < 0 {
+		panic("ocl: no change has begun")
+	}
+	if start, m.changes = m.changes[last], m.changes[:last]; last == 0 {
 		for _, c := range m.pending {
 			c.isPending = false
 		}
 		m.pending = nil
 	}
+	return start
 }
 
 func (m *Model) orRollback(step func() error) error {

@@ -97,18 +97,25 @@ public final class Model {
             log.clear();
             pending.clear();
         }
-        changes.pop();
+        end();
     }
 
     /** Ends a change by undoing it. */
     public void rollback() {
-        int start = changes.pop();
+        int start = end();
         while (log.size() > start) {
             log.remove(log.size() - 1).revert().run();
         }
         if (changes.isEmpty()) {
             pending.clear();
         }
+    }
+
+    private int end() {
+        if (changes.isEmpty()) {
+            throw new IllegalStateException("no change has begun");
+        }
+        return changes.pop();
     }
 
     /** Returns a read-only view of the objects of a type, oldest first. */
