@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelsmith-dev/modelsmith/internal/model"
 	"github.com/modelsmith-dev/modelsmith/internal/ocl/core"
+	"github.com/modelsmith-dev/modelsmith/internal/ocl/expr"
 	"github.com/modelsmith-dev/modelsmith/internal/solve/unfold"
 	"github.com/modelsmith-dev/modelsmith/internal/spectest"
 	"github.com/modelsmith-dev/modelsmith/internal/validate"
@@ -68,7 +69,7 @@ func TestUnfoldingRefutesNothingThatHasAModel(t *testing.T) {
 		spec := spectest.Spec(t, metamodel, ocl)
 		for _, inv := range spec.Invariants {
 			if rapid.Bool().Draw(t, "negated") {
-				inv.Body = boolean(core.Not, inv.Body)
+				inv.Body = expr.Node(core.Not, core.Boolean, inv.Body)
 			}
 		}
 		var possible []unfold.Question
