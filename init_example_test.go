@@ -13,7 +13,7 @@ func ExampleInit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	files, err := modelsmith.Init(dir)
 	if err != nil {
 		fmt.Println(err)

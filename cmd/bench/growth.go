@@ -40,7 +40,10 @@ hunt org.ecore org.ocl copy.atl -n 100x -o OUT
 draw big.ecore -o OUT.svg
 draw org.ecore small.xmi -o OUT.svg
 export ecore big.ecore -o OUT.ecore
-export ocl big.ecore big.ocl -o OUT.ocl`
+export ocl big.ecore big.ocl -o OUT.ocl
+export alloy big.ecore big.ocl -o OUT.als
+export java big.ecore big.ocl -o OUT
+export go big.ecore big.ocl -o OUT`
 
 // growth times each command on inputs of the usual size, and of 10 and 100 times that.
 func (b *bench) growth() error {

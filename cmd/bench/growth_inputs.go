@@ -131,20 +131,21 @@ func bigOCL(classes int) string {
 		"n# >= 3 and n# < 40", "r#->size() <= 2", "s#.size() > 2", "n# > 0 implies r#->notEmpty()",
 		"C#.allInstances()->isUnique(n#)", "r#->forAll(x | x <> self)", "n# = r#->size() + 1",
 	}
-	text := "package big\n"
+	var text strings.Builder
 	for c := range classes {
-		text += strings.ReplaceAll("context C# inv i#: "+forms[c%len(forms)]+"\n", "#", fmt.Sprint(c))
+		text.WriteString(strings.ReplaceAll("context C# inv i#: "+forms[c%len(forms)]+"\n", "#", fmt.Sprint(c)))
 	}
-	return text + "endpackage\n"
+	return "package big\n" + text.String() + "endpackage\n"
 }
 
 func orgTests(tests int) string {
-	text := "metamodel \"org.ecore\"\nconstraints \"org.ocl\"\nbounds at most 2 Unit, at most 5 Person\n"
+	var text strings.Builder
+	text.WriteString("metamodel \"org.ecore\"\nconstraints \"org.ocl\"\nbounds at most 2 Unit, at most 5 Person\n")
 	for i := range tests {
-		text += fmt.Sprintf([]string{
+		fmt.Fprintf(&text, []string{
 			"positive example t%d { p : Person { attr age = %d } extension rules: p => reference 2 Person. }\n",
 			"negative example t%d { p : Person { attr age = %d ref boss = q } q : Person { ref boss = p } }\n",
 		}[i%2], i, 18+i%80)
 	}
-	return text
+	return text.String()
 }

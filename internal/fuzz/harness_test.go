@@ -50,6 +50,7 @@ type workspace struct {
 }
 
 func enter(f *testing.F) workspace {
+	f.Helper()
 	dir := f.TempDir()
 	home, err := os.Getwd()
 	err = errors.Join(err,
@@ -93,7 +94,7 @@ func (f workspace) fuzz(try func(trial), patterns ...string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		defer os.Remove(path)
+		defer func() { _ = os.Remove(path) }()
 		t.Logf("%s:\n%s", path, text)
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()

@@ -164,6 +164,7 @@ func FuzzATL(f *testing.F) {
 }
 
 func fuzzTests(f *testing.F, patterns ...string) {
+	f.Helper()
 	enter(f).fuzz(func(t trial) { t.runTests(t.path) }, patterns...)
 }
 

@@ -165,7 +165,7 @@ func (m *Model) Linked(o Object, f *meta.Feature, target Object) bool {
 
 func (m *Model) setContainer(o, container Object, via int32) {
 	h := &m.objects[o]
-	m.record(moved, o, h.via, via, h.container.Cell() | container.Cell()<<32)
+	m.record(moved, o, h.via, via, h.container.Cell()|container.Cell()<<32)
 	h.container, h.via = container, via
 }
 
