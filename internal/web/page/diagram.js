@@ -44,9 +44,9 @@ function scopeControls({ around, depth }, ownNotation, parts) {
 
 /** @param {Scene} scene @param {boolean} compact */
 export function diagramTab(scene, compact = false) {
-  const { subject, signal, file } = scene;
+  const { subject, file } = scene;
   /** @type {Live<Drawn>} */
-  const live = new Live(scene, "draw", async (drawn, host) => {
+  const live = new Live(scene, "draw", async (drawn, host, signal) => {
     const [picture, { result }] = await Promise.all([host.figure(drawn.figure), ask("validate", subject, signal)]);
     const /** @type {Validation | undefined} */ validation = result;
     const ownNotation = !!param("abstract") || picture.result?.svg.includes('class="modelsmith"') === true;

@@ -9,7 +9,7 @@ export class Live {
   /**
    * @param {Scene} scene
    * @param {string} action
-   * @param {(result: T, host: Host) => Child | Promise<Child>} render
+   * @param {(result: T, host: Host, signal: AbortSignal) => Child | Promise<Child>} render its signal ends when a newer answer is due
    */
   constructor(scene, action, render) {
     this.scene = scene;
@@ -108,7 +108,7 @@ export class Live {
     if (!signal.aborted && identity !== this.shown) {
       const drawing = new AbortController(), giveUp = () => drawing.abort();
       signal.addEventListener("abort", giveUp);
-      const content = errors ? h("div", "page scroll", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, drawing.signal));
+      const content = errors ? h("div", "page scroll", h("div", "card", failure(errors))) : await this.render(result, hostOf(this.action, query, drawing.signal), drawing.signal);
       if (signal.aborted) return;
       signal.removeEventListener("abort", giveUp);
       this.drawing.abort();
