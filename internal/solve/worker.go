@@ -80,8 +80,13 @@ func stopper(ctx context.Context, deadline time.Time) func() bool {
 // construct makes the attempts from the first on, whose number chooses the tactic.
 func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attempts int, stopped func() bool) bool {
 	w.Work = 0
-	const mostInARow = 3
-	for attempt, again, inARow := first, false, 0; (attempt < attempts || again) && !stopped(); attempt++ {
+	// Stages that came close are the likeliest way in a large model, and so are owed a few more attempts.
+	const large = 200
+	isLarge, mostInARow := w.search.Aim.Max > large, 1
+	if isLarge {
+		mostInARow = 3
+	}
+	for attempt, again, inARow := first, false, 0; (attempt < attempts || again && isLarge) && !stopped(); attempt++ {
 		tactic := w.search.rules.TacticFor(attempt, w.Random)
 		tactic.Staged = tactic.Staged || again
 		outcome := w.build(m, weights, build.Attempt{Failures: attempt, Sparse: tactic.Staged})
@@ -90,7 +95,6 @@ func (w *Worker) construct(m *model.Model, weights *trait.Weights, first, attemp
 		} else if outcome == build.Whole && w.search.rules.Validated() && w.accepts(m) || w.mend(m, tactic, stopped) {
 			return true
 		}
-		// Stages that came close are the likeliest way, and so are owed a few more attempts.
 		if inARow++; inARow > mostInARow || !w.grown || !w.repairer.CameClose() {
 			inARow = 0
 		}

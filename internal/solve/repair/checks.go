@@ -53,7 +53,8 @@ type ledger struct {
 	failing    []int32
 	stale      []int32
 	readers    [][]reader // by index of place
-	readAll    []reader   // are taken to read every place
+	wide       []reader   // read many places
+	readAll    []reader   // do too, and are taken to read every place
 	total      int        // of the penalties
 	// thorough tells that all light checks have held once, so that heavy ones are now worth running.
 	thorough bool
@@ -69,7 +70,8 @@ func (r *Repairer) startChecks() {
 		r.readers[i] = r.readers[i][:0]
 	}
 	r.checks, r.firstCheck = append(r.checks[:0], check{weight: 1}), append(r.firstCheck[:0], 0)
-	r.failing, r.stale, r.readAll, r.total, r.thorough = r.failing[:0], r.stale[:0], r.readAll[:0], 0, false
+	r.failing, r.stale, r.total, r.thorough = r.failing[:0], r.stale[:0], 0, false
+	r.wide, r.readAll = r.wide[:0], r.readAll[:0]
 	for _, p := range r.ofModel {
 		r.checks = append(r.checks, check{part: p, weight: 1})
 	}
@@ -253,10 +255,13 @@ func (r *Repairer) setPenalty(id int32, penalty int) {
 
 // noteReads keeps memory linear where each of many objects has a check that reads much of the model.
 func (r *Repairer) noteReads(places []model.Place, by reader) {
-	const mostPlaces = 1000
-	if o := r.checks[by.check].object; len(places) > mostPlaces && r.m.Exists(o) && r.population(r.m.Class(o)) > manyObjects {
-		r.readAll = append(r.readAll, by)
-		return
+	const manyPlaces, mostWide = 1000, 256
+	if len(places) > manyPlaces {
+		if r.wide = r.current(r.wide); len(r.wide) == mostWide {
+			r.readAll = append(r.readAll, by)
+			return
+		}
+		r.wide = append(r.wide, by)
 	}
 	for _, place := range places {
 		r.noteRead(r.m.Index(place), by)
